@@ -1,0 +1,118 @@
+//! The one error type of the library.
+
+use std::path::PathBuf;
+
+/// A result whose error is Parlour's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something could not be done. Each message is one line that names the cause and the place.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An option of a game or a solver has a value that makes no sense.
+    #[error("invalid {option}: {reason}")]
+    #[non_exhaustive]
+    InvalidOption {
+        /// The option's name.
+        option: &'static str,
+        /// What is wrong with its value.
+        reason: String,
+    },
+    /// Text could not be read.
+    #[error("line {line}, column {column}: {reason}")]
+    #[non_exhaustive]
+    Parse {
+        /// The line, counted from 1.
+        line: usize,
+        /// The column in characters, counted from 1.
+        column: usize,
+        /// What was found and what was expected.
+        reason: String,
+    },
+    /// A [`Game`](crate::Game) breaks a rule of the trait.
+    #[error("invalid game: {reason}, after the history [{history}]")]
+    #[non_exhaustive]
+    InvalidGame {
+        /// The actions that lead to the fault.
+        history: String,
+        /// The rule that is broken.
+        reason: String,
+    },
+    /// A player forgets something, so no best response could be trusted.
+    #[error(
+        "imperfect recall: player {player} reaches the information set {information_set} \
+         by both [{history}] and [{other_history}], forgetting what they saw or did"
+    )]
+    #[non_exhaustive]
+    ImperfectRecall {
+        /// The player who forgets.
+        player: usize,
+        /// The label of the information set.
+        information_set: String,
+        /// One history in it.
+        history: String,
+        /// Another, in which the player's own past differs.
+        other_history: String,
+    },
+    /// A strategy does not fit the game, or its probabilities are no distribution.
+    #[error("invalid strategy: {reason}")]
+    #[non_exhaustive]
+    InvalidStrategy {
+        /// What is wrong, and where.
+        reason: String,
+    },
+    /// The input is past a limit.
+    #[error("too large: {size}; {advice}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The size found and the limit it passes.
+        size: String,
+        /// What to try instead.
+        advice: String,
+    },
+    /// The method asked for does not apply to this game.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Unsupported {
+        /// What the method needs.
+        reason: String,
+    },
+    /// A file could not be read or written.
+    #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system reported.
+        source: std::io::Error,
+    },
+    /// The worker threads could not be started.
+    #[error("could not start the threads: {reason}")]
+    #[non_exhaustive]
+    Threads {
+        /// What the system reported.
+        reason: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn option(option: &'static str, reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self::InvalidOption { option, reason }
+    }
+
+    pub(crate) fn strategy(reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self::InvalidStrategy { reason }
+    }
+
+    pub(crate) fn too_large(size: impl Into<String>, advice: impl Into<String>) -> Self {
+        let (size, advice) = (size.into(), advice.into());
+        Self::TooLarge { size, advice }
+    }
+
+    pub(crate) fn unsupported(reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self::Unsupported { reason }
+    }
+}

@@ -1,0 +1,148 @@
+//! The time, memory and threads a computation may use, and the switch that stops it.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result};
+
+const MAX_THREADS: usize = 1024;
+const UNITS: [char; 5] = ['B', 'K', 'M', 'G', 'T'];
+
+/// An amount of memory. It parses from text such as `4G`, `512 MB` or `1.5GiB`, in powers of 1024.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bytes(u64);
+
+impl Bytes {
+    /// The memory limit where none is given: 4G.
+    pub const DEFAULT_LIMIT: Self = Self(4 << 30);
+
+    /// That many bytes.
+    pub const fn new(bytes: u64) -> Self {
+        Self(bytes)
+    }
+
+    /// The number of bytes.
+    pub const fn get(self) -> u64 {
+        self.0
+    }
+}
+
+impl From<u64> for Bytes {
+    fn from(bytes: u64) -> Self {
+        Self(bytes)
+    }
+}
+
+impl FromStr for Bytes {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let upper = text.trim().to_ascii_uppercase();
+        let digits = upper.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        let suffix = &upper[digits.len()..];
+        let power = UNITS.iter().position(|&unit| match suffix.strip_prefix(unit) {
+            Some(rest) => rest.is_empty() || (unit != 'B' && matches!(rest, "B" | "IB")),
+            None => suffix.is_empty(),
+        });
+        match (digits.trim().parse::<f64>(), power) {
+            (Ok(amount), Some(power)) if amount.is_finite() && amount > 0.0 => {
+                Ok(Self((amount * 1024f64.powi(power as i32)) as u64))
+            }
+            _ => Err(Error::option("memory", format!("{text:?} is not a size such as 512M or 4G"))),
+        }
+    }
+}
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&describe_bytes(self.0 as f64))
+    }
+}
+
+/// Takes a float, because estimates of large games overflow every integer.
+pub(crate) fn describe_bytes(bytes: f64) -> String {
+    let power = (0..UNITS.len()).find(|&power| bytes < 1024f64.powi(power as i32 + 1));
+    match power {
+        Some(0) => format!("{bytes:.0} bytes"),
+        Some(power) => format!("{:.1}{}", bytes / 1024f64.powi(power as i32), UNITS[power]),
+        None => format!("{bytes:.1e} bytes"),
+    }
+}
+
+/// Asks a running computation, from another thread or a signal handler, for its result so far.
+#[derive(Clone, Debug, Default)]
+pub struct StopHandle(Arc<AtomicBool>);
+
+impl StopHandle {
+    /// A handle that has not been triggered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes every computation that holds a clone of this handle stop soon.
+    pub fn stop(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`stop`](Self::stop) has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// What every kind of solver keeps to.
+#[derive(Clone, Debug)]
+pub(crate) struct Limits {
+    pub time: Option<Duration>,
+    pub memory: Bytes,
+    /// `None` uses the current rayon pool.
+    pub threads: Option<usize>,
+    pub stop: StopHandle,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: None, memory: Bytes::DEFAULT_LIMIT, threads: None, stop: StopHandle::new() }
+    }
+}
+
+impl Limits {
+    /// Whether a computation that began at `started` must stop.
+    pub fn expired(&self, started: Instant) -> bool {
+        self.stop.is_stopped() || self.time.is_some_and(|time| started.elapsed() >= time)
+    }
+
+    /// Runs `work` with the number of threads asked for.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let Some(threads) = self.threads else {
+            return work();
+        };
+        if !(1..=MAX_THREADS).contains(&threads) {
+            let reason = format!("{threads} is not from 1 to {MAX_THREADS}");
+            return Err(Error::option("threads", reason));
+        }
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|error| Error::Threads { reason: error.to_string() })?
+            .install(work)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_parse_as_people_type_them() {
+        for text in ["4G", "4g", "4GB", "4 GiB", "4096M", " 4294967296 ", "4294967296B"] {
+            assert_eq!(text.parse::<Bytes>().unwrap().get(), 4 << 30, "{text}");
+        }
+        for text in ["", "G", "-1G", "0", "4X", "NaN", "4BB", "inf"] {
+            assert!(text.parse::<Bytes>().is_err(), "{text}");
+        }
+    }
+}
