@@ -1,11 +1,20 @@
 //! Parlour solves games and proves how good each answer is.
 
 mod error;
+mod eval;
 mod limits;
+mod names;
+mod solve;
+mod strategy;
+mod tree;
 
 pub mod game;
 pub mod games;
 
 pub use error::{Error, Result};
+pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
 pub use game::{Game, Number, Turn};
 pub use limits::{Bytes, StopHandle};
+pub use solve::{Algorithm, Progress, Solution, Solver, Summary};
+pub use strategy::{Profile, Strategy, Uniform};
+pub use tree::Size;

@@ -1,3 +1,61 @@
-//! The `parlour` command.
+//! The `parlour` command: a thin layer over the library.
 
-fn main() {}
+mod games;
+mod info;
+mod output;
+mod progress;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+
+use output::{Failure, Output};
+
+/// Solves games, and proves how good each answer is.
+#[derive(Parser)]
+#[command(name = "parlour", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object instead of text for people
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show a game's size, the memory it needs and the fingerprint of its rules
+    Info(info::Args),
+    /// Find an equilibrium and its error bound
+    Solve(solve::Args),
+}
+
+fn main() -> ExitCode {
+    match Cli::try_parse().map_or_else(usage, run) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run(cli: Cli) -> Result<(), Failure> {
+    let output = Output::new(cli.json);
+    match cli.command {
+        Command::Info(args) => info::run(args, output),
+        Command::Solve(args) => solve::run(args, output),
+    }
+}
+
+/// Shows help as it is, and cuts a usage error down to one line.
+fn usage(error: clap::Error) -> Result<(), Failure> {
+    use ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
+    if let DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion = error.kind() {
+        error.exit();
+    }
+    let text = error.render().to_string();
+    let cause =
+        text.lines().take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
+    let words: Vec<&str> = cause.flat_map(str::split_whitespace).collect();
+    Err(Failure::Input(words.join(" ").trim_start_matches("error: ").to_owned()))
+}

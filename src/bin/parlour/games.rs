@@ -1,0 +1,56 @@
+//! The games that the command knows, and their flags.
+
+use clap::Subcommand;
+use parlour::games::{Kuhn, Leduc};
+use parlour::{Game, Solution};
+
+use crate::output::Failure;
+
+#[derive(Subcommand)]
+pub enum GameArgs {
+    /// Kuhn poker
+    Kuhn {
+        /// The number of players, from 2 to 10
+        #[arg(long, default_value_t = 2)]
+        players: usize,
+    },
+    /// Leduc poker
+    Leduc,
+}
+
+/// A game that the command can talk about.
+pub trait Presented: Game + 'static {
+    /// One line that names the game and its options.
+    fn title(&self) -> String;
+
+    /// What people want to know about the strategy, beyond its value.
+    fn highlights(&self, _solution: &Solution<Self>) -> Result<String, Failure> {
+        Ok(String::new())
+    }
+}
+
+/// A command's work, for whichever game it is given.
+pub trait Task {
+    fn run<G: Presented>(self, game: G) -> Result<(), Failure>;
+}
+
+impl GameArgs {
+    pub fn run(self, task: impl Task) -> Result<(), Failure> {
+        match self {
+            Self::Kuhn { players } => task.run(Kuhn::new(players)?),
+            Self::Leduc => task.run(Leduc::new()),
+        }
+    }
+}
+
+impl Presented for Kuhn {
+    fn title(&self) -> String {
+        format!("Kuhn poker, {} players", self.players())
+    }
+}
+
+impl Presented for Leduc {
+    fn title(&self) -> String {
+        "Leduc poker".into()
+    }
+}

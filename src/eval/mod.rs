@@ -1,0 +1,72 @@
+//! Exact evaluation: expected values, best responses, NashConv and bounds on the value.
+//!
+//! Every figure that Parlour reports comes from here, in `f64`, from the strategy as stored.
+//! Nothing here depends on a solver.
+
+mod evaluation;
+pub(crate) mod flat;
+
+pub use evaluation::{Bounds, Evaluation};
+
+use crate::tree::Tree;
+use crate::{Bytes, Game, Profile, Result};
+
+/// Evaluates `profile` exactly in the whole game. Short for [`Evaluator::evaluate`].
+pub fn evaluate<G: Game>(game: &G, profile: &Profile<G>) -> Result<Evaluation> {
+    Evaluator::new(game).evaluate(profile)
+}
+
+/// Which form of the game a computation works on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TreeKind {
+    /// Whichever suits the game and the task.
+    #[default]
+    Auto,
+    /// Every history, compiled through the base trait alone.
+    Flat,
+    /// The public tree, walked once for all hands. The game must have a public form.
+    Public,
+}
+
+impl std::str::FromStr for TreeKind {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let names = [("auto", Self::Auto), ("flat", Self::Flat), ("public", Self::Public)];
+        crate::names::parse("tree", &names, text)
+    }
+}
+
+/// Exact evaluation, with a choice of limits.
+#[derive(Debug)]
+pub struct Evaluator<'a, G: Game> {
+    game: &'a G,
+    memory: Bytes,
+    tree: TreeKind,
+}
+
+impl<'a, G: Game> Evaluator<'a, G> {
+    /// An evaluator that keeps to [`Bytes::DEFAULT_LIMIT`].
+    pub fn new(game: &'a G) -> Self {
+        Self { game, memory: Bytes::DEFAULT_LIMIT, tree: TreeKind::Auto }
+    }
+
+    /// Refuses a game whose flat tree needs more than this.
+    pub fn memory(mut self, memory: impl Into<Bytes>) -> Self {
+        self.memory = memory.into();
+        self
+    }
+
+    /// The form of the game to evaluate on. All forms give the same figures.
+    pub fn tree(mut self, tree: TreeKind) -> Self {
+        self.tree = tree;
+        self
+    }
+
+    /// Each player's expected value, and what each would get by a best response.
+    pub fn evaluate(&self, profile: &Profile<G>) -> Result<Evaluation> {
+        let tree = Tree::compile(self.game, self.memory)?;
+        Ok(flat::evaluate(&tree.form, &profile.to_sequences(self.game, &tree)?))
+    }
+}

@@ -1,0 +1,69 @@
+//! The names of the solving methods.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::regret::Rule;
+use crate::{Error, Result};
+
+/// A solving method. It prints and parses as its name on the command line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The fastest method that applies to the game.
+    #[default]
+    Auto,
+    /// Counterfactual regret minimisation.
+    Cfr,
+    /// CFR+, which forgets negative regret.
+    #[serde(rename = "cfr+")]
+    CfrPlus,
+    /// Discounted CFR.
+    Dcfr,
+    /// Predictive CFR+.
+    #[serde(rename = "pcfr+")]
+    PcfrPlus,
+    /// Monte Carlo CFR with external sampling, for games too large to compile.
+    Mccfr,
+    /// Backward induction, for games of perfect information.
+    Search,
+    /// An answer in exact fractions.
+    Exact,
+}
+
+const NAMES: [(&str, Algorithm); 8] = [
+    ("auto", Algorithm::Auto),
+    ("cfr", Algorithm::Cfr),
+    ("cfr+", Algorithm::CfrPlus),
+    ("dcfr", Algorithm::Dcfr),
+    ("pcfr+", Algorithm::PcfrPlus),
+    ("mccfr", Algorithm::Mccfr),
+    ("search", Algorithm::Search),
+    ("exact", Algorithm::Exact),
+];
+
+impl Algorithm {
+    /// The update rule that this name asks for, if it names one.
+    pub(crate) fn rule(self) -> Option<Rule> {
+        [Rule::Cfr, Rule::CfrPlus, Rule::Dcfr, Rule::PcfrPlus]
+            .into_iter()
+            .find(|rule| rule.algorithm() == self)
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        crate::names::parse("algorithm", &NAMES, text)
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(crate::names::name_of(&NAMES, self))
+    }
+}

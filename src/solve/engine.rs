@@ -1,0 +1,57 @@
+//! What an iterative method offers to the loop that drives it.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Algorithm;
+use super::cfr::flat::FlatState;
+use crate::{Bounds, Evaluation, Game, Profile, Result};
+
+/// An iterative method. Its state depends on the number of iterations alone: not on the clock, the
+/// threads, the way the iterations are cut into calls, or calls of [`outcome`](Self::outcome).
+pub(crate) trait Engine<G: Game> {
+    fn iterations(&self) -> u64;
+
+    /// Runs from one to `most` iterations, and returns soon. If they ended with one of the
+    /// method's regular checks, gives the least NashConv so far.
+    fn advance(&mut self, most: u64) -> Result<Option<f64>>;
+
+    /// The bounds as of the last regular check.
+    fn bounds(&self) -> Option<Bounds>;
+
+    /// About how long [`outcome`](Self::outcome) takes, so that a time limit can allow for it.
+    fn time_to_finish(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    /// The best result so far.
+    fn outcome(&self) -> Result<Outcome<G>>;
+
+    fn checkpoint(&self) -> Checkpoint;
+
+    fn into_checkpoint(self: Box<Self>) -> Checkpoint;
+}
+
+/// A profile with its exact evaluation.
+pub(crate) struct Outcome<G: Game> {
+    pub profile: Profile<G>,
+    pub evaluation: Evaluation,
+    pub algorithm: Algorithm,
+    /// The number of stored public actions, on the public tree.
+    pub public_edges: Option<u64>,
+    /// Whether the memory limit held the method back.
+    pub memory_limited: bool,
+}
+
+impl<G: Game> Outcome<G> {
+    pub fn new(profile: Profile<G>, evaluation: Evaluation, algorithm: Algorithm) -> Self {
+        Self { profile, evaluation, algorithm, public_edges: None, memory_limited: false }
+    }
+}
+
+/// All that a method needs to go on.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Checkpoint {
+    Flat(FlatState),
+}

@@ -1,0 +1,13 @@
+//! The solvers: one builder for the options, one result type, one progress hook.
+
+mod algorithm;
+mod cfr;
+mod choose;
+mod engine;
+mod regret;
+mod solution;
+mod solver;
+
+pub use algorithm::Algorithm;
+pub use solution::{Progress, Solution, Summary};
+pub use solver::Solver;

@@ -1,0 +1,178 @@
+//! The options of a solve, and the loop that runs a method until one of them says stop.
+
+use std::time::{Duration, Instant};
+
+use super::{Algorithm, Progress, Solution, choose};
+use crate::limits::Limits;
+use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
+
+const DEFAULT_TARGET: f64 = 1e-3;
+/// The time limit when nothing else says when to stop.
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub algorithm: Algorithm,
+    pub tree: TreeKind,
+    pub target: Option<f64>,
+    pub iterations: Option<u64>,
+    pub seed: u64,
+    pub limits: Limits,
+}
+
+impl Options {
+    pub fn target(&self) -> f64 {
+        self.target.unwrap_or(DEFAULT_TARGET)
+    }
+}
+
+type Hook<'a> = Box<dyn FnMut(&Progress) + Send + 'a>;
+
+/// Finds an equilibrium, and proves how close it is.
+///
+/// It stops at the first of the target, the time and the iterations, with the best result so far.
+/// With none of the three set, it stops at a NashConv of 0.001 or after 60 seconds.
+///
+/// ```
+/// use parlour::{Solver, games::Kuhn};
+///
+/// let game = Kuhn::new(2)?;
+/// let solution = Solver::new(&game).target(1e-6).solve()?;
+/// assert!(solution.bounds()?.contains(-1.0 / 18.0));
+/// # Ok::<(), parlour::Error>(())
+/// ```
+#[must_use]
+pub struct Solver<'a, G: Game> {
+    game: &'a G,
+    options: Options,
+    on_progress: Option<Hook<'a>>,
+    earlier: Option<Solution<G>>,
+}
+
+impl<'a, G: Game> Solver<'a, G> {
+    /// A solver with the default options.
+    pub fn new(game: &'a G) -> Self {
+        Self { game, options: Options::default(), on_progress: None, earlier: None }
+    }
+
+    /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001.
+    pub fn target(mut self, nash_conv: f64) -> Self {
+        self.options.target = Some(nash_conv);
+        self
+    }
+
+    /// Stops after this long.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.options.limits.time = Some(time);
+        self
+    }
+
+    /// Stops after this many iterations; after this many further ones when resuming.
+    pub fn iterations(mut self, iterations: u64) -> Self {
+        self.options.iterations = Some(iterations);
+        self
+    }
+
+    /// The method. The default is [`Algorithm::Auto`].
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.options.algorithm = algorithm;
+        self
+    }
+
+    /// The form of the game that CFR works on. The default is [`TreeKind::Auto`].
+    pub fn tree(mut self, tree: TreeKind) -> Self {
+        self.options.tree = tree;
+        self
+    }
+
+    /// The number of threads; by default those of the current rayon pool. It never changes the
+    /// result of a given number of iterations.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.options.limits.threads = Some(threads);
+        self
+    }
+
+    /// The seed of the first strategy and of any sampling. Seed 0, the default, starts from even
+    /// play; others start at random, and may end at other equilibria.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.options.seed = seed;
+        self
+    }
+
+    /// The most memory to use. The default is [`Bytes::DEFAULT_LIMIT`].
+    pub fn memory(mut self, memory: impl Into<Bytes>) -> Self {
+        self.options.limits.memory = memory.into();
+        self
+    }
+
+    /// Stops when `handle` is triggered.
+    pub fn stop_handle(mut self, handle: StopHandle) -> Self {
+        self.options.limits.stop = handle;
+        self
+    }
+
+    /// Calls `hook` after each check of the NashConv.
+    pub fn on_progress(mut self, hook: impl FnMut(&Progress) + Send + 'a) -> Self {
+        self.on_progress = Some(Box::new(hook));
+        self
+    }
+
+    /// Goes on from `earlier`, with its method and seed, exactly as if it had never stopped.
+    pub fn resume(mut self, earlier: Solution<G>) -> Self {
+        self.earlier = Some(earlier);
+        self
+    }
+
+    /// Runs the solver.
+    pub fn solve(mut self) -> Result<Solution<G>> {
+        let started = Instant::now();
+        let options = &mut self.options;
+        if !(options.target().is_finite() && options.target() >= 0.0) {
+            let reason =
+                format!("{} is not a NashConv of 0 or more, in payoff units", options.target());
+            return Err(Error::option("target", reason));
+        }
+        if options.target.is_none() && options.iterations.is_none() {
+            options.limits.time.get_or_insert(DEFAULT_TIME);
+        }
+        options.limits.clone().install(|| self.iterate(started))
+    }
+
+    fn iterate(mut self, started: Instant) -> Result<Solution<G>> {
+        let options = &self.options;
+        let (mut engine, mut history) = match self.earlier {
+            None => (choose::start(self.game, options)?, Vec::new()),
+            Some(Solution { checkpoint: Some(checkpoint), history, .. }) => {
+                (choose::resume(self.game, options, checkpoint)?, history)
+            }
+            Some(_) => return Err(Error::unsupported("this solution holds no run to resume")),
+        };
+        let earlier_seconds = history.last().map_or(0.0, |last| last.seconds);
+        let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
+        let last = engine.iterations().saturating_add(options.iterations.unwrap_or(u64::MAX));
+        let mut converged = history.last().is_some_and(|last| last.nash_conv <= options.target());
+
+        while !converged && engine.iterations() < last {
+            let finish = started.elapsed() + engine.time_to_finish();
+            if options.limits.stop.is_stopped()
+                || options.limits.time.is_some_and(|time| finish >= time)
+            {
+                break;
+            }
+            if let Some(nash_conv) = engine.advance(last - engine.iterations())? {
+                let (iterations, bounds) = (engine.iterations(), engine.bounds());
+                let progress = Progress { iterations, seconds: seconds(), nash_conv, bounds };
+                if let Some(hook) = &mut self.on_progress {
+                    hook(&progress);
+                }
+                history.push(progress);
+                converged = nash_conv <= options.target();
+            }
+        }
+        let outcome = engine.outcome()?;
+        let mut solution =
+            Solution::new(outcome, options.target(), engine.iterations(), seconds(), history);
+        solution.checkpoint = Some(engine.into_checkpoint());
+        Ok(solution)
+    }
+}

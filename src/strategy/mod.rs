@@ -1,0 +1,187 @@
+//! Strategies, looked up by what a player sees, and profiles with one for each player.
+
+mod table;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use table::Table;
+
+use crate::tree::{Catalogue, Tree, normalise};
+use crate::{Error, Game, Result};
+
+/// How far from 1 a strategy's probabilities may sum; `f32` rounding stays well within it.
+const SUM_TOLERANCE: f64 = 1e-5;
+
+/// A way to play. A closure from a view and its actions to their probabilities is one.
+pub trait Strategy<G: Game>: Send + Sync {
+    /// The probability of each of `actions`, the legal ones when `player` sees `view`.
+    fn probabilities(
+        &self,
+        game: &G,
+        player: usize,
+        view: &G::View,
+        actions: &[G::Action],
+    ) -> Vec<f64>;
+}
+
+impl<G: Game, F> Strategy<G> for F
+where
+    F: Fn(&G::View, &[G::Action]) -> Vec<f64> + Send + Sync,
+{
+    fn probabilities(&self, _: &G, _: usize, view: &G::View, actions: &[G::Action]) -> Vec<f64> {
+        self(view, actions)
+    }
+}
+
+/// The strategy that picks evenly among the legal actions.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Uniform;
+
+impl<G: Game> Strategy<G> for Uniform {
+    fn probabilities(&self, _: &G, _: usize, _: &G::View, actions: &[G::Action]) -> Vec<f64> {
+        even(actions.len())
+    }
+}
+
+fn even(actions: usize) -> Vec<f64> {
+    vec![1.0 / actions as f64; actions]
+}
+
+/// One player's strategy, in a form that the evaluation can recognise and read in bulk.
+pub(crate) enum Part<G: Game> {
+    Uniform,
+    Table(Arc<Table<G::View, G::Action>>),
+    Custom(Arc<dyn Strategy<G>>),
+}
+
+impl<G: Game> Clone for Part<G> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Uniform => Self::Uniform,
+            Self::Table(table) => Self::Table(table.clone()),
+            Self::Custom(strategy) => Self::Custom(strategy.clone()),
+        }
+    }
+}
+
+/// One complete strategy for each player. Cloning it is cheap.
+///
+/// ```
+/// use parlour::{Profile, Solver, evaluate, games::Kuhn};
+///
+/// let game = Kuhn::new(2)?;
+/// let solved = Solver::new(&game).target(1e-6).solve()?;
+/// let mixed = Profile::uniform(&game).with_player_from(0, solved.profile())?;
+/// assert!(evaluate(&game, &mixed)?.values()[0] > -1.0 / 18.0);
+/// # Ok::<(), parlour::Error>(())
+/// ```
+pub struct Profile<G: Game> {
+    pub(crate) parts: Vec<Part<G>>,
+}
+
+impl<G: Game> Profile<G> {
+    /// Every player picks evenly among the legal actions.
+    pub fn uniform(game: &G) -> Self {
+        Self { parts: vec![Part::Uniform; game.players()] }
+    }
+
+    /// The number of players.
+    pub fn players(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// This profile, with `player` following `strategy` instead.
+    pub fn with_player(self, player: usize, strategy: impl Strategy<G> + 'static) -> Result<Self> {
+        self.with_part(player, Part::Custom(Arc::new(strategy)))
+    }
+
+    /// This profile, with `player` playing as in `other`.
+    pub fn with_player_from(self, player: usize, other: &Self) -> Result<Self> {
+        self.with_part(player, other.part(player)?.clone())
+    }
+
+    pub(crate) fn with_part(mut self, player: usize, part: Part<G>) -> Result<Self> {
+        self.part(player)?;
+        self.parts[player] = part;
+        Ok(self)
+    }
+
+    pub(crate) fn part(&self, player: usize) -> Result<&Part<G>> {
+        self.parts.get(player).ok_or_else(|| {
+            Error::strategy(format!("no player {player} in a profile of {}", self.players()))
+        })
+    }
+
+    pub(crate) fn require_players_of(&self, game: &G) -> Result<()> {
+        match (self.players(), game.players()) {
+            (held, needed) if held == needed => Ok(()),
+            (held, needed) => Err(Error::strategy(format!(
+                "the profile has {held} players and the game has {needed}"
+            ))),
+        }
+    }
+
+    /// The probability of each of `actions`, the legal ones when `player` sees `view`.
+    pub fn probabilities(
+        &self,
+        game: &G,
+        player: usize,
+        view: &G::View,
+        actions: &[G::Action],
+    ) -> Result<Vec<f64>> {
+        let found = match self.part(player)? {
+            Part::Uniform => Some(even(actions.len())),
+            Part::Table(table) => table.get(view).map(<[f64]>::to_vec),
+            Part::Custom(strategy) => Some(strategy.probabilities(game, player, view, actions)),
+        };
+        let fault = |what: String| {
+            Error::strategy(format!("player {player} at {}: {what}", game.view_label(view)))
+        };
+        let mut mix = found.ok_or_else(|| fault("no such information set".into()))?;
+        if mix.len() != actions.len() {
+            let (given, needed) = (mix.len(), actions.len());
+            return Err(fault(format!("{given} probabilities for {needed} actions")));
+        }
+        let sums_to_one = (mix.iter().sum::<f64>() - 1.0).abs() <= SUM_TOLERANCE;
+        if !sums_to_one || mix.iter().any(|&probability| probability < 0.0) {
+            return Err(fault(format!("{mix:?} is not a probability distribution")));
+        }
+        normalise(&mut mix);
+        Ok(mix)
+    }
+
+    /// The profile that gives these probabilities, one a sequence, to each player of `tree`.
+    pub(crate) fn from_sequences(tree: &Tree<G>, probabilities: Vec<Vec<f64>>) -> Self {
+        let part = |(catalogue, probabilities): (&Arc<Catalogue<_, _>>, _)| {
+            Part::Table(Arc::new(Table { catalogue: catalogue.clone(), probabilities }))
+        };
+        Self { parts: tree.catalogues.iter().zip(probabilities).map(part).collect() }
+    }
+
+    /// Each player's probabilities, one a sequence of `tree`.
+    pub(crate) fn to_sequences(&self, game: &G, tree: &Tree<G>) -> Result<Vec<Vec<f64>>> {
+        self.require_players_of(game)?;
+        let of_player = |(player, catalogue): (usize, &Arc<Catalogue<G::View, G::Action>>)| {
+            let mut probabilities = vec![1.0];
+            for (set, view) in catalogue.views.iter().enumerate() {
+                let actions = catalogue.actions(set);
+                probabilities.extend(self.probabilities(game, player, view, actions)?);
+            }
+            Ok(probabilities)
+        };
+        tree.catalogues.iter().enumerate().map(of_player).collect()
+    }
+}
+
+impl<G: Game> Clone for Profile<G> {
+    fn clone(&self) -> Self {
+        Self { parts: self.parts.clone() }
+    }
+}
+
+impl<G: Game> fmt::Debug for Profile<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Profile").field("players", &self.players()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,145 @@
+//! A [`Game`] compiled to flat arrays: its sequence form.
+//!
+//! A *sequence* is a player's last own decision, an information set and one of its actions. Under
+//! perfect recall it stands for all that player's earlier decisions too, so an ending is described
+//! by one sequence a player, and no inner node needs to be kept.
+
+mod compile;
+mod size;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+pub use size::Size;
+
+use crate::Game;
+
+/// The longest history any method follows. A game that goes past it is taken to be endless.
+pub(crate) const MAX_DEPTH: usize = 100_000;
+
+/// The sequence of a player who has not acted yet.
+pub(crate) const EMPTY_SEQUENCE: u32 = 0;
+
+/// A compiled game, with the means to find its information sets by what a player sees.
+pub(crate) struct Tree<G: Game> {
+    pub form: SequenceForm,
+    pub catalogues: Vec<Arc<Catalogue<G::View, G::Action>>>,
+}
+
+/// The numbers of a compiled game. Solvers that work on it are compiled once, for all games.
+pub(crate) struct SequenceForm {
+    /// One a player.
+    pub decisions: Vec<Arc<Decisions>>,
+    /// The probability that chance plays to each ending.
+    pub chance: Vec<f64>,
+    /// Each ending's sequences, one a player.
+    pub sequences: Vec<u32>,
+    /// Each ending's payoffs, one a player.
+    pub payoffs: Vec<f64>,
+    /// The sum of the payoffs, if it is the same at every ending.
+    pub constant_sum: Option<f64>,
+}
+
+impl SequenceForm {
+    pub fn players(&self) -> usize {
+        self.decisions.len()
+    }
+
+    /// Each ending's probability by chance, sequences and payoffs.
+    pub fn endings(&self) -> impl Iterator<Item = (f64, &[u32], &[f64])> {
+        let players = self.players();
+        let rows = self.sequences.chunks_exact(players).zip(self.payoffs.chunks_exact(players));
+        self.chance.iter().zip(rows).map(|(&chance, (own, payoffs))| (chance, own, payoffs))
+    }
+
+    pub fn is_two_player_constant_sum(&self) -> bool {
+        self.players() == 2 && self.constant_sum.is_some()
+    }
+}
+
+/// One player's information sets. Each comes after the one that leads to it.
+#[derive(Debug, Default)]
+pub(crate) struct Decisions {
+    pub sets: Vec<InformationSet>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct InformationSet {
+    /// The sequence that leads here.
+    pub parent: u32,
+    first: u32,
+    end: u32,
+}
+
+impl InformationSet {
+    /// The sequences of this set's actions.
+    #[inline]
+    pub fn sequences(&self) -> Range<usize> {
+        self.first as usize..self.end as usize
+    }
+}
+
+impl Decisions {
+    /// The number of sequences, the empty one included.
+    pub fn sequences(&self) -> usize {
+        self.sets.last().map_or(1, |set| set.end as usize)
+    }
+
+    /// Scales weights, one a sequence, to a distribution at each set; evenly where all are zero.
+    pub fn normalised(&self, weights: &[f64]) -> Vec<f64> {
+        let mut probabilities = weights.to_vec();
+        probabilities[EMPTY_SEQUENCE as usize] = 1.0;
+        for set in &self.sets {
+            normalise(&mut probabilities[set.sequences()]);
+        }
+        probabilities
+    }
+
+    /// The realisation plan: for each sequence, the product of the player's own probabilities.
+    pub fn plan(&self, probabilities: &[f64]) -> Vec<f64> {
+        let mut plan = vec![0.0; self.sequences()];
+        self.write_plan(probabilities, &mut plan);
+        plan
+    }
+
+    pub fn write_plan(&self, probabilities: &[f64], plan: &mut [f64]) {
+        plan[EMPTY_SEQUENCE as usize] = 1.0;
+        for set in &self.sets {
+            let reach = plan[set.parent as usize];
+            for sequence in set.sequences() {
+                plan[sequence] = reach * probabilities[sequence];
+            }
+        }
+    }
+}
+
+/// Scales weights to sum to 1; evenly if all are zero.
+#[inline]
+pub(crate) fn normalise(weights: &mut [f64]) {
+    let total: f64 = weights.iter().sum();
+    if total > 0.0 {
+        weights.iter_mut().for_each(|weight| *weight /= total);
+    } else {
+        weights.fill(1.0 / weights.len() as f64);
+    }
+}
+
+/// The game's own terms for one player's information sets and sequences.
+pub(crate) struct Catalogue<View, Action> {
+    pub decisions: Arc<Decisions>,
+    /// In the order of [`Decisions::sets`].
+    pub views: IndexSet<View, FxBuildHasher>,
+    /// One a sequence, without the empty one.
+    actions: Vec<Action>,
+}
+
+impl<View, Action> Catalogue<View, Action> {
+    /// The actions of the information set with this index.
+    pub fn actions(&self, set: usize) -> &[Action] {
+        let sequences = self.decisions.sets[set].sequences();
+        &self.actions[sequences.start - 1..sequences.end - 1]
+    }
+}
