@@ -8,13 +8,15 @@ mod solve;
 mod strategy;
 mod tree;
 
+pub mod formats;
 pub mod game;
 pub mod games;
 
 pub use error::{Error, Result};
+pub use eval::play::{Playout, simulate};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
 pub use game::{Game, Number, Turn};
 pub use limits::{Bytes, StopHandle};
-pub use solve::{Algorithm, Progress, Solution, Solver, Summary};
+pub use solve::{Algorithm, Estimate, Progress, Solution, Solver, Summary, estimate};
 pub use strategy::{Profile, Strategy, Uniform};
 pub use tree::Size;

@@ -5,6 +5,7 @@
 
 mod evaluation;
 pub(crate) mod flat;
+pub(crate) mod play;
 
 pub use evaluation::{Bounds, Evaluation};
 

@@ -1,6 +1,7 @@
 //! The [`Game`] trait, and the further capabilities that earn a game a faster solver.
 
 mod number;
+pub(crate) mod walk;
 
 use std::fmt::Debug;
 use std::hash::Hash;

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Algorithm;
 use super::cfr::flat::FlatState;
+use super::cfr::sampling::SamplingState;
+use super::{Algorithm, Estimate};
 use crate::{Bounds, Evaluation, Game, Profile, Result};
 
 /// An iterative method. Its state depends on the number of iterations alone: not on the clock, the
@@ -20,6 +21,11 @@ pub(crate) trait Engine<G: Game> {
     /// The bounds as of the last regular check.
     fn bounds(&self) -> Option<Bounds>;
 
+    /// Whether there are regular checks. Without them no target can be reached.
+    fn has_checks(&self) -> bool {
+        true
+    }
+
     /// About how long [`outcome`](Self::outcome) takes, so that a time limit can allow for it.
     fn time_to_finish(&self) -> Duration {
         Duration::ZERO
@@ -33,10 +39,23 @@ pub(crate) trait Engine<G: Game> {
     fn into_checkpoint(self: Box<Self>) -> Checkpoint;
 }
 
-/// A profile with its exact evaluation.
+/// How good a profile is.
+pub(crate) enum Quality {
+    Exact(Evaluation),
+    /// No exact best response was affordable.
+    Estimated(Estimate),
+}
+
+impl From<Evaluation> for Quality {
+    fn from(evaluation: Evaluation) -> Self {
+        Self::Exact(evaluation)
+    }
+}
+
+/// A profile, and how good it is.
 pub(crate) struct Outcome<G: Game> {
     pub profile: Profile<G>,
-    pub evaluation: Evaluation,
+    pub quality: Quality,
     pub algorithm: Algorithm,
     /// The number of stored public actions, on the public tree.
     pub public_edges: Option<u64>,
@@ -45,8 +64,14 @@ pub(crate) struct Outcome<G: Game> {
 }
 
 impl<G: Game> Outcome<G> {
-    pub fn new(profile: Profile<G>, evaluation: Evaluation, algorithm: Algorithm) -> Self {
-        Self { profile, evaluation, algorithm, public_edges: None, memory_limited: false }
+    pub fn new(profile: Profile<G>, quality: impl Into<Quality>, algorithm: Algorithm) -> Self {
+        Self {
+            profile,
+            quality: quality.into(),
+            algorithm,
+            public_edges: None,
+            memory_limited: false,
+        }
     }
 }
 
@@ -54,4 +79,5 @@ impl<G: Game> Outcome<G> {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Checkpoint {
     Flat(FlatState),
+    Sampling(SamplingState),
 }

@@ -4,10 +4,12 @@ mod algorithm;
 mod cfr;
 mod choose;
 mod engine;
+mod exact;
 mod regret;
 mod solution;
 mod solver;
 
 pub use algorithm::Algorithm;
+pub use cfr::sampling::{Estimate, estimate};
 pub use solution::{Progress, Solution, Summary};
 pub use solver::Solver;

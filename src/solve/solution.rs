@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Algorithm;
-use super::engine::{Checkpoint, Outcome};
-use crate::{Bounds, Error, Game, Profile, Result};
+use super::engine::{Checkpoint, Outcome, Quality};
+use super::exact::Choices;
+use super::{Algorithm, Estimate};
+use crate::{Bounds, Error, Game, Number, Profile, Result};
 
 /// The state of a run at one of its checks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ pub struct Progress {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// Each player's expected payoff.
+    /// Each player's expected payoff; a sampled mean if there is an `estimate`.
     pub values: Vec<f64>,
     /// The exact NashConv in payoff units, unless no exact best response was affordable.
     pub nash_conv: Option<f64>,
@@ -44,6 +45,15 @@ pub struct Summary {
     pub public_edges: Option<u64>,
     /// Whether the memory limit held the solver back.
     pub memory_limited: bool,
+    /// Player 0's value as a fraction such as `-1/18`, if an exact method proved it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exact_value: Option<String>,
+    /// Every player's value in that form.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exact_values: Option<Vec<String>>,
+    /// What sampling says, where `nash_conv` is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
 }
 
 /// A profile, with how far it is from an equilibrium. It is serialised as its [`Summary`].
@@ -52,10 +62,12 @@ pub struct Solution<G: Game> {
     pub(crate) summary: Summary,
     pub(crate) history: Vec<Progress>,
     pub(crate) checkpoint: Option<Checkpoint>,
+    /// Empty unless an exact method proved the profile.
+    pub(crate) exact_choices: Choices<G>,
 }
 
 impl<G: Game> Solution<G> {
-    /// `history` ends with the outcome's own figures.
+    /// `history` ends with the outcome's own figures, if they are exact.
     pub(crate) fn new(
         outcome: Outcome<G>,
         target: f64,
@@ -63,21 +75,40 @@ impl<G: Game> Solution<G> {
         seconds: f64,
         mut history: Vec<Progress>,
     ) -> Self {
-        let (nash_conv, bounds) = (outcome.evaluation.nash_conv(), outcome.evaluation.bounds());
+        let (values, nash_conv, bounds, estimate) = match outcome.quality {
+            Quality::Exact(exact) => {
+                (exact.values().to_vec(), Some(exact.nash_conv()), exact.bounds(), None)
+            }
+            Quality::Estimated(estimate) => (estimate.values.clone(), None, None, Some(estimate)),
+        };
         history.pop_if(|last| last.iterations == iterations);
-        history.push(Progress { iterations, seconds, nash_conv, bounds });
-        let summary = Summary {
-            values: outcome.evaluation.values().to_vec(),
-            nash_conv: Some(nash_conv),
+        history.extend(nash_conv.map(|nash_conv| Progress {
+            iterations,
+            seconds,
+            nash_conv,
             bounds,
-            converged: nash_conv <= target,
+        }));
+        let summary = Summary {
+            values,
+            nash_conv,
+            bounds,
+            converged: nash_conv.is_some_and(|nash_conv| nash_conv <= target),
             iterations,
             seconds,
             algorithm: outcome.algorithm,
             public_edges: outcome.public_edges,
             memory_limited: outcome.memory_limited,
+            exact_value: None,
+            exact_values: None,
+            estimate,
         };
-        Self { profile: outcome.profile, summary, history, checkpoint: None }
+        Self {
+            profile: outcome.profile,
+            summary,
+            history,
+            checkpoint: None,
+            exact_choices: Vec::new(),
+        }
     }
 
     /// Each player's strategy.
@@ -120,6 +151,24 @@ impl<G: Game> Solution<G> {
     /// The figures at each check of the run.
     pub fn history(&self) -> &[Progress] {
         &self.history
+    }
+
+    /// The [`history`](Self::history) as CSV with a header. The bounds are empty where there are
+    /// none, and NashConv is in payoff units.
+    pub fn history_csv(&self) -> String {
+        let row = |&Progress { iterations, seconds, nash_conv, bounds }: &Progress| {
+            let bounds = bounds.map_or(",".into(), |b| format!("{:?},{:?}", b.low(), b.high()));
+            format!("{iterations},{seconds:.6},{nash_conv:?},{bounds}\n")
+        };
+        let rows: String = self.history.iter().map(row).collect();
+        format!("iterations,seconds,nash_conv,low,high\n{rows}")
+    }
+
+    /// The probabilities of the actions at a view as exact fractions, if an exact method found
+    /// them. A saved file keeps only the floats of [`profile`](Self::profile).
+    pub fn exact_probabilities(&self, player: usize, view: &G::View) -> Option<Vec<Number>> {
+        let fractions = self.exact_choices.get(player)?.get(view)?;
+        Some(fractions.iter().cloned().map(Number::from).collect())
     }
 }
 

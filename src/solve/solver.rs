@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Algorithm, Progress, Solution, choose};
+use super::{Algorithm, Progress, Solution, choose, exact};
 use crate::limits::Limits;
 use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
 
@@ -135,11 +135,17 @@ impl<'a, G: Game> Solver<'a, G> {
         if options.target.is_none() && options.iterations.is_none() {
             options.limits.time.get_or_insert(DEFAULT_TIME);
         }
+        if matches!(options.algorithm, Algorithm::Exact | Algorithm::Search)
+            && self.earlier.is_none()
+        {
+            return options.limits.install(|| exact::solve(self.game, options, started));
+        }
         options.limits.clone().install(|| self.iterate(started))
     }
 
     fn iterate(mut self, started: Instant) -> Result<Solution<G>> {
-        let options = &self.options;
+        let options = &mut self.options;
+        let earlier_seconds = self.earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
         let (mut engine, mut history) = match self.earlier {
             None => (choose::start(self.game, options)?, Vec::new()),
             Some(Solution { checkpoint: Some(checkpoint), history, .. }) => {
@@ -147,7 +153,9 @@ impl<'a, G: Game> Solver<'a, G> {
             }
             Some(_) => return Err(Error::unsupported("this solution holds no run to resume")),
         };
-        let earlier_seconds = history.last().map_or(0.0, |last| last.seconds);
+        if !engine.has_checks() && options.iterations.is_none() {
+            options.limits.time.get_or_insert(DEFAULT_TIME);
+        }
         let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
         let last = engine.iterations().saturating_add(options.iterations.unwrap_or(u64::MAX));
         let mut converged = history.last().is_some_and(|last| last.nash_conv <= options.target());

@@ -1,5 +1,6 @@
 //! Strategies, looked up by what a player sees, and profiles with one for each player.
 
+pub(crate) mod sampled;
 mod table;
 
 use std::fmt;
@@ -52,6 +53,7 @@ fn even(actions: usize) -> Vec<f64> {
 pub(crate) enum Part<G: Game> {
     Uniform,
     Table(Arc<Table<G::View, G::Action>>),
+    Sampled(Arc<sampled::Sampled<G::View>>),
     Custom(Arc<dyn Strategy<G>>),
 }
 
@@ -60,6 +62,7 @@ impl<G: Game> Clone for Part<G> {
         match self {
             Self::Uniform => Self::Uniform,
             Self::Table(table) => Self::Table(table.clone()),
+            Self::Sampled(sampled) => Self::Sampled(sampled.clone()),
             Self::Custom(strategy) => Self::Custom(strategy.clone()),
         }
     }
@@ -133,6 +136,9 @@ impl<G: Game> Profile<G> {
         let found = match self.part(player)? {
             Part::Uniform => Some(even(actions.len())),
             Part::Table(table) => table.get(view).map(<[f64]>::to_vec),
+            Part::Sampled(sampled) => {
+                Some(sampled.get(view).map_or_else(|| even(actions.len()), <[f64]>::to_vec))
+            }
             Part::Custom(strategy) => Some(strategy.probabilities(game, player, view, actions)),
         };
         let fault = |what: String| {

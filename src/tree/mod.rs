@@ -14,6 +14,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 pub use size::Size;
+pub(crate) use size::too_deep;
 
 use crate::Game;
 

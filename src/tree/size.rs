@@ -20,7 +20,7 @@ pub(super) fn ending_bytes(players: usize) -> usize {
     8 + 12 * players + players * (4 + 4 * players)
 }
 
-pub(super) fn too_deep() -> Error {
+pub(crate) fn too_deep() -> Error {
     Error::too_large(
         format!("a history is longer than {MAX_DEPTH} actions"),
         "check that every line of play ends",

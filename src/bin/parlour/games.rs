@@ -1,10 +1,13 @@
 //! The games that the command knows, and their flags.
 
+use std::path::PathBuf;
+
 use clap::Subcommand;
+use parlour::formats::gambit::GambitGame;
 use parlour::games::{Kuhn, Leduc};
 use parlour::{Game, Solution};
 
-use crate::output::Failure;
+use crate::output::{self, Failure};
 
 #[derive(Subcommand)]
 pub enum GameArgs {
@@ -16,6 +19,11 @@ pub enum GameArgs {
     },
     /// Leduc poker
     Leduc,
+    /// A game in a Gambit file
+    File {
+        /// An .efg or .nfg file
+        path: PathBuf,
+    },
 }
 
 /// A game that the command can talk about.
@@ -39,6 +47,11 @@ impl GameArgs {
         match self {
             Self::Kuhn { players } => task.run(Kuhn::new(players)?),
             Self::Leduc => task.run(Leduc::new()),
+            Self::File { path } => {
+                let game = GambitGame::read(path)?;
+                game.warnings().iter().for_each(|line| output::note(&format!("warning: {line}")));
+                task.run(game)
+            }
         }
     }
 }
@@ -46,6 +59,12 @@ impl GameArgs {
 impl Presented for Kuhn {
     fn title(&self) -> String {
         format!("Kuhn poker, {} players", self.players())
+    }
+}
+
+impl Presented for GambitGame {
+    fn title(&self) -> String {
+        GambitGame::title(self).into()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `parlour` command: a thin layer over the library.
 
+mod export;
 mod games;
 mod info;
 mod output;
@@ -30,6 +31,8 @@ enum Command {
     Info(info::Args),
     /// Find an equilibrium and its error bound
     Solve(solve::Args),
+    /// Write a game to standard output as a Gambit .efg file
+    Export(export::Args),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
     match cli.command {
         Command::Info(args) => info::run(args, output),
         Command::Solve(args) => solve::run(args, output),
+        Command::Export(args) => export::run(args, output),
     }
 }
 

@@ -124,8 +124,11 @@ fn describe(title: String, summary: &Summary) -> String {
             "Run".into(),
             format!("{} iterations, {:.2} s, {ending}", summary.iterations, summary.seconds),
         ],
-        ["Values".into(), output::values(&summary.values)],
     ];
+    let values = if summary.estimate.is_some() { "Estimated values" } else { "Values" };
+    rows.push([values.into(), output::values(&summary.values)]);
+    rows.extend(summary.exact_values.iter().map(|exact| ["Exact values".into(), exact.join("  ")]));
+    rows.extend(summary.estimate.iter().map(|it| ["Estimated NashConv".into(), it.to_string()]));
     rows.extend(summary.nash_conv.map(|exact| ["NashConv".into(), output::nash_conv(exact)]));
     rows.extend(summary.bounds.map(|bounds| {
         ["Bounds".into(), format!("player 0's value of the game is proven to lie in {bounds}")]

@@ -1,0 +1,342 @@
+//! A game read from a Gambit file.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::str::FromStr;
+
+use ndarray::{ArrayD, Dimension};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::lexer::{self, Lexer};
+use super::{MAX_FILE_BYTES, MAX_PLAYERS, efg, nfg, numbers};
+use crate::{Bytes, Error, Game, Number, Result, Turn};
+
+/// A game from an `.efg` or `.nfg` file. The file's header decides which, not its name.
+///
+/// The file's player 1 is player 0 here. In a table, the players choose in turn and unseen.
+///
+/// ```
+/// use parlour::Game;
+/// use parlour::formats::gambit::GambitGame;
+///
+/// let text = r#"NFG 1 R "Pennies" { "Even" "Odd" } { 2 2 }  1 -1  -1 1  -1 1  1 -1"#;
+/// let game: GambitGame = text.parse()?;
+/// assert_eq!(game.player_names(), ["Even", "Odd"]);
+/// assert_eq!(game.constant_sum(), Some(0.0));
+/// # Ok::<(), parlour::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct GambitGame {
+    text: String,
+    title: String,
+    players: Vec<String>,
+    body: Body,
+    constant_sum: Option<f64>,
+}
+
+/// What follows the header of a file.
+#[derive(Clone, Default)]
+pub(super) struct Body {
+    pub shape: Shape,
+    pub sets: Vec<Set>,
+    /// The actions of all sets, end to end.
+    pub labels: Vec<String>,
+    /// Rows of one payoff a player. Row 0 is all zeros.
+    pub payoffs: Vec<Number>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(super) enum Shape {
+    Tree {
+        nodes: Vec<Node>,
+        children: Vec<u32>,
+    },
+    /// The payoff row of each cell. The first player's strategy changes fastest.
+    Table {
+        cells: Vec<u32>,
+    },
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self::Table { cells: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Node {
+    Inner { set: u32, first_child: u32 },
+    Leaf { row: u32 },
+}
+
+/// An information set of a player or of chance.
+#[derive(Clone)]
+pub(super) struct Set {
+    pub turn: Turn,
+    /// Its number in the file.
+    pub number: u64,
+    pub name: String,
+    pub actions: Range<u32>,
+    pub chances: Vec<Number>,
+}
+
+impl Body {
+    pub fn new(players: usize) -> Self {
+        Self { payoffs: vec![0.into(); players], ..Self::default() }
+    }
+
+    /// Stores the labels of a new set's actions, and returns where.
+    pub fn add_actions(&mut self, labels: Vec<String>) -> Range<u32> {
+        let first = self.labels.len() as u32;
+        self.labels.extend(labels);
+        first..self.labels.len() as u32
+    }
+
+    /// Stores one payoff a player, and returns their row.
+    pub fn add_row(&mut self, payoffs: Vec<Number>) -> u32 {
+        let row = self.payoffs.len() / payoffs.len();
+        self.payoffs.extend(payoffs);
+        row as u32
+    }
+
+    pub fn row(&self, row: u32, players: usize) -> &[Number] {
+        &self.payoffs[row as usize * players..][..players]
+    }
+
+    fn constant_sum(&self, players: usize) -> Option<f64> {
+        let mut used = vec![false; self.payoffs.len() / players];
+        match &self.shape {
+            Shape::Table { cells } => cells.iter().for_each(|&row| used[row as usize] = true),
+            Shape::Tree { nodes, .. } => nodes.iter().for_each(|node| {
+                if let &Node::Leaf { row } = node {
+                    used[row as usize] = true;
+                }
+            }),
+        }
+        let rows = self.payoffs.chunks(players).zip(used).filter(|&(_, used)| used);
+        let mut sums = rows.map(|(row, _)| numbers::sum(row));
+        let first = sums.next()??;
+        sums.all(|sum| sum.as_ref() == Some(&first)).then(|| Number::from(first).to_f64())
+    }
+}
+
+/// A point of play in a [`GambitGame`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GambitState {
+    /// A node of a tree, or the cell that the choices so far add up to.
+    index: u32,
+    /// In a table, the number of players who have chosen.
+    chosen: u32,
+}
+
+/// An action in a [`GambitGame`]. [`Game::action_label`] gives its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GambitAction(u32);
+
+/// An information set of a [`GambitGame`]. [`GambitGame::information_set`] finds one by number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GambitView(u32);
+
+impl GambitGame {
+    /// Reads a file of at most 256M.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let failed = |source| Error::Io { path: path.to_owned(), source };
+        let file = File::open(path).map_err(failed)?;
+        check_size(file.metadata().map_err(failed)?.len())?;
+        // A pipe or a device does not know its length.
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+        Self::from_bytes(&bytes)
+    }
+
+    /// Reads the contents of a file: UTF-8, Latin-1, or UTF-16 with a byte-order mark.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        check_size(bytes.len() as u64)?;
+        let text = lexer::decode(bytes);
+        let mut lexer = Lexer::new(&text);
+        let is_tree = lexer.keyword("a Gambit header, EFG or NFG", &["EFG", "NFG"])? == 0;
+        let version = if is_tree { "2" } else { "1" };
+        lexer.keyword(&format!("the format version {version}"), &[version])?;
+        if !lexer.at('"') {
+            lexer.keyword("R or D", &["R", "D"])?;
+        }
+        let title = lexer.string("the title")?;
+        let players = lexer.names("a player's name")?;
+        if players.len() > MAX_PLAYERS {
+            let size = format!("{} players, and a file may have {MAX_PLAYERS}", players.len());
+            return Err(Error::too_large(size, "implement the Game trait for such a game"));
+        }
+        let read = if is_tree { efg::read } else { nfg::read };
+        let body = read(lexer, players.len())?;
+        let constant_sum = body.constant_sum(players.len());
+        Ok(Self { text, title, players, body, constant_sum })
+    }
+
+    /// The title in the file's header.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The players' names.
+    pub fn player_names(&self) -> &[String] {
+        &self.players
+    }
+
+    /// What was mended or passed over while reading, one line each.
+    pub fn warnings(&self) -> &[String] {
+        &self.body.warnings
+    }
+
+    /// The information set of `player` that has this number in the file. In a table it is 1.
+    pub fn information_set(&self, player: usize, number: u64) -> Option<GambitView> {
+        let wanted = |set: &Set| set.turn == Turn::Player(player) && set.number == number;
+        self.body.sets.iter().position(wanted).map(|index| GambitView(index as u32))
+    }
+
+    /// The payoffs of `player` in an `.nfg` game, with one axis a player. `None` for a tree, or
+    /// for a player who is not in the game.
+    pub fn payoff_array(&self, player: usize) -> Option<ArrayD<f64>> {
+        let Shape::Table { cells } = &self.body.shape else { return None };
+        self.players.get(player)?;
+        let shape: Vec<usize> = self.body.sets.iter().map(|set| set.actions.len()).collect();
+        Some(ArrayD::from_shape_fn(shape.as_slice(), |choices| {
+            let axes = choices.slice().iter().zip(&shape).rev();
+            let cell = axes.fold(0, |cell, (choice, count)| cell * count + choice);
+            self.body.row(cells[cell], self.players.len())[player].to_f64()
+        }))
+    }
+
+    /// The index of the set in which someone acts, or `None` once the game is over.
+    fn set_index(&self, state: &GambitState) -> Option<u32> {
+        match &self.body.shape {
+            Shape::Table { .. } => Some(state.chosen).filter(|&p| p < self.players.len() as u32),
+            Shape::Tree { nodes, .. } => match nodes[state.index as usize] {
+                Node::Inner { set, .. } => Some(set),
+                Node::Leaf { .. } => None,
+            },
+        }
+    }
+
+    fn set(&self, state: &GambitState) -> Option<&Set> {
+        self.set_index(state).map(|index| &self.body.sets[index as usize])
+    }
+}
+
+fn check_size(bytes: u64) -> Result<()> {
+    if bytes <= MAX_FILE_BYTES as u64 {
+        return Ok(());
+    }
+    let size = format!("the file passes the limit of {}", Bytes::new(MAX_FILE_BYTES as u64));
+    Err(Error::too_large(size, "implement the Game trait for such a game"))
+}
+
+impl Game for GambitGame {
+    type State = GambitState;
+    type Action = GambitAction;
+    type View = GambitView;
+
+    fn players(&self) -> usize {
+        self.players.len()
+    }
+
+    fn start(&self) -> GambitState {
+        GambitState { index: 0, chosen: 0 }
+    }
+
+    fn turn(&self, state: &GambitState) -> Turn {
+        self.set(state).map_or(Turn::Over, |set| set.turn)
+    }
+
+    fn actions(&self, state: &GambitState) -> Vec<GambitAction> {
+        self.set(state).map_or(0..0, |set| set.actions.clone()).map(GambitAction).collect()
+    }
+
+    fn next(&self, state: &GambitState, action: &GambitAction) -> GambitState {
+        let choice = action.0 - self.set(state).expect("the game is not over").actions.start;
+        match &self.body.shape {
+            Shape::Table { .. } => {
+                let earlier = &self.body.sets[..state.chosen as usize];
+                let stride: u32 = earlier.iter().map(|set| set.actions.len() as u32).product();
+                GambitState { index: state.index + choice * stride, chosen: state.chosen + 1 }
+            }
+            Shape::Tree { nodes, children } => match nodes[state.index as usize] {
+                Node::Inner { first_child, .. } => {
+                    GambitState { index: children[(first_child + choice) as usize], chosen: 0 }
+                }
+                Node::Leaf { .. } => *state,
+            },
+        }
+    }
+
+    fn view(&self, state: &GambitState) -> GambitView {
+        GambitView(self.set_index(state).expect("the game is not over"))
+    }
+
+    fn payoff(&self, state: &GambitState, player: usize) -> Number {
+        let row = match &self.body.shape {
+            Shape::Table { cells } => cells[state.index as usize],
+            Shape::Tree { nodes, .. } => match nodes[state.index as usize] {
+                Node::Leaf { row } => row,
+                Node::Inner { .. } => 0,
+            },
+        };
+        self.body.row(row, self.players.len())[player].clone()
+    }
+
+    fn chances(&self, state: &GambitState) -> Vec<Number> {
+        self.set(state).map(|set| set.chances.clone()).unwrap_or_default()
+    }
+
+    fn action_label(&self, action: &GambitAction) -> String {
+        let label = &self.body.labels[action.0 as usize];
+        if !label.is_empty() {
+            return label.clone();
+        }
+        let set = self.body.sets.partition_point(|set| set.actions.end <= action.0);
+        (action.0 - self.body.sets[set].actions.start + 1).to_string()
+    }
+
+    fn view_label(&self, view: &GambitView) -> String {
+        match &self.body.sets[view.0 as usize] {
+            Set { number, name, .. } if name.is_empty() => number.to_string(),
+            Set { number, name, .. } => format!("{number} ({name})"),
+        }
+    }
+
+    fn constant_sum(&self) -> Option<f64> {
+        self.constant_sum
+    }
+}
+
+impl FromStr for GambitGame {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::from_bytes(text.as_bytes())
+    }
+}
+
+impl fmt::Debug for GambitGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("GambitGame");
+        fields.field("title", &self.title).field("players", &self.players).finish_non_exhaustive()
+    }
+}
+
+/// The game is stored as the text of its file.
+impl Serialize for GambitGame {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
+    }
+}
+
+impl<'de> Deserialize<'de> for GambitGame {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

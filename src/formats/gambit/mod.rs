@@ -1,0 +1,18 @@
+//! Gambit's game files: reads `.efg` trees and `.nfg` tables, and writes any small game as `.efg`.
+//!
+//! Numbers stay exact from the file to the answer. Reading takes time and memory in proportion to
+//! the file, and never recurses.
+
+mod efg;
+mod export;
+mod game;
+mod lexer;
+mod nfg;
+mod numbers;
+
+pub use export::to_efg;
+pub use game::{GambitAction, GambitGame, GambitState, GambitView};
+
+/// The largest file that is read or written.
+const MAX_FILE_BYTES: usize = 256 << 20;
+const MAX_PLAYERS: usize = 64;

@@ -1,0 +1,3 @@
+//! Files: games in Gambit's formats, and saved solutions.
+
+pub mod gambit;

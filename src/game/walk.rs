@@ -1,0 +1,153 @@
+//! Visits every history of a game in preorder, without recursion, checking each node on the way.
+
+use num_rational::BigRational;
+use num_traits::One;
+
+use crate::tree::{MAX_DEPTH, too_deep};
+use crate::{Error, Game, Number, Result, Turn};
+
+/// How far from 1 the probabilities of a chance node may sum, as floats do.
+const CHANCE_TOLERANCE: f64 = 1e-9;
+
+/// A node whose turn, actions, probabilities and payoffs keep to the rules of [`Game`].
+pub(crate) struct Node<G: Game> {
+    pub state: G::State,
+    pub turn: Turn,
+    pub actions: Vec<G::Action>,
+    /// Chance's probabilities, or the payoffs once the game is over.
+    pub numbers: Vec<Number>,
+}
+
+impl<G: Game> Node<G> {
+    /// Asks the game about `state`. The error is the rule that is broken.
+    pub fn new(game: &G, state: G::State) -> Result<Self, String> {
+        let (turn, players) = (game.turn(&state), game.players());
+        if let Turn::Player(player) = turn
+            && player >= players
+        {
+            return Err(format!("it is the turn of player {player}, of {players} counted from 0"));
+        }
+        let actions = if turn == Turn::Over { Vec::new() } else { game.actions(&state) };
+        let numbers = match turn {
+            Turn::Over => (0..players).map(|player| game.payoff(&state, player)).collect(),
+            _ if actions.is_empty() => return Err("there is no legal action".to_owned()),
+            Turn::Chance => game.chances(&state),
+            Turn::Player(_) => Vec::new(),
+        };
+        let floats = numbers.iter().map(Number::to_f64);
+        if let Some(number) = floats.clone().find(|number| !number.is_finite()) {
+            return Err(format!("a payoff or probability is {number}"));
+        }
+        if turn == Turn::Chance {
+            let (count, total) = (numbers.len(), floats.clone().sum::<f64>());
+            if count != actions.len() {
+                return Err(format!("{} actions have {count} probabilities", actions.len()));
+            } else if let Some(negative) = floats.clone().find(|&chance| chance < 0.0) {
+                return Err(format!("a probability is {negative}"));
+            } else if (total - 1.0).abs() > CHANCE_TOLERANCE {
+                return Err(format!("the probabilities sum to {total}, not 1"));
+            }
+        }
+        Ok(Self { state, turn, actions, numbers })
+    }
+
+    /// The payoffs or the probabilities, as floats.
+    pub fn floats(&self) -> impl Iterator<Item = f64> + Clone + '_ {
+        self.numbers.iter().map(Number::to_f64)
+    }
+
+    /// The payoffs, or the probabilities scaled to sum to exactly 1.
+    pub fn exact_numbers(&self) -> Vec<BigRational> {
+        let mut exact: Vec<_> = self.numbers.iter().filter_map(Number::to_rational).collect();
+        if self.turn == Turn::Chance {
+            let total: BigRational = exact.iter().sum();
+            if !total.is_one() {
+                exact.iter_mut().for_each(|chance| *chance /= &total);
+            }
+        }
+        exact
+    }
+}
+
+/// A walk over the histories of a game. The root comes first, and each node before its children.
+pub(crate) struct Walk<'g, G: Game> {
+    game: &'g G,
+    /// The nodes from the root to the current one, each with the number of children entered.
+    path: Vec<(Node<G>, usize)>,
+    visited: usize,
+}
+
+impl<'g, G: Game> Walk<'g, G> {
+    pub fn new(game: &'g G) -> Self {
+        Self { game, path: Vec::new(), visited: 0 }
+    }
+
+    /// Moves to the next node, and returns whether there was one.
+    pub fn advance(&mut self) -> Result<bool> {
+        while self.path.pop_if(|(node, entered)| *entered == node.actions.len()).is_some() {}
+        let state = match self.path.last_mut() {
+            Some((parent, entered)) => {
+                *entered += 1;
+                self.game.next(&parent.state, &parent.actions[*entered - 1])
+            }
+            None if self.visited > 0 => return Ok(false),
+            None if self.game.players() == 0 => return Err(self.fault("there are no players")),
+            None => self.game.start(),
+        };
+        if self.path.len() > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        let node = Node::new(self.game, state).map_err(|reason| self.fault(reason))?;
+        self.path.push((node, 0));
+        self.visited += 1;
+        Ok(true)
+    }
+
+    /// The current node. Call [`advance`](Self::advance) first.
+    pub fn node(&self) -> &Node<G> {
+        &self.path[self.depth()].0
+    }
+
+    /// The number of moves that lead to the current node.
+    pub fn depth(&self) -> usize {
+        self.path.len() - 1
+    }
+
+    /// The index of the last of those moves among its node's actions.
+    pub fn last_choice(&self) -> Option<usize> {
+        self.depth().checked_sub(1).map(|parent| self.path[parent].1 - 1)
+    }
+
+    /// The number of nodes so far, the current one included.
+    pub fn visited(&self) -> usize {
+        self.visited
+    }
+
+    /// The error for a rule that is broken at the current node.
+    pub fn fault(&self, reason: impl Into<String>) -> Error {
+        let taken = self.path.iter().filter(|&&(_, entered)| entered > 0);
+        let history = describe(self.game, taken.map(|(node, entered)| &node.actions[entered - 1]));
+        Error::InvalidGame { history, reason: reason.into() }
+    }
+}
+
+/// A history for an error message.
+pub(crate) fn describe<'a, G: Game>(
+    game: &G,
+    actions: impl Iterator<Item = &'a G::Action>,
+) -> String {
+    let labels: Vec<_> = actions.map(|action| game.action_label(action)).collect();
+    labels.join(", ").replace(char::is_control, " ")
+}
+
+/// The index of the weight in which `point`, from 0 to 1, falls. It is never one of weight zero.
+pub(crate) fn pick(probabilities: impl Iterator<Item = f64>, mut point: f64) -> usize {
+    let mut picked = 0;
+    for (index, probability) in probabilities.enumerate().filter(|&(_, p)| p > 0.0) {
+        (picked, point) = (index, point - probability);
+        if point < 0.0 {
+            break;
+        }
+    }
+    picked
+}

@@ -1,0 +1,175 @@
+//! Monte Carlo CFR with external sampling, for any game, however large.
+//!
+//! It stores only the information sets that it meets, and no more once memory is full. Its check
+//! is exact where the flat tree is affordable, and otherwise a labelled estimate.
+
+mod batch;
+mod estimate;
+mod learner;
+mod traversal;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use estimate::{Estimate, estimate};
+
+use self::batch::Training;
+use self::estimate::Effort;
+use self::learner::{Learner, StoredLearner};
+use crate::eval::{self, Evaluation};
+use crate::limits::Limits;
+use crate::solve::Algorithm;
+use crate::solve::engine::{Checkpoint, Engine, Outcome, Quality};
+use crate::solve::solver::Options;
+use crate::strategy::Part;
+use crate::tree::Tree;
+use crate::{Bounds, Error, Game, Profile, Result, Size};
+
+/// The learners may take one part in this many of the memory. The rest is for checks and saving.
+const MEMORY_SHARE: u64 = 2;
+/// With a time limit, the flat tree is compiled if it has at most this many histories a second.
+const HISTORIES_PER_SECOND: f64 = 2e6;
+/// An exact check of this many endings and sequences costs about as much as one iteration.
+const CHECKED_PER_ITERATION: u64 = 500;
+/// The part of a time limit that is kept for the estimate.
+const ESTIMATE_SHARE: f64 = 0.25;
+const MAX_ESTIMATE_TIME: Duration = Duration::from_secs(60);
+const INTERRUPTED_ESTIMATE_TIME: Duration = Duration::from_secs(1);
+const MIN_ESTIMATE_ITERATIONS: u64 = 20;
+
+/// All that a run needs to go on.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SamplingState {
+    seed: u64,
+    iterations: u64,
+    memory_limited: bool,
+    learners: Vec<StoredLearner>,
+}
+
+pub(crate) struct SamplingEngine<'a, G: Game> {
+    training: Training<'a, G>,
+    iterations: u64,
+    memory_limited: bool,
+    limits: Limits,
+    /// For exact checks, if it is affordable.
+    tree: Option<Tree<G>>,
+    bounds: Option<Bounds>,
+}
+
+impl<'a, G: Game> SamplingEngine<'a, G> {
+    pub fn start(game: &'a G, options: &Options) -> Result<Self> {
+        let limits = options.limits.clone();
+        let seconds = limits.time.map_or(f64::INFINITY, |time| time.as_secs_f64().max(1.0));
+        let is_quick = Size::estimate(game)?.histories() <= HISTORIES_PER_SECOND * seconds;
+        let tree = match is_quick.then(|| Tree::compile(game, limits.memory)) {
+            None | Some(Err(Error::TooLarge { .. })) => None,
+            Some(tree) => Some(tree?),
+        };
+        let learners = (0..game.players()).map(|_| Learner::new()).collect();
+        let (seed, memory) = (options.seed, limits.memory);
+        let training = Training { game, learners, fixed: None, seed, memory, share: MEMORY_SHARE };
+        Ok(Self { training, iterations: 0, memory_limited: false, limits, tree, bounds: None })
+    }
+
+    pub fn resume(game: &'a G, options: &Options, state: SamplingState) -> Result<Self> {
+        let SamplingState { seed, iterations, memory_limited, learners } = state;
+        if learners.len() != game.players() {
+            return Err(Error::strategy("the sampled run has another number of players"));
+        }
+        let mut engine = Self { iterations, memory_limited, ..Self::start(game, options)? };
+        let restore = |(player, stored)| Learner::restore(game, player, stored);
+        engine.training.learners =
+            learners.into_iter().enumerate().map(restore).collect::<Result<_>>()?;
+        engine.training.seed = seed;
+        Ok(engine)
+    }
+
+    fn average(&self) -> Profile<G> {
+        let part = |learner: &Learner<G::View>| Part::Sampled(Arc::new(learner.average()));
+        Profile { parts: self.training.learners.iter().map(part).collect() }
+    }
+
+    fn check(&self, tree: &Tree<G>, profile: &Profile<G>) -> Result<Evaluation> {
+        Ok(eval::flat::evaluate(&tree.form, &profile.to_sequences(self.training.game, tree)?))
+    }
+
+    /// Checks come eight times while the iterations double, and never cost most of the time.
+    fn is_check_due(&self, tree: &Tree<G>) -> bool {
+        let sequences: usize = tree.form.decisions.iter().map(|own| own.sequences()).sum();
+        let cost = (tree.form.chance.len() + sequences) as u64 / CHECKED_PER_ITERATION;
+        let interval = (self.iterations / 8).max(cost).next_power_of_two();
+        self.iterations.is_multiple_of(interval)
+    }
+
+    fn estimate_time(&self) -> Duration {
+        let share = self.limits.time.map(|time| time.mul_f64(ESTIMATE_SHARE));
+        match share.map_or(MAX_ESTIMATE_TIME, |share| share.min(MAX_ESTIMATE_TIME)) {
+            time if self.limits.stop.is_stopped() => time.min(INTERRUPTED_ESTIMATE_TIME),
+            time => time,
+        }
+    }
+
+    fn state(&self, learners: Vec<StoredLearner>) -> Checkpoint {
+        let Self { iterations, memory_limited, .. } = *self;
+        let seed = self.training.seed;
+        Checkpoint::Sampling(SamplingState { seed, iterations, memory_limited, learners })
+    }
+}
+
+impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
+    fn iterations(&self) -> u64 {
+        self.iterations
+    }
+
+    fn advance(&mut self, _most: u64) -> Result<Option<f64>> {
+        self.iterations += 1;
+        self.memory_limited |= !self.training.iterate(self.iterations)?;
+        let Some(tree) = self.tree.as_ref().filter(|tree| self.is_check_due(tree)) else {
+            return Ok(None);
+        };
+        let evaluation = self.check(tree, &self.average())?;
+        self.bounds = evaluation.bounds();
+        Ok(Some(evaluation.nash_conv()))
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.bounds
+    }
+
+    fn has_checks(&self) -> bool {
+        self.tree.is_some()
+    }
+
+    fn time_to_finish(&self) -> Duration {
+        match (&self.tree, self.limits.time) {
+            (None, Some(_)) => self.estimate_time(),
+            _ => Duration::ZERO,
+        }
+    }
+
+    fn outcome(&self) -> Result<Outcome<G>> {
+        let (profile, Training { game, seed, memory, .. }) = (self.average(), &self.training);
+        let quality = match &self.tree {
+            Some(tree) => Quality::Exact(self.check(tree, &profile)?),
+            None => {
+                let iterations = self.iterations.max(MIN_ESTIMATE_ITERATIONS);
+                let (seed, memory, time) = (*seed, *memory, self.estimate_time());
+                let effort = Effort { seed, iterations, time, memory };
+                Quality::Estimated(effort.estimate(*game, &profile)?)
+            }
+        };
+        let outcome = Outcome::new(profile, quality, Algorithm::Mccfr);
+        Ok(Outcome { memory_limited: self.memory_limited, ..outcome })
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        self.state(self.training.learners.iter().map(Learner::stored).collect())
+    }
+
+    fn into_checkpoint(mut self: Box<Self>) -> Checkpoint {
+        let learners = self.training.learners.drain(..).map(Learner::into_stored).collect();
+        self.state(learners)
+    }
+}

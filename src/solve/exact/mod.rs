@@ -1,0 +1,133 @@
+//! Equilibria in exact fractions: backward induction where there is perfect information, and the
+//! sequence-form linear programme where two players share a constant sum.
+
+mod compile;
+mod equation;
+mod form;
+mod induction;
+mod oracle;
+mod programme;
+mod simplex;
+
+use std::time::Instant;
+
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
+
+use self::compile::Compiled;
+use super::engine::Outcome;
+use super::solver::Options;
+use super::{Algorithm, Solution};
+use crate::eval::{self, Evaluation};
+use crate::tree::Tree;
+use crate::{Bytes, Error, Game, Profile, Result};
+
+/// The exact form takes about this many times the memory of the flat tree.
+const MEMORY_FACTOR: u64 = 4;
+
+/// For each player, the probabilities of the actions at each view.
+pub(crate) type Choices<G, T = BigRational> = Vec<FxHashMap<<G as Game>::View, Vec<T>>>;
+
+/// How a method ended.
+enum Answer<G: Game> {
+    /// An equilibrium, and each player's value.
+    Proved(Choices<G>, Vec<BigRational>),
+    /// A limit came first. The choices are the best so far, and may be none.
+    Stopped(Choices<G, f64>),
+    DoesNotApply,
+}
+
+/// Runs [`Algorithm::Exact`] or [`Algorithm::Search`].
+pub(super) fn solve<G: Game>(game: &G, options: &Options, started: Instant) -> Result<Solution<G>> {
+    // Compiling checks the size, the rules of the trait and perfect recall.
+    let tree = Tree::compile(game, options.limits.memory)?;
+    require_memory(&tree, options.limits.memory)?;
+    let expired = || options.limits.expired(started);
+    let (answer, rounds) = match induction::solve(game, &expired)? {
+        Answer::DoesNotApply if options.algorithm == Algorithm::Exact => {
+            solve_programme(game, options, &expired)?
+        }
+        answer => (answer, 0),
+    };
+    let finish = |probabilities, evaluation| {
+        let profile = Profile::from_sequences(&tree, probabilities);
+        let outcome = Outcome::new(profile, evaluation, options.algorithm);
+        Solution::new(outcome, options.target(), rounds, started.elapsed().as_secs_f64(), vec![])
+    };
+    match answer {
+        Answer::Proved(choices, values) => {
+            let floats: Vec<f64> = values.iter().map(float).collect();
+            let evaluation = Evaluation::new(floats.clone(), floats, tree.form.constant_sum);
+            let mut solution = finish(sequences(&tree, &choices), evaluation);
+            solution.summary.exact_value = Some(values[0].to_string());
+            solution.summary.exact_values = Some(values.iter().map(|v| v.to_string()).collect());
+            solution.exact_choices = choices;
+            Ok(solution)
+        }
+        Answer::Stopped(choices) => {
+            let probabilities = sequences(&tree, &choices);
+            let evaluation = eval::flat::evaluate(&tree.form, &probabilities);
+            let mut solution = finish(probabilities, evaluation);
+            solution.summary.converged = false;
+            Ok(solution)
+        }
+        Answer::DoesNotApply => Err(Error::unsupported(match options.algorithm {
+            Algorithm::Exact => {
+                "exact needs perfect information, or two players and a constant sum; \
+                 for this game use the algorithm auto"
+            }
+            _ => "search needs perfect information; for this game use the algorithm auto or exact",
+        })),
+    }
+}
+
+fn require_memory<G: Game>(tree: &Tree<G>, memory: Bytes) -> Result<()> {
+    let sequences: usize = tree.form.decisions.iter().map(|own| own.sequences()).sum();
+    let needed = MEMORY_FACTOR * size_of::<BigRational>() as u64;
+    let needed = Bytes::new(needed * (tree.form.chance.len() + sequences) as u64);
+    if needed <= memory {
+        return Ok(());
+    }
+    let size = format!("exact fractions need about {needed}, past the memory limit of {memory}");
+    Err(Error::too_large(size, "try the algorithm auto, more memory, or a smaller game"))
+}
+
+fn solve_programme<G: Game>(
+    game: &G,
+    options: &Options,
+    expired: &dyn Fn() -> bool,
+) -> Result<(Answer<G>, u64)> {
+    let compiled = match Compiled::new(game, expired)? {
+        Ok(compiled) => compiled,
+        Err(answer) => return Ok((answer, 0)),
+    };
+    let is_over = |rounds| expired() || options.iterations.is_some_and(|most| rounds >= most);
+    let (outcome, rounds) = oracle::solve(&compiled.form, options.limits.memory, &is_over)?;
+    let answer = match outcome {
+        oracle::Outcome::Stopped(plans) => Answer::Stopped(compiled.choices(&plans)),
+        oracle::Outcome::Proved(plans, value) => {
+            let values = [value.clone(), &compiled.total - value];
+            Answer::Proved(compiled.choices(&plans), values[..game.players()].to_vec())
+        }
+    };
+    Ok((answer, rounds))
+}
+
+fn float(number: &impl ToPrimitive) -> f64 {
+    number.to_f64().unwrap_or(f64::NAN)
+}
+
+/// The choices as floats, one a sequence of the tree. They are even where there are none.
+fn sequences<G: Game, T: ToPrimitive>(tree: &Tree<G>, choices: &Choices<G, T>) -> Vec<Vec<f64>> {
+    let of_player = |player: usize| {
+        let catalogue = &tree.catalogues[player];
+        let mut weights = vec![0.0; catalogue.decisions.sequences()];
+        for (view, set) in catalogue.views.iter().zip(&catalogue.decisions.sets) {
+            let mix = choices.get(player).and_then(|own| own.get(view)).into_iter().flatten();
+            weights[set.sequences()].iter_mut().zip(mix).for_each(|(to, from)| *to = float(from));
+        }
+        catalogue.decisions.normalised(&weights)
+    };
+    (0..tree.catalogues.len()).map(of_player).collect()
+}
