@@ -86,6 +86,15 @@ pub enum Error {
         /// What the system reported.
         source: std::io::Error,
     },
+    /// A saved solution is damaged, foreign, or made for another game.
+    #[error("cannot load {}: {reason}", path.display())]
+    #[non_exhaustive]
+    SavedFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
     /// The worker threads could not be started.
     #[error("could not start the threads: {reason}")]
     #[non_exhaustive]

@@ -14,9 +14,11 @@ pub mod games;
 
 pub use error::{Error, Result};
 pub use eval::play::{Playout, simulate};
+pub use eval::study::{Decision, Study};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
+pub use game::check::{Conformance, check};
 pub use game::{Game, Number, Turn};
 pub use limits::{Bytes, StopHandle};
-pub use solve::{Algorithm, Estimate, Progress, Solution, Solver, Summary, estimate};
+pub use solve::{Algorithm, Estimate, Fixed, Progress, Solution, Solver, Summary, estimate};
 pub use strategy::{Profile, Strategy, Uniform};
 pub use tree::Size;

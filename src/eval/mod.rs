@@ -6,6 +6,7 @@
 mod evaluation;
 pub(crate) mod flat;
 pub(crate) mod play;
+pub(crate) mod study;
 
 pub use evaluation::{Bounds, Evaluation};
 

@@ -4,9 +4,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::game::walk::{Node, describe, pick};
-use crate::tree::{MAX_DEPTH, too_deep};
-use crate::{Error, Game, Profile, Result, Turn};
+use crate::game::walk::{pick, play};
+use crate::{Game, Profile, Result, Turn};
 
 /// One game, played to its end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,21 +46,9 @@ pub(crate) fn play_out<G: Game>(
     mut point: impl FnMut() -> f64,
     choose: impl Fn(usize, &G::View, &[G::Action], f64) -> Result<usize>,
 ) -> Result<Playout<G::Action>> {
-    let (mut state, mut actions) = (game.start(), Vec::new());
-    while actions.len() <= MAX_DEPTH {
-        let mut node = Node::new(game, state).map_err(|reason| Error::InvalidGame {
-            history: describe(game, actions.iter()),
-            reason,
-        })?;
-        let choice = match node.turn {
-            Turn::Over => return Ok(Playout { actions, payoffs: node.floats().collect() }),
-            Turn::Chance => pick(node.floats(), point()),
-            Turn::Player(player) => {
-                choose(player, &game.view(&node.state), &node.actions, point())?
-            }
-        };
-        state = game.next(&node.state, &node.actions[choice]);
-        actions.push(node.actions.swap_remove(choice));
-    }
-    Err(too_deep())
+    let (actions, ending) = play(game, |node| match node.turn {
+        Turn::Player(player) => choose(player, &game.view(&node.state), &node.actions, point()),
+        _ => Ok(pick(node.floats(), point())),
+    })?;
+    Ok(Playout { actions, payoffs: ending.floats().collect() })
 }

@@ -1,5 +1,6 @@
 //! The [`Game`] trait, and the further capabilities that earn a game a faster solver.
 
+pub(crate) mod check;
 mod number;
 pub(crate) mod walk;
 

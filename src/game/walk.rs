@@ -131,6 +131,28 @@ impl<'g, G: Game> Walk<'g, G> {
     }
 }
 
+/// Plays one game, in which `choose` gives the index of each action, chance's too. Returns the
+/// actions and the ending.
+pub(crate) fn play<G: Game>(
+    game: &G,
+    mut choose: impl FnMut(&Node<G>) -> Result<usize>,
+) -> Result<(Vec<G::Action>, Node<G>)> {
+    let (mut state, mut actions) = (game.start(), Vec::new());
+    while actions.len() <= MAX_DEPTH {
+        let mut node = Node::new(game, state).map_err(|reason| Error::InvalidGame {
+            history: describe(game, actions.iter()),
+            reason,
+        })?;
+        if node.turn == Turn::Over {
+            return Ok((actions, node));
+        }
+        let choice = choose(&node)?;
+        state = game.next(&node.state, &node.actions[choice]);
+        actions.push(node.actions.swap_remove(choice));
+    }
+    Err(too_deep())
+}
+
 /// A history for an error message.
 pub(crate) fn describe<'a, G: Game>(
     game: &G,

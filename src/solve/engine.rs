@@ -34,6 +34,11 @@ pub(crate) trait Engine<G: Game> {
     /// The best result so far.
     fn outcome(&self) -> Result<Outcome<G>>;
 
+    /// The same for a save in the middle of a run, where a rougher estimate will do.
+    fn interim_outcome(&self) -> Result<Outcome<G>> {
+        self.outcome()
+    }
+
     fn checkpoint(&self) -> Checkpoint;
 
     fn into_checkpoint(self: Box<Self>) -> Checkpoint;

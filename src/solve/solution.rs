@@ -61,6 +61,8 @@ pub struct Solution<G: Game> {
     pub(crate) profile: Profile<G>,
     pub(crate) summary: Summary,
     pub(crate) history: Vec<Progress>,
+    /// Whether the last entry of `history` is one of the method's regular checks.
+    pub(crate) ends_with_check: bool,
     pub(crate) checkpoint: Option<Checkpoint>,
     /// Empty unless an exact method proved the profile.
     pub(crate) exact_choices: Choices<G>,
@@ -81,7 +83,7 @@ impl<G: Game> Solution<G> {
             }
             Quality::Estimated(estimate) => (estimate.values.clone(), None, None, Some(estimate)),
         };
-        history.pop_if(|last| last.iterations == iterations);
+        let ends_with_check = history.pop_if(|last| last.iterations == iterations).is_some();
         history.extend(nash_conv.map(|nash_conv| Progress {
             iterations,
             seconds,
@@ -106,6 +108,7 @@ impl<G: Game> Solution<G> {
             profile: outcome.profile,
             summary,
             history,
+            ends_with_check,
             checkpoint: None,
             exact_choices: Vec::new(),
         }

@@ -1,7 +1,9 @@
 //! The options of a solve, and the loop that runs a method until one of them says stop.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::autosave::Autosave;
 use super::{Algorithm, Progress, Solution, choose, exact};
 use crate::limits::Limits;
 use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
@@ -47,12 +49,13 @@ pub struct Solver<'a, G: Game> {
     options: Options,
     on_progress: Option<Hook<'a>>,
     earlier: Option<Solution<G>>,
+    autosave: Option<Autosave<G>>,
 }
 
 impl<'a, G: Game> Solver<'a, G> {
     /// A solver with the default options.
     pub fn new(game: &'a G) -> Self {
-        Self { game, options: Options::default(), on_progress: None, earlier: None }
+        Self { game, options: Options::default(), on_progress: None, earlier: None, autosave: None }
     }
 
     /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001.
@@ -123,6 +126,17 @@ impl<'a, G: Game> Solver<'a, G> {
         self
     }
 
+    /// Saves the run at `path` about `every` so often, or less often if saving is slow, so that a
+    /// crash loses little. A place that cannot be written to is an error before the solving starts.
+    /// Call [`Solution::save`] for the final result.
+    pub fn autosave(mut self, path: impl Into<PathBuf>, every: Duration) -> Self
+    where
+        G: 'static,
+    {
+        self.autosave = Some(Autosave::new(path.into(), every));
+        self
+    }
+
     /// Runs the solver.
     pub fn solve(mut self) -> Result<Solution<G>> {
         let started = Instant::now();
@@ -135,6 +149,13 @@ impl<'a, G: Game> Solver<'a, G> {
         if options.target.is_none() && options.iterations.is_none() {
             options.limits.time.get_or_insert(DEFAULT_TIME);
         }
+        self.autosave.iter().try_for_each(Autosave::probe)?;
+        if let Some(Solution { summary, .. }) = &self.earlier
+            && ![Algorithm::Auto, summary.algorithm].contains(&options.algorithm)
+        {
+            let reason = format!("the run to resume uses {}", summary.algorithm);
+            return Err(Error::option("algorithm", reason));
+        }
         if matches!(options.algorithm, Algorithm::Exact | Algorithm::Search)
             && self.earlier.is_none()
         {
@@ -146,9 +167,14 @@ impl<'a, G: Game> Solver<'a, G> {
     fn iterate(mut self, started: Instant) -> Result<Solution<G>> {
         let options = &mut self.options;
         let earlier_seconds = self.earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
+        // Only a regular check ends a run, so that a pause does not change where it ends.
+        let mut converged = self.earlier.as_ref().is_some_and(|earlier| {
+            earlier.ends_with_check && earlier.nash_conv().is_ok_and(|x| x <= options.target())
+        });
         let (mut engine, mut history) = match self.earlier {
             None => (choose::start(self.game, options)?, Vec::new()),
-            Some(Solution { checkpoint: Some(checkpoint), history, .. }) => {
+            Some(Solution { checkpoint: Some(checkpoint), history, profile, .. }) => {
+                drop(profile);
                 (choose::resume(self.game, options, checkpoint)?, history)
             }
             Some(_) => return Err(Error::unsupported("this solution holds no run to resume")),
@@ -158,7 +184,6 @@ impl<'a, G: Game> Solver<'a, G> {
         }
         let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
         let last = engine.iterations().saturating_add(options.iterations.unwrap_or(u64::MAX));
-        let mut converged = history.last().is_some_and(|last| last.nash_conv <= options.target());
 
         while !converged && engine.iterations() < last {
             let finish = started.elapsed() + engine.time_to_finish();
@@ -166,6 +191,21 @@ impl<'a, G: Game> Solver<'a, G> {
                 || options.limits.time.is_some_and(|time| finish >= time)
             {
                 break;
+            }
+            let left = options.limits.time.map_or(Duration::MAX, |time| time - finish);
+            if let Some(autosave) = self.autosave.as_mut().filter(|autosave| autosave.is_due(left))
+            {
+                autosave.save(self.game, || {
+                    let (outcome, target) = (engine.interim_outcome()?, options.target());
+                    let so_far = Solution::new(
+                        outcome,
+                        target,
+                        engine.iterations(),
+                        seconds(),
+                        history.clone(),
+                    );
+                    Ok(Solution { checkpoint: Some(engine.checkpoint()), ..so_far })
+                })?;
             }
             if let Some(nash_conv) = engine.advance(last - engine.iterations())? {
                 let (iterations, bounds) = (engine.iterations(), engine.bounds());

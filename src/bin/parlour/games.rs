@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use parlour::formats::gambit::GambitGame;
+use parlour::formats::saved::StoredGame;
 use parlour::games::{Kuhn, Leduc};
 use parlour::{Game, Solution};
 
@@ -53,6 +54,18 @@ impl GameArgs {
                 task.run(game)
             }
         }
+    }
+}
+
+/// Runs `task` on the game that a saved file holds.
+pub fn run_stored(game: Option<StoredGame>, task: impl Task) -> Result<(), Failure> {
+    match game {
+        Some(StoredGame::Kuhn(game)) => task.run(game),
+        Some(StoredGame::Leduc(game)) => task.run(game),
+        Some(StoredGame::Gambit(game)) => task.run(game),
+        _ => Err(Failure::Input(
+            "the file is for a game defined in Rust; open it there with Solution::load".into(),
+        )),
     }
 }
 

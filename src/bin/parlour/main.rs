@@ -1,5 +1,6 @@
 //! The `parlour` command: a thin layer over the library.
 
+mod check;
 mod export;
 mod games;
 mod info;
@@ -31,6 +32,8 @@ enum Command {
     Info(info::Args),
     /// Find an equilibrium and its error bound
     Solve(solve::Args),
+    /// Compute the values and NashConv of a saved strategy afresh
+    Check(check::Args),
     /// Write a game to standard output as a Gambit .efg file
     Export(export::Args),
 }
@@ -47,6 +50,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
     match cli.command {
         Command::Info(args) => info::run(args, output),
         Command::Solve(args) => solve::run(args, output),
+        Command::Check(args) => check::run(args, output),
         Command::Export(args) => export::run(args, output),
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use parlour::{Bounds, Estimate};
 use serde::Serialize;
 
 /// Why the command gave no answer.
@@ -29,8 +30,14 @@ impl Failure {
 
 impl From<parlour::Error> for Failure {
     fn from(error: parlour::Error) -> Self {
-        match error {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        match &error {
             parlour::Error::Threads { .. } => Self::Other(error.to_string()),
+            parlour::Error::Io { source, .. }
+                if matches!(source.kind(), FileTooLarge | QuotaExceeded | StorageFull) =>
+            {
+                Self::Other(error.to_string())
+            }
             _ => Self::Input(error.to_string()),
         }
     }
@@ -108,6 +115,24 @@ pub fn table<Row: AsRef<[String]>>(rows: &[Row]) -> String {
 /// Values, one a player, on one line.
 pub fn values(values: &[f64]) -> String {
     values.iter().map(|value| format!("{value:+.6}")).collect::<Vec<_>>().join("  ")
+}
+
+/// The rows for the figures of an exact evaluation.
+pub fn proven(payoffs: &[f64], distance: f64, bounds: Option<Bounds>) -> Vec<[String; 2]> {
+    let mut rows =
+        vec![["Values".into(), values(payoffs)], ["NashConv".into(), nash_conv(distance)]];
+    rows.extend(bounds.map(|bounds| {
+        ["Bounds".into(), format!("player 0's value of the game is proven to lie in {bounds}")]
+    }));
+    rows
+}
+
+/// The rows for the figures of a game that is too large for one.
+pub fn estimated(estimate: &Estimate) -> [[String; 2]; 2] {
+    [
+        ["Estimated values".into(), values(&estimate.values)],
+        ["Estimated NashConv".into(), estimate.to_string()],
+    ]
 }
 
 /// A NashConv with its unit.

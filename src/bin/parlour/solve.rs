@@ -1,18 +1,28 @@
 //! `parlour solve`: an equilibrium and its error bound.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
+use parlour::formats::saved::SavedSolution;
 use parlour::{Algorithm, Bytes, Game, Solver, Summary, TreeKind};
 
-use crate::games::{GameArgs, Presented, Task};
+use crate::games::{self, GameArgs, Presented, Task};
 use crate::output::{self, Failure, Output};
 use crate::progress;
+
+const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 #[command(subcommand_value_name = "GAME", subcommand_help_heading = "Games")]
 pub struct Args {
     #[command(subcommand)]
-    game: GameArgs,
+    game: Option<GameArgs>,
+    /// Write the game, the strategy and the solver's state here, also now and then on the way
+    #[arg(long, global = true, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a saved run; GAME may then be left out, and --iterations counts further ones
+    #[arg(long, global = true, value_name = "FILE")]
+    resume: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -90,27 +100,50 @@ impl Flags {
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    args.game.run(Solve { flags: args.flags, output })
+    let Args { game, save, resume, flags } = args;
+    let earlier =
+        resume.map(SavedSolution::read).transpose()?.map(|file| file.memory(flags.memory));
+    let task = Solve { flags, save, earlier, output };
+    match (game, &task.earlier) {
+        (Some(game), _) => game.run(task),
+        (None, Some(file)) => games::run_stored(file.game().cloned(), task),
+        (None, None) => {
+            Err(Failure::Input("name a game, or a file with --resume; see --help".into()))
+        }
+    }
 }
 
 struct Solve {
     flags: Flags,
+    save: Option<PathBuf>,
+    earlier: Option<SavedSolution>,
     output: Output,
 }
 
 impl Task for Solve {
     fn run<G: Presented>(self, game: G) -> Result<(), Failure> {
-        let solution = self.flags.solver(&game).solve()?;
+        let mut solver = self.flags.solver(&game);
+        if let Some(file) = self.earlier {
+            solver = solver.resume(file.solution(&game)?);
+        }
+        if let Some(path) = &self.save {
+            solver = solver.autosave(path, AUTOSAVE_INTERVAL);
+        }
+        let solution = solver.solve()?;
+        // If the disk has filled up meanwhile, the figures are still worth showing.
+        let saved = self.save.map_or(Ok(()), |path| solution.save(&game, path));
         if solution.summary().memory_limited {
             output::note(&format!(
                 "note: the solver reached the memory limit of {} and went on within it",
                 self.flags.memory
             ));
         }
-        self.output.print(&solution, || {
+        let printed = self.output.print(&solution, || {
             let figures = describe(game.title(), solution.summary());
             Ok(format!("{figures}\n{}", game.highlights(&solution)?))
-        })
+        });
+        saved?;
+        printed
     }
 }
 
@@ -125,13 +158,13 @@ fn describe(title: String, summary: &Summary) -> String {
             format!("{} iterations, {:.2} s, {ending}", summary.iterations, summary.seconds),
         ],
     ];
-    let values = if summary.estimate.is_some() { "Estimated values" } else { "Values" };
-    rows.push([values.into(), output::values(&summary.values)]);
     rows.extend(summary.exact_values.iter().map(|exact| ["Exact values".into(), exact.join("  ")]));
-    rows.extend(summary.estimate.iter().map(|it| ["Estimated NashConv".into(), it.to_string()]));
-    rows.extend(summary.nash_conv.map(|exact| ["NashConv".into(), output::nash_conv(exact)]));
-    rows.extend(summary.bounds.map(|bounds| {
-        ["Bounds".into(), format!("player 0's value of the game is proven to lie in {bounds}")]
-    }));
+    rows.extend(
+        summary
+            .nash_conv
+            .iter()
+            .flat_map(|&exact| output::proven(&summary.values, exact, summary.bounds)),
+    );
+    rows.extend(summary.estimate.iter().flat_map(output::estimated));
     output::table(&rows)
 }

@@ -36,7 +36,7 @@ const CHECKED_PER_ITERATION: u64 = 500;
 /// The part of a time limit that is kept for the estimate.
 const ESTIMATE_SHARE: f64 = 0.25;
 const MAX_ESTIMATE_TIME: Duration = Duration::from_secs(60);
-const INTERRUPTED_ESTIMATE_TIME: Duration = Duration::from_secs(1);
+const ROUGH_ESTIMATE_TIME: Duration = Duration::from_secs(1);
 const MIN_ESTIMATE_ITERATIONS: u64 = 20;
 
 /// All that a run needs to go on.
@@ -106,9 +106,24 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
     fn estimate_time(&self) -> Duration {
         let share = self.limits.time.map(|time| time.mul_f64(ESTIMATE_SHARE));
         match share.map_or(MAX_ESTIMATE_TIME, |share| share.min(MAX_ESTIMATE_TIME)) {
-            time if self.limits.stop.is_stopped() => time.min(INTERRUPTED_ESTIMATE_TIME),
+            time if self.limits.stop.is_stopped() => time.min(ROUGH_ESTIMATE_TIME),
             time => time,
         }
+    }
+
+    /// `time` is what an estimate may take.
+    fn outcome_within(&self, time: Duration) -> Result<Outcome<G>> {
+        let (profile, Training { game, seed, memory, .. }) = (self.average(), &self.training);
+        let quality = match &self.tree {
+            Some(tree) => Quality::Exact(self.check(tree, &profile)?),
+            None => {
+                let iterations = self.iterations.max(MIN_ESTIMATE_ITERATIONS);
+                let effort = Effort { seed: *seed, iterations, time, memory: *memory };
+                Quality::Estimated(effort.estimate(*game, &profile)?)
+            }
+        };
+        let outcome = Outcome::new(profile, quality, Algorithm::Mccfr);
+        Ok(Outcome { memory_limited: self.memory_limited, ..outcome })
     }
 
     fn state(&self, learners: Vec<StoredLearner>) -> Checkpoint {
@@ -150,18 +165,11 @@ impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
     }
 
     fn outcome(&self) -> Result<Outcome<G>> {
-        let (profile, Training { game, seed, memory, .. }) = (self.average(), &self.training);
-        let quality = match &self.tree {
-            Some(tree) => Quality::Exact(self.check(tree, &profile)?),
-            None => {
-                let iterations = self.iterations.max(MIN_ESTIMATE_ITERATIONS);
-                let (seed, memory, time) = (*seed, *memory, self.estimate_time());
-                let effort = Effort { seed, iterations, time, memory };
-                Quality::Estimated(effort.estimate(*game, &profile)?)
-            }
-        };
-        let outcome = Outcome::new(profile, quality, Algorithm::Mccfr);
-        Ok(Outcome { memory_limited: self.memory_limited, ..outcome })
+        self.outcome_within(self.estimate_time())
+    }
+
+    fn interim_outcome(&self) -> Result<Outcome<G>> {
+        self.outcome_within(ROUGH_ESTIMATE_TIME)
     }
 
     fn checkpoint(&self) -> Checkpoint {

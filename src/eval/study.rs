@@ -1,0 +1,187 @@
+//! A profile, information set by information set: what is played, and what each action is worth.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Evaluator, flat};
+use crate::strategy::{Part, Table};
+use crate::tree::{Catalogue, Decisions, Tree};
+use crate::{Game, Profile, Result};
+
+/// What a profile does at one information set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The acting player.
+    pub player: usize,
+    /// The label of what they see.
+    pub view: String,
+    /// The labels of the legal actions.
+    pub actions: Vec<String>,
+    /// The probability of each action.
+    pub probabilities: Vec<f64>,
+    /// The player's expected payoff after each action, if all then keep to the profile. `None`
+    /// where chance and the other players never lead, since the player can form no belief there.
+    pub action_values: Option<Vec<f64>>,
+    /// The probability that play comes here.
+    pub reach: f64,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plain = |label: &str| label.replace(char::is_control, " ");
+        write!(f, "player {} at {}:", self.player, plain(&self.view))?;
+        for (index, (action, share)) in self.actions.iter().zip(&self.probabilities).enumerate() {
+            let comma = if index == 0 { "" } else { "," };
+            write!(f, "{comma} {} {:.1}%", plain(action), share * 100.0)?;
+            if let Some(value) = self.action_values.as_ref().and_then(|values| values.get(index)) {
+                write!(f, " (worth {value:+.3})")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Every [`Decision`] of a profile. It prints one a line, and is serialised as their list.
+///
+/// ```
+/// use parlour::{Evaluator, Solver, games::Kuhn};
+///
+/// let game = Kuhn::new(2)?;
+/// let solution = Solver::new(&game).solve()?;
+/// let study = Evaluator::new(&game).study(solution.profile())?;
+/// assert_eq!(study.decisions().count(), 12);
+/// println!("{study}");
+/// # Ok::<(), parlour::Error>(())
+/// ```
+pub struct Study<'a, G: Game> {
+    game: &'a G,
+    players: Vec<PlayerStudy<G>>,
+}
+
+/// One player's figures, one a sequence.
+struct PlayerStudy<G: Game> {
+    catalogue: Arc<Catalogue<G::View, G::Action>>,
+    probabilities: Vec<f64>,
+    plan: Vec<f64>,
+    /// Counterfactual values.
+    values: Vec<f64>,
+    /// The probability that chance and the others lead to the sequence's set.
+    reach: Vec<f64>,
+}
+
+impl<G: Game> Study<'_, G> {
+    /// The decision of `player` on seeing `view`, if the game has that information set.
+    pub fn decision(&self, player: usize, view: &G::View) -> Option<Decision> {
+        let set = self.players.get(player)?.catalogue.views.get_index_of(view)?;
+        Some(self.describe(player, set))
+    }
+
+    /// All decisions with their views, player by player, each after those that lead to it.
+    pub fn decisions(&self) -> impl Iterator<Item = (&G::View, Decision)> {
+        self.players.iter().enumerate().flat_map(move |(player, own)| {
+            let views = own.catalogue.views.iter().enumerate();
+            views.map(move |(set, view)| (view, self.describe(player, set)))
+        })
+    }
+
+    fn describe(&self, player: usize, index: usize) -> Decision {
+        let own = &self.players[player];
+        let set = own.catalogue.decisions.sets[index];
+        let reach = own.reach[set.sequences().start];
+        let values = own.values[set.sequences()].iter().map(|value| value / reach);
+        Decision {
+            player,
+            view: self.game.view_label(&own.catalogue.views[index]),
+            actions: own
+                .catalogue
+                .actions(index)
+                .iter()
+                .map(|a| self.game.action_label(a))
+                .collect(),
+            probabilities: own.probabilities[set.sequences()].to_vec(),
+            action_values: (reach > 0.0).then(|| values.collect()),
+            reach: reach * own.plan[set.parent as usize],
+        }
+    }
+}
+
+impl<G: Game> fmt::Display for Study<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.decisions().try_for_each(|(_, decision)| writeln!(f, "{decision}"))
+    }
+}
+
+impl<G: Game> fmt::Debug for Study<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.decisions().map(|(_, decision)| decision)).finish()
+    }
+}
+
+impl<G: Game> Serialize for Study<'_, G> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let decisions: Vec<_> = self.decisions().map(|(_, decision)| decision).collect();
+        decisions.serialize(serializer)
+    }
+}
+
+impl<'a, G: Game> Evaluator<'a, G> {
+    /// Lists what `profile` does everywhere, with the value of each action. It needs the flat tree.
+    pub fn study(&self, profile: &Profile<G>) -> Result<Study<'a, G>> {
+        let mut tree = Tree::compile(self.game, self.memory)?;
+        let probabilities = profile.to_sequences(self.game, &tree)?;
+        let plans = flat::plans(&tree.form, &probabilities);
+        let counterfactual = |tree: &Tree<G>| -> Vec<Vec<f64>> {
+            let of_player = |(player, mix): (usize, &Vec<f64>)| {
+                let mut values = flat::utilities(&tree.form, &plans, player);
+                add_continuations(&tree.form.decisions[player], mix, &mut values);
+                values
+            };
+            probabilities.iter().enumerate().map(of_player).collect()
+        };
+        let values = counterfactual(&tree);
+        // Where every ending pays 1, a counterfactual value is a probability.
+        tree.form.payoffs.fill(1.0);
+        let reaches = counterfactual(&tree);
+        let figures = probabilities.into_iter().zip(plans).zip(values.into_iter().zip(reaches));
+        let study = |(catalogue, ((probabilities, plan), (values, reach)))| PlayerStudy {
+            catalogue,
+            probabilities,
+            plan,
+            values,
+            reach,
+        };
+        Ok(Study {
+            game: self.game,
+            players: tree.catalogues.into_iter().zip(figures).map(study).collect(),
+        })
+    }
+
+    /// `profile`, with `player` playing a pure best response to the others instead. It needs the
+    /// flat tree. Of equally good actions the first is taken.
+    pub fn best_response(&self, profile: &Profile<G>, player: usize) -> Result<Profile<G>> {
+        profile.part(player)?;
+        let tree = Tree::compile(self.game, self.memory)?;
+        let plans = flat::plans(&tree.form, &profile.to_sequences(self.game, &tree)?);
+        let catalogue = tree.catalogues[player].clone();
+        let mut values = flat::utilities(&tree.form, &plans, player);
+        flat::add_best_continuations(&catalogue.decisions, &mut values);
+        let mut probabilities = vec![0.0; values.len()];
+        for set in &catalogue.decisions.sets {
+            let best = set.sequences().reduce(|a, b| if values[b] > values[a] { b } else { a });
+            probabilities[best.unwrap_or_default()] = 1.0;
+        }
+        let probabilities = catalogue.decisions.normalised(&probabilities);
+        profile.clone().with_part(player, Part::Table(Arc::new(Table { catalogue, probabilities })))
+    }
+}
+
+/// Adds to each sequence's utility what the player's own `probabilities` make of what follows it.
+fn add_continuations(decisions: &Decisions, probabilities: &[f64], utilities: &mut [f64]) {
+    for set in decisions.sets.iter().rev() {
+        let value: f64 = set.sequences().map(|own| probabilities[own] * utilities[own]).sum();
+        utilities[set.parent as usize] += value;
+    }
+}

@@ -1,0 +1,162 @@
+//! The bytes of a saved file: a signature, three sections, their lengths and a checksum.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+use super::fault;
+use crate::{Error, Result};
+
+const SIGNATURE: &[u8; 8] = b"PARLOUR\n";
+const VERSION: u32 = 1;
+const SECTIONS: usize = 3;
+const OPENING_BYTES: usize = SIGNATURE.len() + size_of::<u32>();
+const BUFFER_BYTES: usize = 1 << 20;
+
+/// The sections of a file whose checksum is right.
+pub(super) struct Contents {
+    bytes: Vec<u8>,
+    sections: Vec<Range<usize>>,
+}
+
+impl Contents {
+    pub fn read(path: &Path) -> Result<Self> {
+        let failed = |source| Error::Io { path: path.to_owned(), source };
+        let (file, mut bytes) = (File::open(path).map_err(failed)?, Vec::new());
+        // A foreign file is refused before much of it is read.
+        (&file).take(OPENING_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
+        let Some(version) = bytes.strip_prefix(SIGNATURE) else {
+            return Err(fault(path, "it is not a solution saved by Parlour"));
+        };
+        if let Some(version) = version.first_chunk().copied().map(u32::from_le_bytes)
+            && version != VERSION
+        {
+            let reason = format!("it is damaged, or its format {version} needs a later release");
+            return Err(fault(path, reason));
+        }
+        (&file).read_to_end(&mut bytes).map_err(failed)?;
+        let damaged = || fault(path, "it is damaged or cut short: the checksum does not match");
+        Ok(Self { sections: sections(&bytes).ok_or_else(damaged)?, bytes })
+    }
+
+    pub fn header(&self) -> &[u8] {
+        &self.bytes[self.sections[0].clone()]
+    }
+
+    pub fn strategy(&self) -> &[u8] {
+        &self.bytes[self.sections[1].clone()]
+    }
+
+    pub fn state(&self) -> &[u8] {
+        &self.bytes[self.sections[2].clone()]
+    }
+}
+
+fn sections(bytes: &[u8]) -> Option<Vec<Range<usize>>> {
+    let (covered, checksum) = bytes.split_last_chunk()?;
+    let (body, lengths) = covered.split_last_chunk::<{ SECTIONS * size_of::<u64>() }>()?;
+    let (mut sections, mut start) = (Vec::new(), OPENING_BYTES);
+    for &length in lengths.as_chunks().0 {
+        let end = start.checked_add(u64::from_le_bytes(length).try_into().ok()?)?;
+        sections.push(start..end);
+        start = end;
+    }
+    let is_whole = start == body.len() && crc32fast::hash(covered).to_le_bytes() == *checksum;
+    is_whole.then_some(sections)
+}
+
+/// Fails if a solution could not be saved at `path`. It leaves nothing behind.
+pub(crate) fn probe(path: &Path) -> Result<()> {
+    let attempt = Writer::create(path).and_then(|mut writer| writer.output.flush());
+    attempt.map_err(|source| Error::Io { path: path.to_owned(), source })
+}
+
+/// Writes beside the destination, which [`finish`](Self::finish) replaces in one step. If the
+/// writer is dropped before that, the destination is untouched.
+pub(super) struct Writer {
+    destination: PathBuf,
+    output: BufWriter<Summed>,
+    ends: Vec<u64>,
+}
+
+/// A file with the length and checksum of what has been written to it.
+struct Summed {
+    file: NamedTempFile,
+    checksum: crc32fast::Hasher,
+    length: u64,
+}
+
+impl Write for Summed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.as_file_mut().write(bytes)?;
+        self.checksum.update(&bytes[..written]);
+        self.length += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Writer {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        // Following a link keeps it a link.
+        let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let earlier = match fs::metadata(&destination) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            earlier => Some(earlier?),
+        };
+        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        if names_folder || earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
+        } else if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let file = tempfile::Builder::new()
+            .prefix(".parlour-")
+            .suffix(".partial")
+            .make_in(destination.parent().unwrap_or(&destination), |path| File::create_new(path))?;
+        if let Some(earlier) = earlier {
+            file.as_file().set_permissions(earlier.permissions())?;
+        }
+        let file = Summed { file, checksum: crc32fast::Hasher::new(), length: 0 };
+        let mut output = BufWriter::with_capacity(BUFFER_BYTES, file);
+        output.write_all(SIGNATURE)?;
+        output.write_all(&VERSION.to_le_bytes())?;
+        Ok(Self { destination, output, ends: vec![OPENING_BYTES as u64] })
+    }
+
+    pub fn json_section(&mut self, value: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.output, value)?;
+        self.end_section()
+    }
+
+    pub fn binary_section(&mut self, value: &impl Serialize) -> io::Result<()> {
+        let encoded = postcard::to_io(value, &mut self.output).map(drop);
+        // Postcard drops the cause of a failed write, which flushing brings up again.
+        self.end_section()?;
+        encoded.map_err(io::Error::other)
+    }
+
+    fn end_section(&mut self) -> io::Result<()> {
+        self.output.flush()?;
+        self.ends.push(self.output.get_ref().length);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        for section in self.ends.windows(2) {
+            self.output.write_all(&(section[1] - section[0]).to_le_bytes())?;
+        }
+        let Summed { mut file, checksum, .. } = self.output.into_inner()?;
+        file.as_file_mut().write_all(&checksum.finalize().to_le_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&self.destination)?;
+        Ok(())
+    }
+}

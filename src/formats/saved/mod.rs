@@ -1,0 +1,171 @@
+//! Saved solutions: the game, the strategy, and what a solver needs to go on.
+//!
+//! A file has three sections. The header and the strategy open in every later release, whatever
+//! becomes of the third, the solver's state. `docs/files.md` describes the layout.
+
+mod container;
+mod fingerprint;
+mod games;
+mod strategies;
+
+use std::any::Any;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use games::StoredGame;
+
+pub(crate) use self::container::probe;
+use self::container::{Contents, Writer};
+use self::fingerprint::Fingerprint;
+use self::strategies::StoredPart;
+use crate::solve::Checkpoint;
+use crate::strategy::Part;
+use crate::{Bytes, Error, Game, Profile, Progress, Result, Solution, Summary};
+
+/// Raise this when a released [`Checkpoint`] changes other than by a new last variant. Older files
+/// then still give their strategy.
+const STATE_VERSION: u32 = 1;
+
+/// The first section, in JSON.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    written_by: String,
+    /// Nothing for a user's own type.
+    game: Option<StoredGame>,
+    fingerprint: Fingerprint,
+    summary: Summary,
+    history: Vec<Progress>,
+    ends_with_check: bool,
+    state_version: u32,
+}
+
+/// A saved file whose checksum has been verified.
+///
+/// ```
+/// use parlour::formats::saved::{SavedSolution, StoredGame};
+/// use parlour::{Solver, evaluate, games::Kuhn};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("kuhn.parlour");
+/// let game = Kuhn::new(2)?;
+/// Solver::new(&game).solve()?.save(&game, &path)?;
+///
+/// let file = SavedSolution::read(&path)?;
+/// let Some(StoredGame::Kuhn(stored)) = file.game() else { panic!("another game") };
+/// assert!(evaluate(stored, &file.profile(stored)?)?.nash_conv() <= 1e-3);
+/// # Ok::<(), parlour::Error>(())
+/// ```
+pub struct SavedSolution {
+    path: PathBuf,
+    header: Header,
+    contents: Contents,
+    memory: Bytes,
+}
+
+impl SavedSolution {
+    /// Reads a file. A damaged, cut or foreign one is an error.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref().to_owned();
+        let contents = Contents::read(&path)?;
+        let header = serde_json::from_slice(contents.header())
+            .map_err(|error| undecodable(&path, "header", error))?;
+        Ok(Self { path, header, contents, memory: Bytes::DEFAULT_LIMIT })
+    }
+
+    /// The most memory for the flat tree that a stored table belongs to.
+    #[must_use]
+    pub fn memory(mut self, memory: impl Into<Bytes>) -> Self {
+        self.memory = memory.into();
+        self
+    }
+
+    /// The game, unless it is a user's own type, of which the file holds only a fingerprint.
+    pub fn game(&self) -> Option<&StoredGame> {
+        self.header.game.as_ref()
+    }
+
+    /// The figures as they were saved. [`evaluate`](crate::evaluate) computes them afresh.
+    pub fn summary(&self) -> &Summary {
+        &self.header.summary
+    }
+
+    /// The strategies alone. An error if they were made for another game.
+    pub fn profile<G: Game + Any>(&self, game: &G) -> Result<Profile<G>> {
+        let is_same = self.game().is_none_or(|stored| stored.may_be(game));
+        if !is_same || !self.header.fingerprint.matches(game)? {
+            return Err(fault(&self.path, "it was saved for another game, or other options"));
+        }
+        let parts: Vec<StoredPart> = postcard::from_bytes(self.contents.strategy())
+            .map_err(|error| undecodable(&self.path, "strategy", error))?;
+        strategies::restore(game, parts, self.memory)
+    }
+
+    /// The whole solution, which [`Solver::resume`](crate::Solver::resume) can go on from.
+    pub fn solution<G: Game + Any>(&self, game: &G) -> Result<Solution<G>> {
+        let checkpoint: Option<Checkpoint> = match self.header.state_version {
+            STATE_VERSION => postcard::from_bytes(self.contents.state())
+                .map_err(|error| undecodable(&self.path, "solver state", error))?,
+            _ => None,
+        };
+        Ok(Solution {
+            profile: self.profile(game)?,
+            summary: self.header.summary.clone(),
+            history: self.header.history.clone(),
+            ends_with_check: self.header.ends_with_check,
+            checkpoint,
+            exact_choices: Vec::new(),
+        })
+    }
+}
+
+impl fmt::Debug for SavedSolution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SavedSolution").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+impl<G: Game + Any> Solution<G> {
+    /// Writes this solution of `game` to a file. An earlier file there is replaced only once the
+    /// new one is complete.
+    pub fn save(&self, game: &G, path: impl AsRef<Path>) -> Result<()> {
+        self.profile.require_players_of(game)?;
+        let parts = strategies::store(&self.profile)?;
+        let stored = StoredGame::of(game);
+        // A game that has been walked once can be walked again, and options are compared as such.
+        let is_small = self.profile.parts.iter().all(|part| matches!(part, Part::Table(_)));
+        let has_options = stored.as_ref().is_some_and(StoredGame::has_options);
+        let header = Header {
+            written_by: concat!("parlour ", env!("CARGO_PKG_VERSION")).to_owned(),
+            game: stored,
+            fingerprint: Fingerprint::new(game, is_small && !has_options)?,
+            summary: self.summary.clone(),
+            history: self.history.clone(),
+            ends_with_check: self.ends_with_check,
+            state_version: STATE_VERSION,
+        };
+        let write = || {
+            let mut writer = Writer::create(path.as_ref())?;
+            writer.json_section(&header)?;
+            writer.binary_section(&parts)?;
+            writer.binary_section(&self.checkpoint)?;
+            writer.finish()
+        };
+        write().map_err(|source| Error::Io { path: path.as_ref().to_owned(), source })
+    }
+
+    /// Reads a solution of `game`. Short for [`SavedSolution::solution`].
+    pub fn load(game: &G, path: impl AsRef<Path>) -> Result<Self> {
+        SavedSolution::read(path)?.solution(game)
+    }
+}
+
+fn fault(path: &Path, reason: impl Into<String>) -> Error {
+    Error::SavedFile { path: path.to_owned(), reason: reason.into() }
+}
+
+/// The checksum was right, so the section is as it was written.
+fn undecodable(path: &Path, section: &str, error: impl fmt::Display) -> Error {
+    fault(path, format!("its {section} cannot be read, and may need a later release: {error}"))
+}

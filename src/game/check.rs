@@ -1,0 +1,122 @@
+//! The conformance test for any [`Game`].
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::walk::{Node, Walk, describe, play};
+use crate::strategy::sampled::{Meeting, Met, memory};
+use crate::tree::Tree;
+use crate::{Bytes, Error, Game, Result, Size, Turn};
+
+/// A game of up to about this many histories is checked whole.
+const MAX_HISTORIES: f64 = 1e7;
+/// A larger one is checked on random lines of play, of this many histories together.
+const SAMPLED_HISTORIES: u64 = 200_000;
+/// How far, relative to the payoffs, their sum may be from the declared one.
+const SUM_TOLERANCE: f64 = 1e-9;
+/// Each action is compared with this many before it, so that wide nodes stay quick.
+const COMPARED_ACTIONS: usize = 64;
+
+/// How much of a game [`check`] has seen without finding a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Conformance {
+    /// The number of histories checked.
+    pub histories: u64,
+    /// Whether those are all. If not, they lie on random lines of play with a fixed seed.
+    pub is_complete: bool,
+}
+
+/// Tests that `game` keeps the rules of [`Game`]. The error shows the offending history.
+///
+/// It checks that probabilities sum to 1, that payoffs are finite and have any declared constant
+/// sum, that the same question gets the same answer, that an information set has one list of
+/// distinct actions, that every player has perfect recall, and that each capability describes the
+/// same game as the base trait.
+///
+/// ```
+/// assert!(parlour::check(&parlour::games::Kuhn::new(3)?)?.is_complete);
+/// # Ok::<(), parlour::Error>(())
+/// ```
+pub fn check<G: Game>(game: &G) -> Result<Conformance> {
+    let is_complete = Size::estimate(game)?.histories() <= MAX_HISTORIES;
+    let histories = if is_complete { check_all(game)? } else { check_lines(game)? };
+    Ok(Conformance { histories, is_complete })
+}
+
+fn check_all<G: Game>(game: &G) -> Result<u64> {
+    // Compiling checks the information sets, and keeps to a memory limit if the estimate was low.
+    Tree::compile(game, Bytes::DEFAULT_LIMIT)?;
+    let mut walk = Walk::new(game);
+    while walk.advance()? {
+        check_node(game, walk.node()).map_err(|reason| walk.fault(reason))?;
+    }
+    Ok(walk.visited() as u64)
+}
+
+fn check_lines<G: Game>(game: &G) -> Result<u64> {
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let mut met = vec![Met::new(); game.players()];
+    let mut known_actions = FxHashMap::default();
+    let mut histories = 0;
+    while histories < SAMPLED_HISTORIES {
+        let (mut choices, mut taken, mut pasts) = (Vec::new(), Vec::new(), vec![0; game.players()]);
+        let fault = |taken: &[G::Action], reason| Error::InvalidGame {
+            history: describe(game, taken.iter()),
+            reason,
+        };
+        let (line, ending) = play(game, |node| {
+            check_node(game, node).map_err(|reason| fault(&taken, reason))?;
+            let choice = random.random_range(0..node.actions.len());
+            if let Turn::Player(player) = node.turn {
+                let (view, actions, past) =
+                    (&game.view(&node.state), node.actions.len(), pasts[player]);
+                let meeting = Meeting { player, view, actions, past, history: &choices };
+                let set = met[player].recognise(game, &meeting)?;
+                let set = set.unwrap_or_else(|| met[player].add(&meeting));
+                let known =
+                    known_actions.entry((player, set)).or_insert_with(|| node.actions.clone());
+                if *known != node.actions {
+                    let reason = format!("the actions at {} vary", game.view_label(view));
+                    return Err(fault(&taken, reason));
+                }
+                pasts[player] = memory(view, choice);
+            }
+            choices.push(choice as u32);
+            taken.push(node.actions[choice].clone());
+            Ok(choice)
+        })?;
+        check_node(game, &ending).map_err(|reason| fault(&line, reason))?;
+        histories += line.len() as u64 + 1;
+    }
+    Ok(histories)
+}
+
+/// The rules that solvers take on trust. The error is the one that is broken.
+fn check_node<G: Game>(game: &G, node: &Node<G>) -> Result<(), String> {
+    let again = Node::new(game, node.state.clone())?;
+    let view =
+        |node: &Node<G>| matches!(node.turn, Turn::Player(_)).then(|| game.view(&node.state));
+    let repeats =
+        (again.turn, &again.actions, view(&again)) == (node.turn, &node.actions, view(node));
+    if !repeats || again.floats().ne(node.floats()) {
+        return Err("the game gives two answers about one state".to_owned());
+    }
+    // Chance may list one result twice, but a player's actions are told apart by value.
+    if let Turn::Player(_) = node.turn {
+        for (index, action) in node.actions.iter().enumerate() {
+            if node.actions[index.saturating_sub(COMPARED_ACTIONS)..index].contains(action) {
+                return Err(format!("the action {} is listed twice", game.action_label(action)));
+            }
+        }
+    }
+    if let (Turn::Over, Some(declared)) = (node.turn, game.constant_sum()) {
+        let (sum, scale) = (node.floats().sum::<f64>(), node.floats().map(f64::abs).sum::<f64>());
+        if declared.is_nan() || (sum - declared).abs() > SUM_TOLERANCE * scale {
+            return Err(format!("the payoffs sum to {sum}, but constant_sum says {declared}"));
+        }
+    }
+    Ok(())
+}

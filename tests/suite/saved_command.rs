@@ -1,0 +1,117 @@
+//! `--save`, `--resume`, `check` and `export`, and the stored files that every release must open.
+//!
+//! `cargo test --test suite remake_fixtures -- --ignored` writes the fixtures again. Once a release
+//! has written a kind of file, its fixture stays as it is, and a changed format adds a new one.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use parlour::formats::saved::SavedSolution;
+use serde_json::Value;
+
+use crate::gambit::BLUFF;
+use crate::saved::fixtures;
+use crate::support::assert_close;
+
+/// The name of each fixture, and the arguments of `solve` that make it.
+const FIXTURES: &[(&str, &str)] = &[
+    ("kuhn-flat", "kuhn --players 3 --tree flat --algorithm dcfr --iterations 20"),
+    ("kuhn-sampled", "kuhn --algorithm mccfr --iterations 20"),
+    ("kuhn-exact", "kuhn --algorithm exact"),
+    ("leduc-sampled", "leduc --algorithm mccfr --iterations 1"),
+    ("gambit", "file bluff.efg --algorithm cfr --iterations 20"),
+];
+
+pub fn parlour(arguments: &str, folder: &Path) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_parlour"));
+    command.args(arguments.split(' ')).current_dir(folder).output().unwrap()
+}
+
+fn json(arguments: &str, folder: &Path) -> Value {
+    let output = parlour(&format!("{arguments} --json"), folder);
+    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn scratch() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bluff.efg"), BLUFF).unwrap();
+    folder
+}
+
+#[test]
+#[ignore = "rewrites the fixtures"]
+fn remake_fixtures() {
+    let folder = scratch();
+    for (name, arguments) in FIXTURES {
+        json(&format!("solve {arguments} --save made"), folder.path());
+        fs::copy(folder.path().join("made"), fixtures().join(format!("{name}.parlour"))).unwrap();
+    }
+}
+
+#[test]
+fn every_fixture_gives_its_saved_figures_again_and_goes_on() {
+    for (name, arguments) in FIXTURES {
+        let file = format!("{name}.parlour");
+        let saved = SavedSolution::read(fixtures().join(&file)).unwrap().summary().clone();
+        let checked = json(&format!("check {file}"), &fixtures());
+        let values: Vec<f64> = serde_json::from_value(checked["values"].clone()).unwrap();
+        assert_close(&values, &saved.values, 1e-9);
+        assert_close(&[checked["nash_conv"].as_f64().unwrap()], &[saved.nash_conv.unwrap()], 1e-9);
+        if arguments.contains("--iterations") {
+            let resumed =
+                json(&format!("solve --resume {file} --iterations 3 --target 0"), &fixtures());
+            assert_eq!(resumed["iterations"], saved.iterations + 3, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_resumed_command_ends_where_one_long_one_does() {
+    let folder = scratch();
+    let run = |arguments: &str| json(arguments, folder.path());
+    for (_, arguments) in FIXTURES {
+        let Some((game, _)) = arguments.split_once(" --iterations") else { continue };
+        run(&format!("solve {game} --iterations 50 --save run"));
+        let resumed = run(&format!("solve {game} --iterations 50 --resume run --save run"));
+        let whole = run(&format!("solve {game} --iterations 100"));
+        for key in ["values", "nash_conv", "bounds", "iterations"] {
+            assert_eq!(resumed[key], whole[key], "{game}: {key}");
+        }
+    }
+}
+
+#[test]
+fn bad_files_and_places_exit_with_2_and_the_cause() {
+    let folder = scratch();
+    json("solve kuhn --algorithm cfr --iterations 5 --save run", folder.path());
+    fs::copy(fixtures().join("own-type.parlour"), folder.path().join("own")).unwrap();
+    let cases = [
+        ("check bluff.efg", "not a solution saved by Parlour"),
+        ("check missing", "missing"),
+        ("check own", "defined in Rust"),
+        ("solve kuhn --players 3 --resume run", "another game"),
+        ("solve kuhn --algorithm dcfr --resume run", "uses cfr"),
+        ("solve kuhn --save nowhere/run", "nowhere/run"),
+        ("solve file run", "line 1, column 1"),
+        ("solve", "name a game"),
+    ];
+    for (arguments, cause) in cases {
+        let output = parlour(arguments, folder.path());
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{arguments}");
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn an_exported_game_is_solved_from_its_file() {
+    let folder = scratch();
+    fs::write(folder.path().join("kuhn.efg"), parlour("export kuhn", folder.path()).stdout)
+        .unwrap();
+    assert_eq!(
+        json("solve file kuhn.efg --algorithm exact", folder.path())["exact_value"],
+        "-1/18"
+    );
+}
