@@ -19,6 +19,7 @@ pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
 pub use game::check::{Conformance, check};
 pub use game::{Game, Number, Turn};
 pub use limits::{Bytes, StopHandle};
+pub use solve::search::{self, Search};
 pub use solve::{Algorithm, Estimate, Fixed, Progress, Solution, Solver, Summary, estimate};
 pub use strategy::{Profile, Strategy, Uniform};
 pub use tree::Size;

@@ -2,12 +2,16 @@
 
 pub(crate) mod check;
 mod number;
+mod perfect_information;
+mod player_set;
 pub(crate) mod walk;
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
 pub use number::Number;
+pub use perfect_information::PerfectInformation;
+pub use player_set::PlayerSet;
 
 /// Who acts in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,5 +79,13 @@ pub trait Game: Sync + Sized {
     /// every ending find this out for themselves; the others need it to bound the value.
     fn constant_sum(&self) -> Option<f64> {
         None
+    }
+
+    /// `Some(self)` in a game that implements [`PerfectInformation`], so that code which takes any
+    /// game can search it.
+    fn perfect_information(
+        &self,
+    ) -> Option<&impl PerfectInformation<State = Self::State, Action = Self::Action>> {
+        None::<&perfect_information::Absent<Self>>
     }
 }

@@ -8,6 +8,7 @@ mod engine;
 mod exact;
 mod fixed;
 mod regret;
+pub mod search;
 mod solution;
 mod solver;
 

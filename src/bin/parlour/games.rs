@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use parlour::formats::gambit::GambitGame;
 use parlour::formats::saved::StoredGame;
-use parlour::games::{Kuhn, Leduc};
+use parlour::games::{Kuhn, Leduc, SoLongSucker};
 use parlour::{Game, Solution};
 
 use crate::output::{self, Failure};
+use crate::so_long_sucker::{self, Questions};
 
 #[derive(Subcommand)]
 pub enum GameArgs {
+    /// So Long Sucker, from an opening or a position
+    SoLongSucker(so_long_sucker::Args),
     /// Kuhn poker
     Kuhn {
         /// The number of players, from 2 to 10
@@ -39,13 +42,20 @@ pub trait Presented: Game + 'static {
 }
 
 /// A command's work, for whichever game it is given.
-pub trait Task {
+pub trait Task: Sized {
     fn run<G: Presented>(self, game: G) -> Result<(), Failure>;
+
+    /// So Long Sucker is searched, and so has answers of its own.
+    fn run_so_long_sucker(self, game: SoLongSucker, questions: &Questions) -> Result<(), Failure> {
+        questions.refuse()?;
+        self.run(game)
+    }
 }
 
 impl GameArgs {
     pub fn run(self, task: impl Task) -> Result<(), Failure> {
         match self {
+            Self::SoLongSucker(args) => task.run_so_long_sucker(args.game()?, &args.questions),
             Self::Kuhn { players } => task.run(Kuhn::new(players)?),
             Self::Leduc => task.run(Leduc::new()),
             Self::File { path } => {

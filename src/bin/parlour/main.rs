@@ -6,6 +6,7 @@ mod games;
 mod info;
 mod output;
 mod progress;
+mod so_long_sucker;
 mod solve;
 
 use std::process::ExitCode;

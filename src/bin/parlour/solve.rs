@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use parlour::formats::saved::SavedSolution;
+use parlour::games::SoLongSucker;
 use parlour::{Algorithm, Bytes, Game, Solver, Summary, TreeKind};
 
 use crate::games::{self, GameArgs, Presented, Task};
 use crate::output::{self, Failure, Output};
 use crate::progress;
+use crate::so_long_sucker::{self, Questions};
 
 const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -121,6 +123,14 @@ struct Solve {
 }
 
 impl Task for Solve {
+    fn run_so_long_sucker(self, game: SoLongSucker, questions: &Questions) -> Result<(), Failure> {
+        if matches!(self.flags.algorithm, Algorithm::Auto | Algorithm::Search) {
+            return so_long_sucker::solve(&game, questions, &self.flags, self.output);
+        }
+        questions.refuse()?;
+        self.run(game)
+    }
+
     fn run<G: Presented>(self, game: G) -> Result<(), Failure> {
         let mut solver = self.flags.solver(&game);
         if let Some(file) = self.earlier {

@@ -1,0 +1,197 @@
+//! Exhaustive search of games with perfect information: who can win, who can force it, and how.
+
+mod analysis;
+mod answers;
+mod induction;
+mod prover;
+mod run;
+mod table;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+pub use answers::{Analysis, Choice, Outcome, UniformPlay};
+
+use crate::game::{PerfectInformation, PlayerSet};
+use crate::limits::Limits;
+use crate::{Bytes, Error, Result, StopHandle, Turn};
+use induction::Play;
+use prover::Question;
+use run::Run;
+use table::Table;
+
+const MIN_MEMORY: Bytes = Bytes::new(1 << 20);
+
+/// Solves a game with perfect information, in which each player cares only about winning.
+///
+/// What one call proves stays in a table for the next, so a `Search` also serves as a strategy:
+/// ask it for an action in whatever state play has reached. An answer that is complete is the
+/// same on any number of threads and with any amount of memory.
+///
+/// A draw is nobody's win, and a win is forced only if chance cannot prevent it.
+///
+/// ```
+/// use parlour::Game;
+/// use parlour::game::PlayerSet;
+/// use parlour::games::so_long_sucker::SoLongSucker;
+/// use parlour::Search;
+///
+/// let game = SoLongSucker::opening(3, 2)?;
+/// let search = Search::new(&game).threads(2);
+/// let analysis = search.solve()?;
+/// assert_eq!(analysis.outcome().possible_winners().len(), 3);
+/// println!("{}", game.narrate(&game.start(), analysis.main_line()).join("\n"));
+///
+/// let red_and_blue = PlayerSet::from_iter([0, 1]);
+/// assert_eq!(search.forces_win(&game.start(), red_and_blue)?, Some(true));
+/// # Ok::<(), parlour::Error>(())
+/// ```
+pub struct Search<'a, G: PerfectInformation> {
+    game: &'a G,
+    limits: Limits,
+    table: OnceLock<Table<G::Key, bool>>,
+    positions: AtomicU64,
+}
+
+impl<'a, G: PerfectInformation> Search<'a, G> {
+    /// A search with no time limit and 4G of memory, on the threads of the current rayon pool.
+    pub fn new(game: &'a G) -> Self {
+        Self { game, limits: Limits::default(), table: OnceLock::new(), positions: 0.into() }
+    }
+
+    /// Ends each call after this long, with what is proven by then.
+    #[must_use]
+    pub fn time(mut self, time: Duration) -> Self {
+        self.limits.time = Some(time);
+        self
+    }
+
+    /// Keeps to this much memory, at least 1M. It is taken as needed; once it is full the search
+    /// forgets its cheapest results.
+    #[must_use]
+    pub fn memory(mut self, memory: impl Into<Bytes>) -> Self {
+        self.limits.memory = memory.into();
+        self.table = OnceLock::new();
+        self
+    }
+
+    /// Runs on this many threads.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.limits.threads = Some(threads);
+        self
+    }
+
+    /// Ends a call, with what is proven by then, once `handle` is stopped.
+    #[must_use]
+    pub fn stop_handle(mut self, handle: StopHandle) -> Self {
+        self.limits.stop = handle;
+        self
+    }
+
+    /// Analyses the start of the game.
+    pub fn solve(&self) -> Result<Analysis<G::Action>> {
+        self.analyse(&self.game.start())
+    }
+
+    /// Finds the [`outcome`](Self::outcome), the kingmakers, the best moves and a main line.
+    pub fn analyse(&self, state: &G::State) -> Result<Analysis<G::Action>> {
+        self.run(|run| run.analysis(state))
+    }
+
+    /// Finds the possible winners and the minimal coalitions that force a win.
+    pub fn outcome(&self, state: &G::State) -> Result<Outcome> {
+        self.run(|run| run.outcome(state))
+    }
+
+    /// Finds the possible winners after each legal action.
+    pub fn choices(&self, state: &G::State) -> Result<Vec<Choice<G::Action>>> {
+        self.run(|run| run.choices(state))
+    }
+
+    /// Whether `coalition` can make sure that one of its members wins; `None` if time ran out.
+    pub fn forces_win(&self, state: &G::State, coalition: PlayerSet) -> Result<Option<bool>> {
+        self.check_members(coalition)?;
+        self.run(|run| run.ask(state, Question::Forces(coalition)))
+    }
+
+    /// Whether `player` is a possible winner; `None` if time ran out.
+    pub fn may_win(&self, state: &G::State, player: usize) -> Result<Option<bool>> {
+        self.check_player("player", player)?;
+        self.run(|run| run.ask(state, Question::MayWin(player)))
+    }
+
+    /// An action that keeps the forced win of `coalition`. Members who always take it win against
+    /// every reply. `None` if no member is to act, if no win is forced, or if time ran out.
+    pub fn winning_action(
+        &self,
+        state: &G::State,
+        coalition: PlayerSet,
+    ) -> Result<Option<G::Action>> {
+        self.check_members(coalition)?;
+        if !matches!(self.game.turn(state), Turn::Player(actor) if coalition.contains(actor)) {
+            return Ok(None);
+        }
+        self.run(|run| run.first_action(state, coalition, Some(Question::Forces(coalition))))
+    }
+
+    /// One of the [best moves](Analysis::best_moves). `None` if no player is to act, or if time
+    /// ran out.
+    pub fn best_action(&self, state: &G::State) -> Result<Option<G::Action>> {
+        self.run(|run| run.best_action(state))
+    }
+
+    /// Each player's chance to win in the equilibrium in which players pick evenly among their
+    /// best choices; `None` if time ran out. This visits far more positions than a proof does.
+    pub fn win_chances(&self, state: &G::State) -> Result<Option<Vec<f64>>> {
+        self.run(|run| run.induct(state, Play::Equilibrium))
+    }
+
+    /// The payoffs and the NashConv of uniform play; `None` if time ran out. This visits every
+    /// position.
+    pub fn uniform_play(&self, state: &G::State) -> Result<Option<UniformPlay>> {
+        let numbers = self.run(|run| run.induct(state, Play::Uniform))?;
+        Ok(numbers.map(|mut values| {
+            let responses = values.split_off(self.game.players());
+            let gains = responses.iter().zip(&values).map(|(best, value)| (best - value).max(0.0));
+            UniformPlay { nash_conv: gains.sum(), values }
+        }))
+    }
+
+    /// How many positions all calls so far have visited, repeats included.
+    pub fn positions(&self) -> u64 {
+        self.positions.load(Ordering::Relaxed)
+    }
+
+    fn check_members(&self, coalition: PlayerSet) -> Result<()> {
+        coalition.iter().try_for_each(|member| self.check_player("coalition", member))
+    }
+
+    fn check_player(&self, option: &'static str, player: usize) -> Result<()> {
+        let players = self.game.players();
+        if player >= players {
+            return Err(Error::option(
+                option,
+                format!("no player {player} among {players} players"),
+            ));
+        }
+        Ok(())
+    }
+
+    fn run<T: Send>(&self, work: impl FnOnce(&Run<'_, G>) -> Result<T> + Send) -> Result<T> {
+        let (players, memory) = (self.game.players(), self.limits.memory);
+        if !(1..=PlayerSet::CAPACITY).contains(&players) {
+            let most = PlayerSet::CAPACITY;
+            return Err(Error::unsupported(format!(
+                "search takes 1 to {most} players, not {players}"
+            )));
+        }
+        if memory < MIN_MEMORY {
+            return Err(Error::option("memory", format!("{memory} is less than {MIN_MEMORY}")));
+        }
+        // A quarter is for the table of numbers, an eighth for stacks, and the rest for growing.
+        let table = self.table.get_or_init(|| Table::new(memory.get() / 2));
+        self.limits.install(|| work(&Run::new(self.game, &self.limits, table, &self.positions)))
+    }
+}
