@@ -134,5 +134,7 @@ fn bad_requests_are_refused() {
     assert!(Search::new(&game).memory(1000).solve().is_err());
     assert!(Search::new(&game).forces_win(&game.start(), PlayerSet::only(2)).is_err());
     assert!(Search::new(&Stones { players: 17, ..game }).solve().is_err());
+    let error = Search::new(&game).uniform_play(&(1, Some(2), 0));
+    assert!(error.unwrap_err().to_string().contains("does not exist"));
     assert!(Leduc::new().perfect_information().is_none());
 }

@@ -220,7 +220,7 @@ fn a_search_cut_short_claims_only_what_is_true() {
     assert_eq!(search.win_chances(&game.start()).unwrap(), None);
     assert!(!search.solve().unwrap().is_complete());
 
-    let game = SoLongSucker::opening(4, 2).unwrap();
+    let game = SoLongSucker::opening(4, 3).unwrap().deals(Deals::None);
     let whole = Search::new(&game).outcome(&game.start()).unwrap();
     let part = Search::new(&game).time(Duration::ZERO).outcome(&game.start()).unwrap();
     assert!(!part.is_complete() && part.possible_winners().is_subset(whole.possible_winners()));

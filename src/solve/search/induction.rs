@@ -72,11 +72,12 @@ fn walk<G: PerfectInformation, const N: usize>(
             if let Some(known) = table.get(&slot) {
                 values.push(known);
             } else if play == Play::Equilibrium
-                && let Some(winner) = prover.sure_winner(&state)?
+                && let Some(winner) = prover.sure_winner(&state, game.players_left(&state))?
             {
                 values.push(certain(Some(winner)));
             } else {
                 let actions = game.actions(&state);
+                Halt::unless_playable(game, game.turn(&state), actions.len())?;
                 let rotation = prover.shift.thread * actions.len() / prover.shift.threads;
                 let first_value = values.len();
                 frames.push(Frame {

@@ -6,7 +6,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::run::{Halt, Run, Shift};
-use super::table::Slot;
+use super::table::{Memo, Slot};
 use crate::game::{PerfectInformation, PlayerSet};
 use crate::{Game, Turn};
 
@@ -50,6 +50,7 @@ pub(super) struct Prover<'a, G: PerfectInformation> {
     pub run: &'a Run<'a, G>,
     pub shift: Shift<'a>,
     pub positions: u64,
+    memo: Memo<'a, G::Key>,
     frames: Vec<Frame<G::Key>>,
     children: Vec<G::State>,
     /// The rank and index of each frame's children, in the order to search them.
@@ -58,7 +59,8 @@ pub(super) struct Prover<'a, G: PerfectInformation> {
 
 impl<'a, G: PerfectInformation> Prover<'a, G> {
     pub fn new(run: &'a Run<'a, G>, shift: Shift<'a>) -> Self {
-        Self { run, shift, positions: 0, frames: vec![], children: vec![], queue: vec![] }
+        let memo = Memo::new(run.table, shift.memo_bytes);
+        Self { run, shift, memo, positions: 0, frames: vec![], children: vec![], queue: vec![] }
     }
 
     /// Questions nest at most three deep: `Decides` asks `MayWin`, which asks `Forces`.
@@ -74,7 +76,7 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
             if found || frame.next_in_queue == self.queue.len() {
                 let answer = found == frame.sought;
                 let work = self.positions - frame.positions_before;
-                self.run.table.insert(&frame.slot, answer != frame.negated, work);
+                self.memo.insert(&frame.slot, answer != frame.negated, work);
                 self.leave();
                 visit = Visit::Answer(answer);
                 continue;
@@ -93,9 +95,13 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         }
     }
 
-    /// The player who can force a win alone, if there is one.
-    pub fn sure_winner(&mut self, state: &G::State) -> Result<Option<usize>, Halt> {
-        for player in self.run.game.players_left(state).iter() {
+    /// The one of `players` who can force a win alone, if there is one.
+    pub fn sure_winner(
+        &mut self,
+        state: &G::State,
+        players: PlayerSet,
+    ) -> Result<Option<usize>, Halt> {
+        for player in players.iter() {
             if self.prove(state, Question::Forces(PlayerSet::only(player)))? {
                 return Ok(Some(player));
             }
@@ -135,7 +141,7 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
             return Ok(Visit::Answer(answer));
         }
         let (slot, negated) = slot(game, state, question);
-        if let Some(answer) = self.run.table.get(&slot) {
+        if let Some(answer) = self.memo.get(&slot) {
             return Ok(Visit::Answer(answer != negated));
         }
         let shared = self.shift.threads > 1 && self.frames.len() < SHARED_DEPTH;
@@ -144,7 +150,7 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         }
         let positions_before = self.positions;
         if let Some(answer) = self.by_simpler_questions(state, question)? {
-            self.run.table.insert(&slot, answer != negated, self.positions - positions_before);
+            self.memo.insert(&slot, answer != negated, self.positions - positions_before);
             return Ok(Visit::Answer(answer));
         }
         if shared {
@@ -152,6 +158,7 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         }
         let (first_child, first_in_queue) = (self.children.len(), self.queue.len());
         let sought = self.expand(state, question);
+        Halt::unless_playable(game, game.turn(state), self.children.len() - first_child)?;
         self.frames.push(Frame {
             slot,
             negated,
@@ -165,17 +172,24 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         Ok(Visit::Entered)
     }
 
-    /// Where this gives no answer to `MayWin` or `Decides`, every choice is an equilibrium choice.
+    /// Where this gives no answer to `MayWin` or `Decides`, one child's yes is enough.
     #[inline]
     fn by_simpler_questions(
         &mut self,
         state: &G::State,
         question: Question,
     ) -> Result<Option<bool>, Halt> {
+        let left = self.run.game.players_left(state);
         Ok(match question {
             Question::Forces(_) => None,
-            Question::MayWin(player) => self.sure_winner(state)?.map(|winner| winner == player),
-            Question::Decides(_) if self.sure_winner(state)?.is_some() => Some(false),
+            // One line to the player's win will do, which is far cheaper than a forced win.
+            Question::MayWin(player) => {
+                match self.sure_winner(state, left - PlayerSet::only(player))? {
+                    Some(_) => Some(false),
+                    None => (G::DECISIVE && left.len() == 2).then_some(true),
+                }
+            }
+            Question::Decides(_) if self.sure_winner(state, left)?.is_some() => Some(false),
             Question::Decides(player) => {
                 let acts = self.run.game.turn(state) == Turn::Player(player);
                 (acts && self.choices_differ(state)?).then_some(true)

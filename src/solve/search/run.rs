@@ -9,11 +9,13 @@ use super::prover::{Prover, Question};
 use super::table::Table;
 use crate::game::PerfectInformation;
 use crate::limits::Limits;
-use crate::{Error, Result};
+use crate::{Error, Game, Result, Turn};
 
 /// Most questions are settled within this many positions, too few to share out.
 const SOLO_POSITIONS: u64 = 2048;
 const FIRST_ROUND_POSITIONS: u64 = 1 << 16;
+/// About half of a core's second-level cache.
+const MEMO_BYTES: u64 = 1 << 19;
 const BUSY_MARKS: usize = 1 << 12;
 
 /// Why a thread left a question unanswered.
@@ -23,6 +25,22 @@ pub(super) enum Halt {
     Interrupted,
     /// The line being searched does not fit in memory.
     TooDeep,
+    /// The game breaks this rule of its trait.
+    Broken(&'static str),
+}
+
+impl Halt {
+    /// Checks a state that is not an ending, and that has `choices` children.
+    #[inline]
+    pub fn unless_playable(game: &impl Game, turn: Turn, choices: usize) -> Result<(), Self> {
+        match turn {
+            _ if choices == 0 => Err(Self::Broken("play reaches a state with no legal action")),
+            Turn::Player(actor) if actor >= game.players() => {
+                Err(Self::Broken("play reaches the turn of a player who does not exist"))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 pub(super) struct Run<'a, G: PerfectInformation> {
@@ -40,6 +58,7 @@ pub(super) struct Shift<'a> {
     pub thread: usize,
     pub threads: usize,
     pub allowance: u64,
+    pub memo_bytes: u64,
     pub answered: &'a AtomicBool,
 }
 
@@ -71,14 +90,21 @@ impl<'a, G: PerfectInformation> Run<'a, G> {
     ) -> Result<Option<T>> {
         let answered = &AtomicBool::new(false);
         let shift = |thread, threads, allowance| {
-            let result =
-                work(&mut Prover::new(self, Shift { thread, threads, allowance, answered }));
+            let share = self.limits.memory.get() / 32 / threads as u64;
+            let memo_bytes = if allowance > SOLO_POSITIONS { share.min(MEMO_BYTES) } else { 0 };
+            let result = work(&mut Prover::new(
+                self,
+                Shift { thread, threads, allowance, memo_bytes, answered },
+            ));
             if !matches!(result, Err(Halt::Interrupted)) {
                 answered.store(true, Relaxed);
             }
             match result {
                 Ok(answer) => Some(Ok(answer)),
                 Err(Halt::Interrupted) => None,
+                Err(Halt::Broken(reason)) => {
+                    Some(Err(Error::unsupported(format!("invalid game: {reason}"))))
+                }
                 Err(Halt::TooDeep) => Some(Err(Error::too_large(
                     format!("one line of play outgrew its share of {}", self.limits.memory),
                     "check that the game always ends, or allow more memory",

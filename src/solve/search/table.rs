@@ -25,6 +25,11 @@ impl<K: Hash> Slot<K> {
         let hash = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Self { key, question, hash: hash ^ hash >> 29 }
     }
+
+    #[inline]
+    fn mark(&self) -> u16 {
+        1 << (self.hash >> 8 & 15)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +44,9 @@ struct Entry<K, V> {
 type Bucket<K, V> = [Option<Entry<K, V>>; WAYS];
 
 struct Shard<K, V> {
+    /// For each bucket, a bit for each entry it has held. This is small enough to stay in the
+    /// processor's cache, and turns most lookups away that would find nothing.
+    marks: Vec<u16>,
     buckets: Vec<Bucket<K, V>>,
     entries: usize,
 }
@@ -54,8 +62,9 @@ pub(super) struct Table<K, V> {
 
 impl<K: Copy + Eq + Hash, V: Copy> Table<K, V> {
     pub fn new(bytes: u64) -> Self {
-        let empty = || Padded(Mutex::new(Shard { buckets: Vec::new(), entries: 0 }));
-        let max_buckets = bytes / (SHARDS * size_of::<Bucket<K, V>>()) as u64;
+        let empty =
+            || Padded(Mutex::new(Shard { marks: Vec::new(), buckets: Vec::new(), entries: 0 }));
+        let max_buckets = bytes / (SHARDS * (size_of::<Bucket<K, V>>() + size_of::<u16>())) as u64;
         let max_buckets = max_buckets.clamp(1, u32::MAX.into()) as usize;
         Self { shards: std::iter::repeat_with(empty).take(SHARDS).collect(), max_buckets }
     }
@@ -68,7 +77,11 @@ impl<K: Copy + Eq + Hash, V: Copy> Table<K, V> {
     #[inline]
     pub fn get(&self, slot: &Slot<K>) -> Option<V> {
         let shard = self.shard(slot);
-        let bucket = shard.buckets.get(shard.index(slot.hash))?;
+        let index = scale(slot.hash, shard.buckets.len());
+        if shard.marks.get(index)? & slot.mark() == 0 {
+            return None;
+        }
+        let bucket = &shard.buckets[index];
         bucket.iter().flatten().find(|entry| entry.fills(slot)).map(|entry| entry.answer)
     }
 
@@ -80,12 +93,17 @@ impl<K: Copy + Eq + Hash, V: Copy> Table<K, V> {
         if shard.entries * 2 >= size * WAYS && size < self.max_buckets {
             shard.resize((size * 2).clamp(1, self.max_buckets));
         }
-        let cost = NonZeroU8::MIN.saturating_add((work | 1).ilog2() as u8);
-        shard.put(slot, Entry { key: slot.key, question: slot.question, answer, cost });
+        shard.put(slot, Entry::new(slot, answer, work));
     }
 }
 
-impl<K: Eq, V> Entry<K, V> {
+impl<K: Copy + Eq, V> Entry<K, V> {
+    #[inline]
+    fn new(slot: &Slot<K>, answer: V, work: u64) -> Self {
+        let cost = NonZeroU8::MIN.saturating_add((work | 1).ilog2() as u8);
+        Self { key: slot.key, question: slot.question, answer, cost }
+    }
+
     #[inline]
     fn fills(&self, slot: &Slot<K>) -> bool {
         self.key == slot.key && self.question == slot.question
@@ -94,13 +112,9 @@ impl<K: Eq, V> Entry<K, V> {
 
 impl<K: Copy + Eq + Hash, V: Copy> Shard<K, V> {
     #[inline]
-    fn index(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
-    }
-
-    #[inline]
     fn put(&mut self, slot: &Slot<K>, entry: Entry<K, V>) {
-        let index = self.index(slot.hash);
+        let index = scale(slot.hash, self.buckets.len());
+        self.marks[index] |= slot.mark();
         let bucket = &mut self.buckets[index];
         let (mut cheapest, mut lowest) = (0, NonZeroU8::MAX);
         for (way, place) in bucket.iter_mut().enumerate() {
@@ -121,11 +135,57 @@ impl<K: Copy + Eq + Hash, V: Copy> Shard<K, V> {
     #[cold]
     fn resize(&mut self, size: usize) {
         let old = std::mem::replace(&mut self.buckets, vec![[None; WAYS]; size]);
-        self.entries = 0;
+        (self.marks, self.entries) = (vec![0; size], 0);
         for entry in old.into_iter().flatten().flatten() {
             self.put(&Slot::new(entry.key, entry.question), entry);
         }
     }
+}
+
+/// One thread's way to the table, through a small cache of its own. Answers that took little work
+/// go no further, since fetching one from main memory costs about as much as finding it again.
+pub(super) struct Memo<'a, K> {
+    table: &'a Table<K, bool>,
+    recent: Vec<Option<Entry<K, bool>>>,
+}
+
+impl<'a, K: Copy + Eq + Hash> Memo<'a, K> {
+    /// With no bytes, everything goes to the table.
+    pub fn new(table: &'a Table<K, bool>, bytes: u64) -> Self {
+        Self { table, recent: vec![None; bytes as usize / size_of::<Option<Entry<K, bool>>>()] }
+    }
+
+    #[inline]
+    fn place(&mut self, slot: &Slot<K>) -> Option<&mut Option<Entry<K, bool>>> {
+        let index = scale(slot.hash, self.recent.len());
+        self.recent.get_mut(index)
+    }
+
+    #[inline]
+    pub fn get(&mut self, slot: &Slot<K>) -> Option<bool> {
+        let table = self.table;
+        match self.place(slot) {
+            Some(Some(entry)) if entry.fills(slot) => Some(entry.answer),
+            Some(place) => {
+                table.get(slot).inspect(|&answer| *place = Some(Entry::new(slot, answer, 1)))
+            }
+            None => table.get(slot),
+        }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, slot: &Slot<K>, answer: bool, work: u64) {
+        let cached = self.place(slot).map(|place| *place = Some(Entry::new(slot, answer, work)));
+        if cached.is_none() || work > 1 {
+            self.table.insert(slot, answer, work);
+        }
+    }
+}
+
+/// Maps the high half of a hash to an index below `len`.
+#[inline]
+fn scale(hash: u64, len: usize) -> usize {
+    (((hash >> 32) * len as u64) >> 32) as usize
 }
 
 #[cfg(test)]
