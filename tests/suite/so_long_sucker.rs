@@ -106,6 +106,18 @@ fn random_play_follows_the_plain_rules_and_ends_with_one_winner() {
 }
 
 #[test]
+fn the_game_conforms_and_can_be_stored() {
+    for deals in DEALS {
+        let game = game("R:r,B:y,Y:y r Y", deals);
+        parlour::check(&game).unwrap();
+        let stored = serde_json::to_string(&game).unwrap();
+        assert_eq!(stored, format!(r#"{{"position":"R:r,B:y,Y:y r Y YRB","deals":"{deals}"}}"#));
+        let read: SoLongSucker = serde_json::from_str(&stored).unwrap();
+        assert_eq!(read.to_string(), game.to_string());
+    }
+}
+
+#[test]
 fn positions_read_back_as_written() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     for chips in (0..=Position::MAX_CHIPS).cycle().take(500) {

@@ -72,6 +72,7 @@ pub fn run_stored(game: Option<StoredGame>, task: impl Task) -> Result<(), Failu
     match game {
         Some(StoredGame::Kuhn(game)) => task.run(game),
         Some(StoredGame::Leduc(game)) => task.run(game),
+        Some(StoredGame::SoLongSucker(game)) => task.run(game),
         Some(StoredGame::Gambit(game)) => task.run(game),
         _ => Err(Failure::Input(
             "the file is for a game defined in Rust; open it there with Solution::load".into(),

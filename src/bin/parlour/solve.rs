@@ -125,6 +125,12 @@ struct Solve {
 impl Task for Solve {
     fn run_so_long_sucker(self, game: SoLongSucker, questions: &Questions) -> Result<(), Failure> {
         if matches!(self.flags.algorithm, Algorithm::Auto | Algorithm::Search) {
+            if self.save.is_some() || self.earlier.is_some() {
+                let cause = "a search has no strategy table to save or resume";
+                return Err(Failure::Input(format!(
+                    "{cause}; on a small position, try --algorithm dcfr"
+                )));
+            }
             return so_long_sucker::solve(&game, questions, &self.flags, self.output);
         }
         questions.refuse()?;

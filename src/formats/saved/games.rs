@@ -5,7 +5,7 @@ use std::any::Any;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::gambit::GambitGame;
-use crate::games::{Kuhn, Leduc};
+use crate::games::{Kuhn, Leduc, SoLongSucker};
 
 /// Declares [`StoredGame`] from a list of names in the file, variants and types.
 macro_rules! stored_games {
@@ -37,6 +37,7 @@ macro_rules! stored_games {
 stored_games! {
     "kuhn" => Kuhn(Kuhn),
     "leduc" => Leduc(Leduc),
+    "so-long-sucker" => SoLongSucker(SoLongSucker),
     "gambit" => Gambit(GambitGame),
 }
 

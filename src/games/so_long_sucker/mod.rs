@@ -12,6 +12,8 @@ pub use position::Position;
 pub use rules::{Action, Deals};
 pub use words::{CHIP_LETTERS, PLAYER_LETTERS, PLAYER_NAMES};
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::{PerfectInformation, PlayerSet};
 use crate::{Error, Game, Number, Result, Turn};
 use position::{COLOURS, Step};
@@ -28,7 +30,8 @@ use position::{COLOURS, Step};
 /// assert_eq!(analysis.outcome().possible_winners(), PlayerSet::from_iter([0, 2]));
 /// # Ok::<(), parlour::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
 pub struct SoLongSucker {
     position: Position,
     players: usize,
@@ -68,6 +71,27 @@ impl SoLongSucker {
     /// The position the game was set up with.
     pub fn position(&self) -> &Position {
         &self.position
+    }
+}
+
+/// The game in a file, as the text that its options are given in.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    position: String,
+    deals: String,
+}
+
+impl From<SoLongSucker> for Stored {
+    fn from(game: SoLongSucker) -> Self {
+        Self { position: game.position.to_string(), deals: game.deals.to_string() }
+    }
+}
+
+impl TryFrom<Stored> for SoLongSucker {
+    type Error = Error;
+
+    fn try_from(stored: Stored) -> Result<Self> {
+        Ok(Self::new(stored.position.parse()?).deals(stored.deals.parse()?))
     }
 }
 
