@@ -14,3 +14,23 @@ pub(crate) fn parse<T: Copy>(option: &'static str, names: &[(&str, T)], text: &s
 pub(crate) fn name_of<T: PartialEq>(names: &[(&'static str, T)], value: &T) -> &'static str {
     names.iter().find(|(_, named)| named == value).map_or("?", |&(name, _)| name)
 }
+
+/// Implements `FromStr` and `Display` for a type from its list of names.
+macro_rules! named {
+    ($type:ty, $option:literal, $names:expr) => {
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> $crate::Result<Self> {
+                $crate::names::parse($option, &$names, text)
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad($crate::names::name_of(&$names, self))
+            }
+        }
+    };
+}
+pub(crate) use named;

@@ -6,12 +6,15 @@
 mod evaluation;
 pub(crate) mod flat;
 pub(crate) mod play;
+pub(crate) mod public;
 pub(crate) mod study;
 
 pub use evaluation::{Bounds, Evaluation};
 
+use crate::game::PublicForm;
+use crate::strategy::Part;
 use crate::tree::Tree;
-use crate::{Bytes, Game, Profile, Result};
+use crate::{Bytes, Game, Profile, Result, Size};
 
 /// Evaluates `profile` exactly in the whole game. Short for [`Evaluator::evaluate`].
 pub fn evaluate<G: Game>(game: &G, profile: &Profile<G>) -> Result<Evaluation> {
@@ -68,7 +71,32 @@ impl<'a, G: Game> Evaluator<'a, G> {
 
     /// Each player's expected value, and what each would get by a best response.
     pub fn evaluate(&self, profile: &Profile<G>) -> Result<Evaluation> {
+        if let Some(form) = self.public_form_for(profile)? {
+            return public::with_policies(self.game, &form, profile, |policies| {
+                let mut players = 0..policies.len();
+                players.try_for_each(|player| {
+                    public::require_affordable(form.rules, policies, player)
+                })?;
+                public::evaluate(form.rules, policies)
+            });
+        }
         let tree = Tree::compile(self.game, self.memory)?;
         Ok(flat::evaluate(&tree.form, &profile.to_sequences(self.game, &tree)?))
+    }
+
+    /// The public form, if that is the one to evaluate `profile` on. The flat tree takes any
+    /// strategy, so it serves those that must be asked view by view, as long as it is small.
+    pub(crate) fn public_form_for(
+        &self,
+        profile: &Profile<G>,
+    ) -> Result<Option<PublicForm<'a, G>>> {
+        let is_bulk = |part: &Part<G>| matches!(part, Part::Uniform | Part::Public(_));
+        Ok(match (self.tree, self.game.public_form()) {
+            (TreeKind::Public, _) => Some(PublicForm::of(self.game)?),
+            (TreeKind::Flat, _) | (_, None) => None,
+            (_, form) if profile.parts.iter().all(is_bulk) => form,
+            (_, form) if !Size::estimate(self.game)?.is_small(self.memory) => form,
+            _ => None,
+        })
     }
 }

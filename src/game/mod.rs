@@ -4,6 +4,7 @@ pub(crate) mod check;
 mod number;
 mod perfect_information;
 mod player_set;
+pub(crate) mod public;
 pub(crate) mod walk;
 
 use std::fmt::Debug;
@@ -12,6 +13,7 @@ use std::hash::Hash;
 pub use number::Number;
 pub use perfect_information::PerfectInformation;
 pub use player_set::PlayerSet;
+pub use public::{DefaultAction, Grouping, Hands, Place, PublicForm, PublicGame};
 
 /// Who acts in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,5 +89,10 @@ pub trait Game: Sync + Sized {
         &self,
     ) -> Option<&impl PerfectInformation<State = Self::State, Action = Self::Action>> {
         None::<&perfect_information::Absent<Self>>
+    }
+
+    /// `Some(PublicForm::new(self))` for a game that implements [`PublicGame`].
+    fn public_form(&self) -> Option<PublicForm<'_, Self>> {
+        None
     }
 }

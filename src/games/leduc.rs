@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::game::{Hands, Place, PublicForm, PublicGame};
 use crate::{Game, Number, Turn};
 
 const CARDS: u8 = 6;
@@ -203,5 +204,78 @@ impl Game for Leduc {
 
     fn constant_sum(&self) -> Option<f64> {
         Some(0.0)
+    }
+
+    fn public_form(&self) -> Option<PublicForm<'_, Self>> {
+        Some(PublicForm::new(self))
+    }
+}
+
+impl Table {
+    fn public_action(&self, number: usize) -> Action {
+        if self.turn() == Turn::Chance {
+            Action::Deal(number as u8)
+        } else {
+            self.betting_actions()[number]
+        }
+    }
+}
+
+impl PublicGame for Leduc {
+    type Public = Table;
+
+    fn hands(&self, _player: usize) -> Hands<'_> {
+        Hands::Dealt(&[1.0 / CARDS as f64; CARDS as usize])
+    }
+
+    fn public_start(&self) -> Table {
+        Table::default()
+    }
+
+    fn public_turn(&self, table: &Table) -> Turn {
+        table.turn()
+    }
+
+    fn public_actions(&self, table: &Table) -> usize {
+        if table.turn() == Turn::Chance { CARDS.into() } else { table.betting_actions().len() }
+    }
+
+    fn public_next(&self, table: &Table, action: usize) -> Table {
+        table.after(table.public_action(action))
+    }
+
+    fn showdown(&self, table: &Table, player: usize, reach: &[&[f64]], values: &mut [f64]) {
+        // Each card is really drawn from those that are left, not from all six.
+        let likelier = 6.0 / 5.0 * if table.board.is_some() { 6.0 / 4.0 } else { 1.0 };
+        for (own, value) in (0..).zip(values) {
+            let is_dealt =
+                |other: u8| other != own && table.board != Some(other) && table.board != Some(own);
+            let others = (0..).zip(reach[1 - player]).filter(|&(other, _)| is_dealt(other));
+            *value = likelier
+                * others
+                    .map(|(other, reach)| reach * f64::from(table.payoff(player, own, other)))
+                    .sum::<f64>();
+        }
+    }
+
+    fn locate(&self, _player: usize, view: &View) -> Option<Place> {
+        let mut table = Table::default();
+        let mut path = Vec::new();
+        for &action in view.history() {
+            path.push(
+                (0..self.public_actions(&table))
+                    .find(|&number| table.public_action(number) == action)?,
+            );
+            table = table.after(action);
+        }
+        Some(Place::Turn { path, hand: view.card.into() })
+    }
+
+    fn view_at(&self, _player: usize, place: &Place) -> Option<(View, Vec<Action>)> {
+        let Place::Turn { path, hand } = place else { return None };
+        let table =
+            path.iter().fold(Table::default(), |table, &action| self.public_next(&table, action));
+        let (card, actions) = (*hand as u8, table.betting_actions().to_vec());
+        (table.board != Some(card)).then_some((View { card, table }, actions))
     }
 }

@@ -1,12 +1,8 @@
 //! The names of the solving methods.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use super::regret::Rule;
-use crate::{Error, Result};
 
 /// A solving method. It prints and parses as its name on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,16 +50,4 @@ impl Algorithm {
     }
 }
 
-impl FromStr for Algorithm {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        crate::names::parse("algorithm", &NAMES, text)
-    }
-}
-
-impl fmt::Display for Algorithm {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(crate::names::name_of(&NAMES, self))
-    }
-}
+crate::names::named!(Algorithm, "algorithm", NAMES);

@@ -2,11 +2,16 @@
 
 use super::Algorithm;
 use super::cfr::flat::{FlatEngine, FlatState};
+use super::cfr::public::{PublicEngine, PublicState};
 use super::cfr::sampling::SamplingEngine;
 use super::engine::{Checkpoint, Engine};
 use super::solver::Options;
+use crate::game::PublicForm;
 use crate::tree::Tree;
-use crate::{Error, Game, Result, TreeKind};
+use crate::{Error, Game, Result, Size, TreeKind, Turn};
+
+/// The public tree stores `f32`, whose rounding keeps NashConv from going far below this.
+const FINEST_PUBLIC_TARGET: f64 = 5e-7;
 
 pub(super) fn start<'a, G: Game>(
     game: &'a G,
@@ -16,6 +21,15 @@ pub(super) fn start<'a, G: Game>(
     let sample = || Ok(Box::new(SamplingEngine::start(game, options)?) as Box<dyn Engine<G>>);
     if options.algorithm == Algorithm::Mccfr {
         return sample();
+    }
+    if let Some(form) = public_form(game, options)? {
+        let (rules, memory) = (form.rules, options.limits.memory);
+        return match PublicState::new(rules, rule, options.seed, memory) {
+            Err(Error::TooLarge { .. }) if rule.is_none() && options.tree == TreeKind::Auto => {
+                sample()
+            }
+            state => Ok(Box::new(PublicEngine::new(rules, state?, memory))),
+        };
     }
     let tree = match Tree::compile(game, options.limits.memory) {
         Err(Error::TooLarge { .. }) if rule.is_none() && options.tree == TreeKind::Auto => {
@@ -27,6 +41,20 @@ pub(super) fn start<'a, G: Game>(
     Ok(Box::new(FlatEngine::new(tree, state)?))
 }
 
+/// The public form, if that is the one to solve on. Whoever names an update rule gets it as the
+/// textbooks have it, on the whole flat tree, as long as that is small.
+fn public_form<'a, G: Game>(game: &'a G, options: &Options) -> Result<Option<PublicForm<'a, G>>> {
+    let wants_flat =
+        options.algorithm != Algorithm::Auto || options.target() < FINEST_PUBLIC_TARGET;
+    Ok(match (options.tree, game.public_form()) {
+        (TreeKind::Public, _) => Some(PublicForm::of(game)?),
+        (TreeKind::Flat, _) | (_, None) => None,
+        (_, Some(form)) if form.rules.cursor().turn() == Turn::Over => None,
+        _ if wants_flat && Size::estimate(game)?.is_small(options.limits.memory) => None,
+        (_, form) => form,
+    })
+}
+
 pub(super) fn resume<'a, G: Game>(
     game: &'a G,
     options: &Options,
@@ -35,6 +63,10 @@ pub(super) fn resume<'a, G: Game>(
     match checkpoint {
         Checkpoint::Flat(state) => {
             Ok(Box::new(FlatEngine::new(Tree::compile(game, options.limits.memory)?, state)?))
+        }
+        Checkpoint::Public(state) => {
+            let rules = PublicForm::of(game)?.rules;
+            Ok(Box::new(PublicEngine::new(rules, state.attach(rules)?, options.limits.memory)))
         }
         Checkpoint::Sampling(state) => Ok(Box::new(SamplingEngine::resume(game, options, state)?)),
     }

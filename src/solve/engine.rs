@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::cfr::flat::FlatState;
+use super::cfr::public::PublicState;
 use super::cfr::sampling::SamplingState;
 use super::{Algorithm, Estimate};
 use crate::{Bounds, Evaluation, Game, Profile, Result};
@@ -84,5 +85,6 @@ impl<G: Game> Outcome<G> {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Checkpoint {
     Flat(FlatState),
+    Public(PublicState),
     Sampling(SamplingState),
 }

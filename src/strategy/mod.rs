@@ -1,11 +1,13 @@
 //! Strategies, looked up by what a player sees, and profiles with one for each player.
 
+mod public;
 pub(crate) mod sampled;
 mod table;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use public::{MAX_PUBLIC_DEPTH, PublicStrategy, Spot};
 pub(crate) use table::Table;
 
 use crate::tree::{Catalogue, Tree, normalise};
@@ -54,6 +56,7 @@ pub(crate) enum Part<G: Game> {
     Uniform,
     Table(Arc<Table<G::View, G::Action>>),
     Sampled(Arc<sampled::Sampled<G::View>>),
+    Public(Arc<PublicStrategy>),
     Custom(Arc<dyn Strategy<G>>),
 }
 
@@ -63,6 +66,7 @@ impl<G: Game> Clone for Part<G> {
             Self::Uniform => Self::Uniform,
             Self::Table(table) => Self::Table(table.clone()),
             Self::Sampled(sampled) => Self::Sampled(sampled.clone()),
+            Self::Public(strategy) => Self::Public(strategy.clone()),
             Self::Custom(strategy) => Self::Custom(strategy.clone()),
         }
     }
@@ -139,6 +143,9 @@ impl<G: Game> Profile<G> {
             Part::Sampled(sampled) => {
                 Some(sampled.get(view).map_or_else(|| even(actions.len()), <[f64]>::to_vec))
             }
+            Part::Public(strategy) => game.public_form().and_then(|form| {
+                strategy.probabilities(form.rules, player, &(form.locate)(game, player, view)?)
+            }),
             Part::Custom(strategy) => Some(strategy.probabilities(game, player, view, actions)),
         };
         let fault = |what: String| {

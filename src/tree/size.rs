@@ -109,6 +109,11 @@ impl Size {
         self.is_lower_bound
     }
 
+    /// Whether the flat tree takes no more than seconds to compile.
+    pub(crate) fn is_small(&self, memory: Bytes) -> bool {
+        self.histories <= 2e7 && self.require(memory).is_ok()
+    }
+
     pub(crate) fn require(&self, memory: Bytes) -> Result<()> {
         if self.bytes <= memory.get() as f64 { Ok(()) } else { Err(self.refusal(memory)) }
     }

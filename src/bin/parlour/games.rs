@@ -15,6 +15,10 @@ use crate::so_long_sucker::{self, Questions};
 pub enum GameArgs {
     /// So Long Sucker, from an opening or a position
     SoLongSucker(so_long_sucker::Args),
+    /// Liar's Dice
+    LiarsDice(crate::liars_dice::Args),
+    /// The seven-field game
+    SevenFields(crate::seven_fields::Args),
     /// Kuhn poker
     Kuhn {
         /// The number of players, from 2 to 10
@@ -28,6 +32,11 @@ pub enum GameArgs {
         /// An .efg or .nfg file
         path: PathBuf,
     },
+}
+
+/// Reads a count, with a plainer complaint than the standard library's.
+pub fn whole_number(text: &str) -> Result<usize, String> {
+    text.trim().parse().map_err(|_| "expected a whole number, 0 or more".into())
 }
 
 /// A game that the command can talk about.
@@ -57,6 +66,8 @@ impl GameArgs {
         match self {
             Self::SoLongSucker(args) => task.run_so_long_sucker(args.game()?, &args.questions),
             Self::Kuhn { players } => task.run(Kuhn::new(players)?),
+            Self::LiarsDice(args) => task.run(args.builder().build()?),
+            Self::SevenFields(args) => task.run(args.builder().build()?),
             Self::Leduc => task.run(Leduc::new()),
             Self::File { path } => {
                 let game = GambitGame::read(path)?;

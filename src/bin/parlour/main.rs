@@ -4,8 +4,10 @@ mod check;
 mod export;
 mod games;
 mod info;
+mod liars_dice;
 mod output;
 mod progress;
+mod seven_fields;
 mod so_long_sucker;
 mod solve;
 

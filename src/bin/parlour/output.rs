@@ -139,3 +139,14 @@ pub fn estimated(estimate: &Estimate) -> [[String; 2]; 2] {
 pub fn nash_conv(nash_conv: f64) -> String {
     format!("{nash_conv:.2e} payoff units")
 }
+
+/// The likeliest actions of a mix with their shares, on one line.
+pub fn mix(actions: impl Iterator<Item = (impl std::fmt::Display, f64)>) -> String {
+    const MOST: usize = 6;
+    let mut played: Vec<_> = actions.filter(|(_, probability)| *probability >= 0.005).collect();
+    played.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let share = |(action, probability): &(_, f64)| format!("{action} {:.0}%", 100.0 * probability);
+    let mut shares: Vec<String> = played.iter().take(MOST).map(share).collect();
+    shares.extend((played.len() > MOST).then(|| format!("and {} more", played.len() - MOST)));
+    shares.join(", ")
+}

@@ -5,7 +5,7 @@ use std::any::Any;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::gambit::GambitGame;
-use crate::games::{Kuhn, Leduc, SoLongSucker};
+use crate::games::{Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker};
 
 /// Declares [`StoredGame`] from a list of names in the file, variants and types.
 macro_rules! stored_games {
@@ -37,6 +37,8 @@ macro_rules! stored_games {
 stored_games! {
     "kuhn" => Kuhn(Kuhn),
     "leduc" => Leduc(Leduc),
+    "liars-dice" => LiarsDice(LiarsDice),
+    "seven-fields" => SevenFields(SevenFields),
     "so-long-sucker" => SoLongSucker(SoLongSucker),
     "gambit" => Gambit(GambitGame),
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::PublicForm;
 use crate::strategy::sampled::{Met, Sampled, Witnesses};
-use crate::strategy::{Part, Table};
+use crate::strategy::{Part, PublicStrategy, Table};
 use crate::tree::Tree;
 use crate::{Bytes, Error, Game, Profile, Result};
 
@@ -17,6 +18,7 @@ pub(super) enum StoredPart<'a> {
     /// One probability for each sequence of the flat tree.
     Table(Cow<'a, [f64]>),
     Sampled(Arc<Witnesses>, Cow<'a, [f64]>),
+    Public(Arc<PublicStrategy>),
 }
 
 pub(super) fn store<G: Game>(profile: &Profile<G>) -> Result<Vec<StoredPart<'_>>> {
@@ -30,6 +32,7 @@ fn store_part<G: Game>(part: &Part<G>) -> Result<StoredPart<'_>> {
         Part::Sampled(sampled) => {
             StoredPart::Sampled(sampled.met.witnesses.clone(), Cow::from(&sampled.probabilities))
         }
+        Part::Public(strategy) => StoredPart::Public(strategy.clone()),
         Part::Custom(_) => return Err(Error::unsupported("a strategy in code cannot be saved")),
     })
 }
@@ -54,6 +57,10 @@ pub(super) fn restore<G: Game>(
                     catalogue.decisions.sequences(),
                 )?;
                 Part::Table(Arc::new(Table { catalogue, probabilities: probabilities.into() }))
+            }
+            StoredPart::Public(strategy) => {
+                strategy.validate(PublicForm::of(game)?.rules, player)?;
+                Part::Public(strategy)
             }
             StoredPart::Sampled(witnesses, probabilities) => {
                 let met = Arc::new(Met::replay(game, player, &witnesses)?);

@@ -2,6 +2,7 @@
 
 pub(crate) mod flat;
 mod payoff_matrix;
+pub(crate) mod public;
 pub(crate) mod sampling;
 
 use rand::{RngExt, SeedableRng};

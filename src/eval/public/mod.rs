@@ -1,0 +1,146 @@
+//! Values and best responses on the public tree, for all hands at once.
+
+mod cost;
+mod reach;
+mod walk;
+
+use rayon::prelude::*;
+
+pub(crate) use cost::{Cost, default_actions};
+pub(crate) use reach::{add, dot, keep_best, normalise_hands};
+pub(crate) use walk::{BestByGroup, Lookup, Policy, Walker};
+
+use super::Evaluation;
+use crate::game::public::{Hands, Place, PublicForm, Rules, Step};
+use crate::strategy::Part;
+use crate::tree::normalise;
+use crate::{Error, Game, Profile, Result, Turn};
+
+/// The most work for one walk, beyond what stored trees add: some seconds.
+pub(crate) const MAX_WORK: f64 = 4e9;
+
+/// Calls `work` with the policy of each player of `profile`.
+pub(crate) fn with_policies<G: Game, T>(
+    game: &G,
+    form: &PublicForm<G>,
+    profile: &Profile<G>,
+    work: impl FnOnce(&[Policy]) -> Result<T>,
+) -> Result<T> {
+    profile.require_players_of(game)?;
+    let lookup = |player: usize| {
+        move |place: &Place| {
+            if follows_redeal(form.rules, player, place) {
+                return Err(Error::unsupported(format!(
+                    "player {player}'s strategy may depend on a hand that was replaced, which \
+                     only the flat tree keeps"
+                )));
+            }
+            let ask = |(view, actions): (G::View, Vec<G::Action>)| {
+                profile.probabilities(game, player, &view, &actions)
+            };
+            (form.view_at)(game, player, place).map(ask).transpose()
+        }
+    };
+    let lookups: Vec<_> = (0..game.players()).map(lookup).collect();
+    let mut policies = Vec::new();
+    for (player, (part, lookup)) in profile.parts.iter().zip(&lookups).enumerate() {
+        policies.push(match part {
+            Part::Uniform => Policy::Uniform,
+            Part::Public(strategy) => {
+                strategy.validate(form.rules, player)?;
+                Policy::Stored(strategy)
+            }
+            _ => Policy::Lookup(lookup as &Lookup),
+        });
+    }
+    work(&policies)
+}
+
+fn follows_redeal(rules: &dyn Rules, player: usize, place: &Place) -> bool {
+    let Place::Turn { path, .. } = place else { return false };
+    let mut cursor = rules.cursor();
+    path.iter().any(|&action| {
+        let redeals =
+            cursor.turn() == Turn::Player(player) && cursor.redeal(action as Step).is_some();
+        cursor.push(action as Step);
+        redeals
+    })
+}
+
+/// Refuses a best response of `player` that would take too long. A lookup may play anything.
+pub(crate) fn require_affordable(
+    rules: &dyn Rules,
+    policies: &[Policy],
+    player: usize,
+) -> Result<()> {
+    let roams =
+        |mover: usize| matches!(policies.get(mover), Some(Policy::Uniform | Policy::Lookup(_)));
+    let cost = Cost::estimate(rules, |mover| mover == player || roams(mover), 1e30);
+    if cost.work() <= MAX_WORK {
+        return Ok(());
+    }
+    let nodes = match cost.nodes {
+        nodes if nodes < 1e30 => format!("about {nodes:.1e}"),
+        _ => "far too many".into(),
+    };
+    Err(Error::too_large(
+        format!("an exact best response walks {nodes} nodes of the public tree"),
+        "try the algorithm auto or mccfr, or a smaller game",
+    ))
+}
+
+/// Evaluates a profile, one policy a player.
+pub(crate) fn evaluate(rules: &dyn Rules, policies: &[Policy]) -> Result<Evaluation> {
+    let players = rules.players();
+    let walk = |task: usize| value(rules, policies, task % players, task < players);
+    let mut best: Vec<f64> =
+        (0..2 * players).into_par_iter().with_max_len(1).map(walk).collect::<Result<_>>()?;
+    let values = best.split_off(players);
+    Ok(Evaluation::new(values, best, rules.constant_sum()))
+}
+
+/// What `player` wins by a best response, or else by the policy.
+pub(crate) fn value(
+    rules: &dyn Rules,
+    policies: &[Policy],
+    player: usize,
+    responds: bool,
+) -> Result<f64> {
+    let mut walker = walker_at_root(rules, policies, player, responds)?;
+    let mut values = vec![0.0; rules.hands(player).count()];
+    walker.add_values(&walker.root_spots(), &mut values);
+    match (walker.fault, rules.hands(player)) {
+        (Some(fault), _) => Err(fault),
+        (None, Hands::Chosen(_)) if responds => {
+            Ok(values.into_iter().fold(f64::NEG_INFINITY, f64::max))
+        }
+        (None, _) => Ok(dot(&first_reach(rules, policies[player], player)?, &values)),
+    }
+}
+
+pub(crate) fn walker_at_root<'g>(
+    rules: &'g dyn Rules,
+    policies: &'g [Policy<'g>],
+    player: usize,
+    responds: bool,
+) -> Result<Walker<'g>> {
+    let mut walker = Walker::new(rules, policies, player, responds);
+    for other in (0..rules.players()).filter(|&other| other != player) {
+        walker.at.set_reach(other, first_reach(rules, policies[other], other)?.into_iter());
+    }
+    Ok(walker)
+}
+
+/// The probability of each of `player`'s hands when the public play begins.
+fn first_reach(rules: &dyn Rules, policy: Policy, player: usize) -> Result<Vec<f64>> {
+    let mut weights = match (rules.hands(player), policy) {
+        (Hands::Dealt(prior), _) => return Ok(prior.to_vec()),
+        (_, Policy::Stored(strategy)) => strategy.choice.clone(),
+        (hands, Policy::Lookup(lookup)) => {
+            lookup(&Place::Choice)?.unwrap_or(vec![1.0; hands.count()])
+        }
+        (hands, _) => vec![1.0; hands.count()],
+    };
+    normalise(&mut weights);
+    Ok(weights)
+}

@@ -1,0 +1,302 @@
+//! The walk of the public tree that gives one player's value with each hand.
+//!
+//! It follows only what the others play. Outside their stored trees they take default actions, so a
+//! best response covers the whole game at little more than the cost of those trees.
+
+use smallvec::SmallVec;
+
+use super::reach::{Position, add, dot, keep_best, normalise_hands};
+use crate::game::public::{Defaults, Grouping, Place, Rules, Step};
+use crate::strategy::{PublicStrategy, Spot};
+use crate::{Error, Result, Turn};
+
+/// A strategy asked one place at a time; `None` for a place that cannot occur.
+pub(crate) type Lookup<'a> = dyn Fn(&Place) -> Result<Option<Vec<f64>>> + Sync + 'a;
+
+/// How a player acts during a walk.
+#[derive(Clone, Copy)]
+pub(crate) enum Policy<'a> {
+    Default,
+    Uniform,
+    Stored(&'a PublicStrategy),
+    Lookup(&'a Lookup<'a>),
+}
+
+/// Each player's spot in their stored tree. Empty once all are outside.
+pub(crate) type Spots = SmallVec<[Spot; 4]>;
+
+/// The actions that a player takes at a node.
+pub(crate) enum Mix {
+    Always(Step),
+    /// The actions, and for each a probability for each hand.
+    ByHand(SmallVec<[Step; 12]>, Vec<f64>),
+}
+
+pub(crate) struct Walker<'g> {
+    pub at: Position<'g>,
+    /// One a player; empty if all take default actions.
+    policies: &'g [Policy<'g>],
+    /// Whether the walking player responds best, instead of following a policy.
+    pub responds: bool,
+    /// The first fault of a [`Policy::Lookup`]. The walk's values mean nothing after one.
+    pub fault: Option<Error>,
+}
+
+impl<'g> Walker<'g> {
+    pub fn new(
+        rules: &'g dyn Rules,
+        policies: &'g [Policy<'g>],
+        player: usize,
+        responds: bool,
+    ) -> Self {
+        Self { at: Position::new(rules, player), policies, responds, fault: None }
+    }
+
+    pub fn root_spots(&self) -> Spots {
+        let root = |policy: &Policy| match policy {
+            Policy::Stored(strategy) => strategy.root(),
+            _ => Spot::OUTSIDE,
+        };
+        self.policies.iter().map(root).collect()
+    }
+
+    pub fn spots_after(&self, spots: &[Spot], action: Step) -> Spots {
+        let child = |(policy, &spot): (&Policy, &Spot)| match policy {
+            Policy::Stored(strategy) => strategy.child(spot, action),
+            _ => Spot::OUTSIDE,
+        };
+        let after: Spots = self.policies.iter().zip(spots).map(child).collect();
+        if after.iter().all(|&spot| spot == Spot::OUTSIDE) { Spots::new() } else { after }
+    }
+
+    /// Adds to `out` what each of the player's hands wins from here on, weighted by the others' reach.
+    pub fn add_values(&mut self, spots: &[Spot], out: &mut [f64]) {
+        match self.at.cursor.turn() {
+            _ if self.fault.is_some() => {}
+            Turn::Over => self.at.add_showdown(out),
+            Turn::Chance => {
+                for action in 0..self.at.cursor.actions() {
+                    let chance = self.at.cursor.chance(action);
+                    let mut values = self.at.buffer(out.len(), 0.0);
+                    self.add_after(spots, action, &mut values);
+                    out.iter_mut().zip(&values).for_each(|(sum, value)| *sum += chance * value);
+                    self.at.recycle(values);
+                }
+            }
+            Turn::Player(mover) if mover != self.at.player => {
+                self.add_others_turn(spots, mover, out)
+            }
+            Turn::Player(_) if self.responds => self.add_best(spots, out),
+            Turn::Player(_) => self.add_own_turn(spots, out),
+        }
+    }
+
+    fn add_after(&mut self, spots: &[Spot], action: Step, out: &mut [f64]) {
+        self.at.cursor.push(action);
+        self.add_values(&self.spots_after(spots, action), out);
+        self.at.cursor.pop();
+    }
+
+    fn add_others_turn(&mut self, spots: &[Spot], mover: usize, out: &mut [f64]) {
+        let hands = self.at.reach(mover).len();
+        let (actions, probabilities) = match self.mix(spots, mover, hands) {
+            Mix::Always(action) if self.at.cursor.redeal(action).is_none() => {
+                return self.add_after(spots, action, out);
+            }
+            mix => self.spelled_out(mix, hands),
+        };
+        for (&action, probabilities) in actions.iter().zip(probabilities.chunks_exact(hands)) {
+            if let Some(before) =
+                self.at.narrow(mover, probabilities, self.at.cursor.redeal(action))
+            {
+                self.add_after(spots, action, out);
+                self.at.restore(mover, before);
+            }
+        }
+        self.at.recycle(probabilities);
+    }
+
+    fn add_own_turn(&mut self, spots: &[Spot], out: &mut [f64]) {
+        let mix = self.mix(spots, self.at.player, out.len());
+        let (actions, probabilities) = self.spelled_out(mix, out.len());
+        for (&action, probabilities) in actions.iter().zip(probabilities.chunks_exact(out.len())) {
+            if probabilities.iter().any(|&p| p > 0.0) {
+                let values = self.action_values(spots, action, out.len());
+                for ((sum, value), p) in out.iter_mut().zip(&values).zip(probabilities) {
+                    *sum += p * value;
+                }
+                self.at.recycle(values);
+            }
+        }
+        self.at.recycle(probabilities);
+    }
+
+    fn add_best(&mut self, spots: &[Spot], out: &mut [f64]) {
+        let mut best = self.at.buffer(out.len(), f64::NEG_INFINITY);
+        let mut by_group = BestByGroup::default();
+        for action in 0..self.at.cursor.actions() {
+            if let Some((grouping, values)) = self.grouped_values(spots, action) {
+                by_group.keep(grouping, &values);
+                self.at.recycle(values);
+            } else {
+                let values = self.action_values(spots, action, out.len());
+                keep_best(&mut best, values.iter().copied(), self.at.cursor.legal_hands(action));
+                self.at.recycle(values);
+            }
+        }
+        by_group.raise(&mut best);
+        add(out, &best);
+        self.at.recycle(best);
+    }
+
+    /// On the player's turn, what each hand wins by `action`, whether or not it may take it.
+    pub fn action_values(&mut self, spots: &[Spot], action: Step, hands: usize) -> Vec<f64> {
+        let redeal = self.at.cursor.redeal(action);
+        let mut values = self.at.buffer(redeal.map_or(hands, <[f64]>::len), 0.0);
+        self.add_after(spots, action, &mut values);
+        if let Some(prior) = redeal {
+            let expected = dot(prior, &values);
+            values.clear();
+            values.resize(hands, expected);
+        }
+        values
+    }
+
+    /// The same by group, if the action is open to all hands and defaults then end the game at once.
+    /// That is so for nearly every action that a best response tries.
+    pub fn grouped_values(
+        &mut self,
+        spots: &[Spot],
+        action: Step,
+    ) -> Option<(&'g Grouping, Vec<f64>)> {
+        let takes_defaults =
+            |policy: &Policy| matches!(policy, Policy::Default | Policy::Stored(_));
+        let mut others =
+            self.policies.iter().enumerate().filter(|&(player, _)| player != self.at.player);
+        let cursor = &self.at.cursor;
+        if !others.all(|(_, policy)| takes_defaults(policy))
+            || cursor.legal_hands(action).is_some()
+            || cursor.redeal(action).is_some()
+            || !self.spots_after(spots, action).is_empty()
+        {
+            return None;
+        }
+        let (depth, player) = (cursor.path().len(), self.at.player);
+        self.at.cursor.push(action);
+        let grouping =
+            self.at.cursor.settle(Some(player)).then(|| self.at.cursor.grouping(player)).flatten();
+        let found = grouping.map(|grouping| (grouping, self.at.showdown(0).1));
+        self.at.cursor.rewind(depth);
+        found
+    }
+
+    /// What `mover`, who has this many hands, does here.
+    pub fn mix(&mut self, spots: &[Spot], mover: usize, hands: usize) -> Mix {
+        let spot = spots.get(mover).copied().unwrap_or(Spot::OUTSIDE);
+        let (actions, mut weights) = match self.policies.get(mover).unwrap_or(&Policy::Default) {
+            Policy::Default => return self.default_mix(hands),
+            Policy::Stored(strategy) => {
+                let Some((edges, stored)) = strategy.node(spot) else {
+                    return self.default_mix(hands);
+                };
+                let mut weights = self.at.buffer(0, 0.0);
+                weights.extend(stored.iter().map(|&weight| f64::from(weight)));
+                (edges.iter().map(|edge| edge.action).collect(), weights)
+            }
+            Policy::Uniform => ((0..self.at.cursor.actions()).collect(), self.legality(hands)),
+            Policy::Lookup(lookup) => {
+                let mut weights = self.legality(hands);
+                self.fault = self.look_up(lookup, mover, hands, &mut weights).err();
+                ((0..self.at.cursor.actions()).collect(), weights)
+            }
+        };
+        let mut totals = self.at.buffer(hands, 0.0);
+        normalise_hands(&mut weights, &mut totals);
+        self.at.recycle(totals);
+        Mix::ByHand(actions, weights)
+    }
+
+    pub fn spelled_out(&mut self, mix: Mix, hands: usize) -> (SmallVec<[Step; 12]>, Vec<f64>) {
+        match mix {
+            Mix::Always(action) => (SmallVec::from_elem(action, 1), self.at.buffer(hands, 1.0)),
+            Mix::ByHand(actions, probabilities) => (actions, probabilities),
+        }
+    }
+
+    fn default_mix(&mut self, hands: usize) -> Mix {
+        let mut probabilities = self.at.buffer(0, 0.0);
+        let of_hand = match self.at.cursor.defaults(hands) {
+            Defaults::ByHand(of_hand) => of_hand,
+            Defaults::Always(action) => {
+                self.at.recycle(probabilities);
+                return Mix::Always(action);
+            }
+        };
+        let mut actions = SmallVec::new();
+        for (hand, action) in of_hand.iter().enumerate() {
+            let index = actions.iter().position(|known| known == action).unwrap_or_else(|| {
+                actions.push(*action);
+                probabilities.resize(actions.len() * hands, 0.0);
+                actions.len() - 1
+            });
+            probabilities[index * hands + hand] = 1.0;
+        }
+        Mix::ByHand(actions, probabilities)
+    }
+
+    /// For each action and hand, 1 if it is legal and else 0.
+    fn legality(&mut self, hands: usize) -> Vec<f64> {
+        let mut weights = self.at.buffer(usize::from(self.at.cursor.actions()) * hands, 1.0);
+        for (action, weights) in (0..).zip(weights.chunks_exact_mut(hands)) {
+            let legal = self.at.cursor.legal_hands(action).unwrap_or_default();
+            weights.iter_mut().zip(legal).for_each(|(weight, &legal)| *weight = f64::from(legal));
+        }
+        weights
+    }
+
+    /// Replaces the 1s in `weights` by the probabilities that `lookup` gives.
+    fn look_up(
+        &self,
+        lookup: &Lookup,
+        mover: usize,
+        hands: usize,
+        weights: &mut [f64],
+    ) -> Result<()> {
+        let path = self.at.cursor.path().iter().map(|&action| action.into()).collect();
+        let mut place = Place::Turn { path, hand: 0 };
+        let matters = |&hand: &usize| mover == self.at.player || self.at.reach(mover)[hand] > 0.0;
+        for asked in (0..hands).filter(matters) {
+            if let Place::Turn { hand, .. } = &mut place {
+                *hand = asked;
+            }
+            let legal = weights[asked..].iter_mut().step_by(hands).filter(|weight| **weight > 0.0);
+            legal.zip(lookup(&place)?.unwrap_or_default()).for_each(|(weight, p)| *weight = p);
+        }
+        Ok(())
+    }
+}
+
+/// The best of many actions' values, kept by group so that hands are visited once a grouping.
+#[derive(Default)]
+pub(crate) struct BestByGroup<'g>(SmallVec<[(&'g Grouping, SmallVec<[f64; 8]>); 6]>);
+
+impl<'g> BestByGroup<'g> {
+    pub fn keep(&mut self, grouping: &'g Grouping, values: &[f64]) {
+        match self.0.iter_mut().find(|(known, _)| known.id() == grouping.id()) {
+            Some((_, best)) => keep_best(best, values.iter().copied(), None),
+            None => self.0.push((grouping, SmallVec::from_slice(values))),
+        }
+    }
+
+    /// Raises each hand's `best` to that of its groups.
+    pub fn raise(&self, best: &mut [f64]) {
+        for (grouping, values) in &self.0 {
+            let values = values.as_slice();
+            keep_best(
+                best,
+                grouping.of_hand().iter().map(|&group| values[usize::from(group)]),
+                None,
+            );
+        }
+    }
+}

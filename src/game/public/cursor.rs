@@ -1,0 +1,168 @@
+//! A [`PublicGame`] with its types erased, so that the code that walks it is compiled only once.
+//!
+//! A call here serves all hands of a node, which makes its cost vanish beside the vector work.
+
+use super::{DefaultAction, Grouping, Hands, PublicGame};
+use crate::Turn;
+
+/// The number of a public action, as it is stored.
+pub(crate) type Step = u16;
+
+pub(crate) trait Rules: Sync {
+    fn players(&self) -> usize;
+    fn hands(&self, player: usize) -> Hands<'_>;
+    fn constant_sum(&self) -> Option<f64>;
+    /// A cursor at the root.
+    fn cursor(&self) -> Box<dyn Cursor<'_> + '_>;
+}
+
+/// The default action at a node.
+pub(crate) enum Defaults<'a> {
+    Always(Step),
+    ByHand(&'a [Step]),
+}
+
+/// A place in the public tree that can move down and back up. The methods are [`PublicGame`]'s.
+pub(crate) trait Cursor<'g>: Send {
+    fn path(&self) -> &[Step];
+    fn push(&mut self, action: Step);
+    fn pop(&mut self);
+    fn turn(&self) -> Turn;
+    fn actions(&self) -> Step;
+    fn chance(&self, action: Step) -> f64;
+    fn legal_hands(&self, action: Step) -> Option<&'g [bool]>;
+    fn redeal(&self, action: Step) -> Option<&'g [f64]>;
+    fn priority(&self, action: Step) -> f64;
+    fn defaults(&mut self, hands: usize) -> Defaults<'_>;
+    fn grouping(&self, player: usize) -> Option<&'g Grouping>;
+    fn showdown(&self, player: usize, reach: &[&[f64]], values: &mut [f64]);
+
+    /// Follows default actions to an ending, if no hand matters on the way and `except` has no
+    /// turn. Returns whether it got there; either way the caller [rewinds](Self::rewind).
+    fn settle(&mut self, except: Option<usize>) -> bool;
+
+    /// Goes back up to this depth.
+    fn rewind(&mut self, depth: usize);
+
+    /// Moves to the end of `path`, by way of the last node that it shares with the present one.
+    fn seek(&mut self, path: &[Step]) {
+        let shared = self.path().iter().zip(path).take_while(|(a, b)| a == b).count();
+        self.rewind(shared);
+        path[shared..].iter().for_each(|&action| self.push(action));
+    }
+}
+
+impl<G: PublicGame> Rules for G {
+    fn players(&self) -> usize {
+        crate::Game::players(self)
+    }
+
+    fn hands(&self, player: usize) -> Hands<'_> {
+        PublicGame::hands(self, player)
+    }
+
+    fn constant_sum(&self) -> Option<f64> {
+        crate::Game::constant_sum(self)
+    }
+
+    fn cursor(&self) -> Box<dyn Cursor<'_> + '_> {
+        let states = vec![self.public_start()];
+        Box::new(Typed { game: self, states, path: Vec::new(), defaults: Vec::new() })
+    }
+}
+
+struct Typed<'g, G: PublicGame> {
+    game: &'g G,
+    /// One more than `path`.
+    states: Vec<G::Public>,
+    path: Vec<Step>,
+    defaults: Vec<Step>,
+}
+
+impl<G: PublicGame> Typed<'_, G> {
+    fn here(&self) -> &G::Public {
+        &self.states[self.path.len()]
+    }
+}
+
+impl<'g, G: PublicGame> Cursor<'g> for Typed<'g, G> {
+    fn path(&self) -> &[Step] {
+        &self.path
+    }
+
+    fn push(&mut self, action: Step) {
+        self.states.push(self.game.public_next(self.here(), action.into()));
+        self.path.push(action);
+    }
+
+    fn pop(&mut self) {
+        self.rewind(self.path.len() - 1);
+    }
+
+    fn rewind(&mut self, depth: usize) {
+        self.states.truncate(depth + 1);
+        self.path.truncate(depth);
+    }
+
+    fn turn(&self) -> Turn {
+        self.game.public_turn(self.here())
+    }
+
+    fn actions(&self) -> Step {
+        let actions = self.game.public_actions(self.here());
+        Step::try_from(actions).expect("PublicGame::public_actions is at most 65,535")
+    }
+
+    fn chance(&self, action: Step) -> f64 {
+        self.game.public_chance(self.here(), action.into())
+    }
+
+    fn legal_hands(&self, action: Step) -> Option<&'g [bool]> {
+        self.game.legal_hands(self.here(), action.into())
+    }
+
+    fn redeal(&self, action: Step) -> Option<&'g [f64]> {
+        self.game.redeal(self.here(), action.into())
+    }
+
+    fn priority(&self, action: Step) -> f64 {
+        self.game.priority(self.here(), action.into())
+    }
+
+    fn defaults(&mut self, hands: usize) -> Defaults<'_> {
+        let here = &self.states[self.path.len()];
+        if let DefaultAction::Always(action) = self.game.default_action(here) {
+            return Defaults::Always(action as Step);
+        }
+        self.defaults.clear();
+        self.defaults
+            .extend((0..hands).map(|hand| self.game.default_action_of(here, hand) as Step));
+        Defaults::ByHand(&self.defaults)
+    }
+
+    fn grouping(&self, player: usize) -> Option<&'g Grouping> {
+        self.game.grouping(self.here(), player)
+    }
+
+    fn showdown(&self, player: usize, reach: &[&[f64]], values: &mut [f64]) {
+        self.game.showdown(self.here(), player, reach, values);
+    }
+
+    fn settle(&mut self, except: Option<usize>) -> bool {
+        loop {
+            match self.turn() {
+                Turn::Over => return true,
+                Turn::Player(mover) if Some(mover) != except => {}
+                _ => return false,
+            }
+            match self.game.default_action(self.here()) {
+                DefaultAction::Always(action)
+                    if self.game.redeal(self.here(), action).is_none() =>
+                {
+                    self.push(action as Step);
+                }
+                _ => return false,
+            }
+        }
+    }
+}

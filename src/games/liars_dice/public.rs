@@ -1,0 +1,113 @@
+//! A round in public form. A showdown needs only each hand's count of the face that was bid.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::round::Phase;
+use super::table::Choice;
+use super::{Action, LiarsDice, Table, View};
+use crate::Turn;
+use crate::game::{DefaultAction, Grouping, Hands, Place, PublicGame};
+
+impl PublicGame for LiarsDice {
+    type Public = Table;
+
+    fn hands(&self, player: usize) -> Hands<'_> {
+        Hands::Dealt(&self.hand_set(&self.first_table(), player).prior)
+    }
+
+    fn public_start(&self) -> Table {
+        self.first_table()
+    }
+
+    fn public_turn(&self, table: &Table) -> Turn {
+        if table.phase == Phase::Called { Turn::Over } else { Turn::Player(table.mover.into()) }
+    }
+
+    fn public_actions(&self, table: &Table) -> usize {
+        self.choices(table)
+    }
+
+    fn public_next(&self, table: &Table, action: usize) -> Table {
+        self.after(table, action)
+    }
+
+    fn legal_hands(&self, table: &Table, action: usize) -> Option<&[bool]> {
+        let Choice::LayOpen((_, holders)) = self.choice(table, action) else { return None };
+        Some(holders)
+    }
+
+    fn redeal(&self, table: &Table, action: usize) -> Option<&[f64]> {
+        let Choice::LayOpen(_) = self.choice(table, action) else { return None };
+        Some(&self.hand_set(&self.after(table, action), table.mover.into()).prior)
+    }
+
+    fn grouping(&self, table: &Table, player: usize) -> Option<&Grouping> {
+        let face = self.shared.ladder.bid(table.standing?).face();
+        Some(&self.hand_set(table, player).by_count[usize::from(face)])
+    }
+
+    fn showdown(&self, table: &Table, player: usize, reach: &[&[f64]], values: &mut [f64]) {
+        let (bidder, _, open_surplus) = self.called_bid(table);
+        let payoffs = self.payoffs.upwards_of(bidder, player, open_surplus);
+        let mut by_own_count = |others: &[f64]| {
+            for (own, value) in values.iter_mut().enumerate() {
+                *value =
+                    others.iter().zip(&payoffs[own..]).map(|(reach, payoff)| reach * payoff).sum();
+            }
+        };
+        if let [_, _] = reach {
+            return by_own_count(reach[1 - player]);
+        }
+        let others = reach.iter().enumerate().filter(|&(other, _)| other != player);
+        by_own_count(
+            &others.fold(smallvec![1.0], |total: Counts, (_, counts)| convolve(&total, counts)),
+        );
+    }
+
+    fn default_action(&self, table: &Table) -> DefaultAction {
+        // Without a bid to call, one that is about as likely true as false.
+        let raises = self.raises(table);
+        let doubtful = || raises.iter().position(|&rung| self.shared.odds[usize::from(rung)] < 0.5);
+        DefaultAction::Always(if Self::may_call(table) {
+            raises.len()
+        } else {
+            doubtful().unwrap_or(0)
+        })
+    }
+
+    fn priority(&self, table: &Table, action: usize) -> f64 {
+        let rung = match self.choice(table, action) {
+            Choice::Raise(rung) => rung,
+            Choice::Call => return 1.0,
+            Choice::LayOpen(_) => self.raises(table)[0],
+        };
+        self.shared.priorities[usize::from(rung)]
+    }
+
+    fn locate(&self, _player: usize, view: &View) -> Option<Place> {
+        let path = view.path.iter().map(|&action| action.into()).collect();
+        Some(Place::Turn { path, hand: *view.rolls.last()? as usize })
+    }
+
+    fn view_at(&self, _player: usize, place: &Place) -> Option<(View, Vec<Action>)> {
+        let Place::Turn { path, hand } = place else { return None };
+        let table =
+            path.iter().fold(self.first_table(), |table, &action| self.after(&table, action));
+        let view = View {
+            path: path.iter().map(|&action| action as u16).collect(),
+            rolls: smallvec![*hand as u32],
+        };
+        Some((view, self.actions_with(&table, *hand)))
+    }
+}
+
+pub(super) type Counts = SmallVec<[f64; 24]>;
+
+/// The weights of the sum of two independent counts.
+pub(super) fn convolve(a: &[f64], b: &[f64]) -> Counts {
+    let mut sums = Counts::from_elem(0.0, a.len() + b.len() - 1);
+    for (count, a) in a.iter().enumerate() {
+        sums[count..].iter_mut().zip(b).for_each(|(sum, b)| *sum += a * b);
+    }
+    sums
+}

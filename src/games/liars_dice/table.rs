@@ -1,0 +1,123 @@
+//! The public rules of a round: what may be done at a table, and what the table is afterwards.
+//!
+//! Public actions are numbered: the raises from the lowest, then the call, then the layings.
+
+use super::dice::HandSet;
+use super::round::Phase;
+use super::{Action, Bid, Dice, LiarsDice, Table};
+use crate::Game;
+
+/// A public action, by where the tables hold its details.
+pub(super) enum Choice<'a> {
+    Raise(u16),
+    Call,
+    LayOpen(&'a (Dice, Vec<bool>)),
+}
+
+impl LiarsDice {
+    pub(super) fn first_table(&self) -> Table {
+        let dice = &self.shared.options.dice;
+        let hidden = std::array::from_fn(|player| dice.get(player).map_or(0, |&dice| dice as u8));
+        Table { standing: None, mover: 0, phase: Phase::Free, hidden, open: Dice::default() }
+    }
+
+    pub(super) fn hand_set(&self, table: &Table, player: usize) -> &HandSet {
+        &self.shared.hand_sets[usize::from(table.hidden[player])]
+    }
+
+    pub(super) fn raises(&self, table: &Table) -> &[u16] {
+        self.shared.ladder.raises(table.standing)
+    }
+
+    pub(super) fn may_call(table: &Table) -> bool {
+        table.standing.is_some() && table.phase == Phase::Free
+    }
+
+    /// A reroll binds the player to bid, so it needs a raise to be left.
+    fn layings(&self, table: &Table) -> &[(Dice, Vec<bool>)] {
+        if !self.shared.options.reroll
+            || table.phase != Phase::Free
+            || self.raises(table).is_empty()
+        {
+            return &[];
+        }
+        &self.hand_set(table, table.mover.into()).layings
+    }
+
+    pub(super) fn choices(&self, table: &Table) -> usize {
+        self.raises(table).len() + usize::from(Self::may_call(table)) + self.layings(table).len()
+    }
+
+    #[inline]
+    pub(super) fn choice(&self, table: &Table, number: usize) -> Choice<'_> {
+        let raises = self.raises(table);
+        if let Some(&rung) = raises.get(number) {
+            return Choice::Raise(rung);
+        }
+        match (number - raises.len()).checked_sub(Self::may_call(table).into()) {
+            None => Choice::Call,
+            Some(laying) => Choice::LayOpen(&self.layings(table)[laying]),
+        }
+    }
+
+    pub(super) fn action(&self, table: &Table, number: usize) -> Action {
+        match self.choice(table, number) {
+            Choice::Raise(rung) => Action::Bid(self.shared.ladder.bid(rung)),
+            Choice::Call => Action::Call,
+            Choice::LayOpen((dice, _)) => Action::LayOpen(*dice),
+        }
+    }
+
+    /// The number of `action`, if some hand may take it.
+    pub(super) fn number_of(&self, table: &Table, action: &Action) -> Option<usize> {
+        let raises = self.raises(table);
+        match action {
+            Action::Roll(_) => None,
+            Action::Bid(bid) => raises.binary_search(&self.shared.ladder.rung(*bid)?).ok(),
+            Action::Call => Self::may_call(table).then_some(raises.len()),
+            Action::LayOpen(dice) => {
+                let laying = self.layings(table).iter().position(|(laid, _)| laid == dice)?;
+                Some(raises.len() + usize::from(Self::may_call(table)) + laying)
+            }
+        }
+    }
+
+    /// The legal actions of the mover's hand with this number.
+    pub(super) fn actions_with(&self, table: &Table, hand: usize) -> Vec<Action> {
+        let mut actions = Vec::with_capacity(self.raises(table).len() + 1);
+        actions.extend(
+            self.raises(table).iter().map(|&rung| Action::Bid(self.shared.ladder.bid(rung))),
+        );
+        actions.extend(Self::may_call(table).then_some(Action::Call));
+        let held = self.layings(table).iter().filter(|(_, holders)| holders[hand]);
+        actions.extend(held.map(|(dice, _)| Action::LayOpen(*dice)));
+        actions
+    }
+
+    #[inline]
+    pub(super) fn after(&self, table: &Table, number: usize) -> Table {
+        match self.choice(table, number) {
+            Choice::Raise(rung) => {
+                let mover = if usize::from(table.mover) + 1 == self.players() {
+                    0
+                } else {
+                    table.mover + 1
+                };
+                Table { standing: Some(rung), mover, phase: Phase::Free, ..*table }
+            }
+            Choice::Call => Table { phase: Phase::Called, ..*table },
+            Choice::LayOpen((dice, _)) => {
+                let mut hidden = table.hidden;
+                hidden[usize::from(table.mover)] -= dice.len() as u8;
+                Table { phase: Phase::MustBid, hidden, open: table.open.plus(dice), ..*table }
+            }
+        }
+    }
+
+    /// After a call: the bidder, the bid, and its surplus if no hidden die matches.
+    pub(super) fn called_bid(&self, table: &Table) -> (usize, Bid, i32) {
+        let bidder = usize::from(table.mover).checked_sub(1).unwrap_or(self.players() - 1);
+        let bid = self.shared.ladder.bid(table.standing.unwrap_or(0));
+        (bidder, bid, i32::from(self.matching(&table.open, bid.face())) - i32::from(bid.quantity()))
+    }
+}

@@ -1,0 +1,89 @@
+//! CFR on a public tree that grows where best responses gain.
+
+mod build;
+mod grow;
+mod kernels;
+mod node;
+mod persist;
+mod run;
+mod showdown;
+mod side;
+mod survey;
+mod traverse;
+
+use std::time::{Duration, Instant};
+
+pub(crate) use run::PublicState;
+
+use crate::eval::public::{self as eval, Policy};
+use crate::game::public::Rules;
+use crate::solve::engine::{Checkpoint, Engine, Outcome};
+use crate::strategy::Part;
+use crate::{Bounds, Bytes, Game, Profile, Result};
+
+macro_rules! knob {
+    ($name:literal, $default:expr) => {{
+        static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
+        *V.get_or_init(|| std::env::var($name).map_or($default, |s| s.parse().unwrap()))
+    }};
+}
+use knob;
+
+pub(crate) struct PublicEngine<'g> {
+    rules: &'g dyn Rules,
+    state: PublicState,
+    memory: Bytes,
+    /// How long the last call that ended a round took.
+    review_time: Duration,
+}
+
+impl<'g> PublicEngine<'g> {
+    pub fn new(rules: &'g dyn Rules, state: PublicState, memory: Bytes) -> Self {
+        Self { rules, state, memory, review_time: Duration::ZERO }
+    }
+}
+
+impl<G: Game> Engine<G> for PublicEngine<'_> {
+    fn iterations(&self) -> u64 {
+        self.state.iterations()
+    }
+
+    fn advance(&mut self, most: u64) -> Result<Option<f64>> {
+        if !self.state.iterate(self.rules, most) {
+            return Ok(None);
+        }
+        let started = Instant::now();
+        let nash_conv = self.state.end_round(self.rules, self.memory);
+        self.review_time = started.elapsed();
+        Ok(Some(nash_conv))
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.state.bounds(self.rules)
+    }
+
+    fn time_to_finish(&self) -> Duration {
+        // A round may end in the next call, and the outcome surveys and evaluates once more.
+        self.review_time * 3
+    }
+
+    fn outcome(&self) -> Result<Outcome<G>> {
+        let strategies = self.state.best_strategies(self.rules);
+        let policies: Vec<Policy> =
+            strategies.iter().map(|strategy| Policy::Stored(strategy)).collect();
+        let evaluation = eval::evaluate(self.rules, &policies)?;
+        let profile = Profile { parts: strategies.into_iter().map(Part::Public).collect() };
+        let mut outcome = Outcome::new(profile, evaluation, self.state.rule().algorithm());
+        outcome.public_edges = Some(self.state.edges() as u64);
+        outcome.memory_limited = self.state.is_memory_limited();
+        Ok(outcome)
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint::Public(self.state.clone())
+    }
+
+    fn into_checkpoint(self: Box<Self>) -> Checkpoint {
+        Checkpoint::Public(self.state)
+    }
+}
