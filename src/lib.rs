@@ -8,6 +8,7 @@ mod solve;
 mod strategy;
 mod tree;
 
+pub mod explore;
 pub mod formats;
 pub mod game;
 pub mod games;

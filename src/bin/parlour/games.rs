@@ -83,6 +83,8 @@ pub fn run_stored(game: Option<StoredGame>, task: impl Task) -> Result<(), Failu
     match game {
         Some(StoredGame::Kuhn(game)) => task.run(game),
         Some(StoredGame::Leduc(game)) => task.run(game),
+        Some(StoredGame::LiarsDice(game)) => task.run(game),
+        Some(StoredGame::SevenFields(game)) => task.run(game),
         Some(StoredGame::SoLongSucker(game)) => task.run(game),
         Some(StoredGame::Gambit(game)) => task.run(game),
         _ => Err(Failure::Input(

@@ -1,0 +1,1 @@
+//! Looking into a solved game: advice at one point of play, and the HTML explorer.
