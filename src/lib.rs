@@ -15,6 +15,7 @@ pub mod games;
 
 pub use error::{Error, Result};
 pub use eval::play::{Playout, simulate};
+pub use eval::stages::ScoreValue;
 pub use eval::study::{Decision, Study};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
 pub use game::check::{Conformance, check};

@@ -3,10 +3,12 @@
 //! Every figure that Parlour reports comes from here, in `f64`, from the strategy as stored.
 //! Nothing here depends on a solver.
 
+pub(crate) mod allowance;
 mod evaluation;
 pub(crate) mod flat;
 pub(crate) mod play;
 pub(crate) mod public;
+pub(crate) mod stages;
 pub(crate) mod study;
 
 pub use evaluation::{Bounds, Evaluation};
@@ -30,7 +32,8 @@ pub enum TreeKind {
     Auto,
     /// Every history, compiled through the base trait alone.
     Flat,
-    /// The public tree, walked once for all hands. The game must have a public form.
+    /// The public tree, walked once for all hands. The game must have a public form, or be
+    /// played in stages, whose rounds have one.
     Public,
 }
 
@@ -71,12 +74,15 @@ impl<'a, G: Game> Evaluator<'a, G> {
 
     /// Each player's expected value, and what each would get by a best response.
     pub fn evaluate(&self, profile: &Profile<G>) -> Result<Evaluation> {
+        if self.goes_by_stages(profile) {
+            return Ok(stages::induce(&self.sitting(profile)?)?.evaluation(0));
+        }
         if let Some(form) = self.public_form_for(profile)? {
             return public::with_policies(self.game, &form, profile, |policies| {
-                let mut players = 0..policies.len();
-                players.try_for_each(|player| {
-                    public::require_affordable(form.rules, policies, player)
-                })?;
+                allowance::require_affordable(
+                    form.rules,
+                    profile.parts.iter().map(allowance::roams),
+                )?;
                 public::evaluate(form.rules, policies)
             });
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evaluator, flat};
+use super::{Evaluator, allowance, flat, public};
 use crate::strategy::{Part, Table};
 use crate::tree::{Catalogue, Decisions, Tree};
 use crate::{Game, Profile, Result};
@@ -159,10 +159,23 @@ impl<'a, G: Game> Evaluator<'a, G> {
         })
     }
 
-    /// `profile`, with `player` playing a pure best response to the others instead. It needs the
-    /// flat tree. Of equally good actions the first is taken.
+    /// `profile`, with `player` playing a pure best response to the others instead. Of equally
+    /// good actions the first is taken.
     pub fn best_response(&self, profile: &Profile<G>, player: usize) -> Result<Profile<G>> {
         profile.part(player)?;
+        if self.goes_by_stages(profile) {
+            return profile.clone().with_part(player, self.staged_response(profile, player)?);
+        }
+        if let Some(form) = self.public_form_for(profile)? {
+            let response = public::with_policies(self.game, &form, profile, |policies| {
+                allowance::require_affordable(
+                    form.rules,
+                    profile.parts.iter().map(allowance::roams),
+                )?;
+                public::respond(form.rules, policies, player, self.memory)
+            })?;
+            return profile.clone().with_part(player, Part::Public(Arc::new(response)));
+        }
         let tree = Tree::compile(self.game, self.memory)?;
         let plans = flat::plans(&tree.form, &profile.to_sequences(self.game, &tree)?);
         let catalogue = tree.catalogues[player].clone();

@@ -5,6 +5,7 @@ mod number;
 mod perfect_information;
 mod player_set;
 pub(crate) mod public;
+pub(crate) mod stages;
 pub(crate) mod walk;
 
 use std::fmt::Debug;
@@ -14,6 +15,7 @@ pub use number::Number;
 pub use perfect_information::PerfectInformation;
 pub use player_set::PlayerSet;
 pub use public::{DefaultAction, Grouping, Hands, Place, PublicForm, PublicGame};
+pub use stages::{Stage, StagedForm, StagedGame};
 
 /// Who acts in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,6 +95,11 @@ pub trait Game: Sync + Sized {
 
     /// `Some(PublicForm::new(self))` for a game that implements [`PublicGame`].
     fn public_form(&self) -> Option<PublicForm<'_, Self>> {
+        None
+    }
+
+    /// `Some(StagedForm::new(self))` for a game that implements [`StagedGame`].
+    fn staged_form(&self) -> Option<StagedForm<'_, Self>> {
         None
     }
 }

@@ -6,6 +6,7 @@ use super::cfr::public::{PublicEngine, PublicState};
 use super::cfr::sampling::SamplingEngine;
 use super::engine::{Checkpoint, Engine};
 use super::solver::Options;
+use super::stages::StagesEngine;
 use crate::game::PublicForm;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
@@ -21,6 +22,9 @@ pub(super) fn start<'a, G: Game>(
     let sample = || Ok(Box::new(SamplingEngine::start(game, options)?) as Box<dyn Engine<G>>);
     if options.algorithm == Algorithm::Mccfr {
         return sample();
+    }
+    if goes_by_stages(game, options)? {
+        return Ok(Box::new(StagesEngine::new(game, options, None)?));
     }
     if let Some(form) = public_form(game, options)? {
         let (rules, memory) = (form.rules, options.limits.memory);
@@ -41,16 +45,29 @@ pub(super) fn start<'a, G: Game>(
     Ok(Box::new(FlatEngine::new(tree, state)?))
 }
 
-/// The public form, if that is the one to solve on. Whoever names an update rule gets it as the
-/// textbooks have it, on the whole flat tree, as long as that is small.
-fn public_form<'a, G: Game>(game: &'a G, options: &Options) -> Result<Option<PublicForm<'a, G>>> {
+/// Whoever names an update rule gets it as the textbooks have it, on the whole flat tree, as long as
+/// that is small.
+fn prefers_flat<G: Game>(game: &G, options: &Options) -> Result<bool> {
     let wants_flat =
         options.algorithm != Algorithm::Auto || options.target() < FINEST_PUBLIC_TARGET;
+    Ok(wants_flat && Size::estimate(game)?.is_small(options.limits.memory))
+}
+
+fn goes_by_stages<G: Game>(game: &G, options: &Options) -> Result<bool> {
+    Ok(match (options.tree, game.staged_form()) {
+        (TreeKind::Flat, _) | (_, None) => false,
+        (TreeKind::Public, _) => true,
+        _ => !prefers_flat(game, options)?,
+    })
+}
+
+/// The public form, if that is the one to solve on.
+fn public_form<'a, G: Game>(game: &'a G, options: &Options) -> Result<Option<PublicForm<'a, G>>> {
     Ok(match (options.tree, game.public_form()) {
         (TreeKind::Public, _) => Some(PublicForm::of(game)?),
         (TreeKind::Flat, _) | (_, None) => None,
         (_, Some(form)) if form.rules.cursor().turn() == Turn::Over => None,
-        _ if wants_flat && Size::estimate(game)?.is_small(options.limits.memory) => None,
+        _ if prefers_flat(game, options)? => None,
         (_, form) => form,
     })
 }
@@ -68,6 +85,7 @@ pub(super) fn resume<'a, G: Game>(
             let rules = PublicForm::of(game)?.rules;
             Ok(Box::new(PublicEngine::new(rules, state.attach(rules)?, options.limits.memory)))
         }
+        Checkpoint::Stages(state) => Ok(Box::new(StagesEngine::new(game, options, Some(state))?)),
         Checkpoint::Sampling(state) => Ok(Box::new(SamplingEngine::resume(game, options, state)?)),
     }
 }

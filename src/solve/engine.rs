@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::cfr::flat::FlatState;
 use super::cfr::public::PublicState;
 use super::cfr::sampling::SamplingState;
+use super::stages::StagesState;
 use super::{Algorithm, Estimate};
 use crate::{Bounds, Evaluation, Game, Profile, Result};
 
@@ -87,4 +88,5 @@ pub(crate) enum Checkpoint {
     Flat(FlatState),
     Public(PublicState),
     Sampling(SamplingState),
+    Stages(StagesState),
 }

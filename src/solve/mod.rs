@@ -11,6 +11,7 @@ mod regret;
 pub mod search;
 mod solution;
 mod solver;
+mod stages;
 
 pub use algorithm::Algorithm;
 pub use cfr::sampling::{Estimate, estimate};

@@ -2,12 +2,14 @@
 
 mod public;
 pub(crate) mod sampled;
+mod staged;
 mod table;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use public::{MAX_PUBLIC_DEPTH, PublicStrategy, Spot};
+pub(crate) use staged::StagedStrategy;
 pub(crate) use table::Table;
 
 use crate::tree::{Catalogue, Tree, normalise};
@@ -26,6 +28,17 @@ pub trait Strategy<G: Game>: Send + Sync {
         view: &G::View,
         actions: &[G::Action],
     ) -> Vec<f64>;
+
+    /// Whether it always picks evenly, which can be evaluated without asking it.
+    fn is_uniform(&self) -> bool {
+        false
+    }
+
+    /// Whether, in a [`StagedGame`](crate::game::StagedGame), it looks only at the score and the
+    /// present round. It can then be evaluated round by round; any other needs the whole tree.
+    fn ignores_earlier_rounds(&self) -> bool {
+        false
+    }
 }
 
 impl<G: Game, F> Strategy<G> for F
@@ -45,6 +58,10 @@ impl<G: Game> Strategy<G> for Uniform {
     fn probabilities(&self, _: &G, _: usize, _: &G::View, actions: &[G::Action]) -> Vec<f64> {
         even(actions.len())
     }
+
+    fn is_uniform(&self) -> bool {
+        true
+    }
 }
 
 fn even(actions: usize) -> Vec<f64> {
@@ -57,6 +74,7 @@ pub(crate) enum Part<G: Game> {
     Table(Arc<Table<G::View, G::Action>>),
     Sampled(Arc<sampled::Sampled<G::View>>),
     Public(Arc<PublicStrategy>),
+    Staged(Arc<StagedStrategy>),
     Custom(Arc<dyn Strategy<G>>),
 }
 
@@ -67,6 +85,7 @@ impl<G: Game> Clone for Part<G> {
             Self::Table(table) => Self::Table(table.clone()),
             Self::Sampled(sampled) => Self::Sampled(sampled.clone()),
             Self::Public(strategy) => Self::Public(strategy.clone()),
+            Self::Staged(strategy) => Self::Staged(strategy.clone()),
             Self::Custom(strategy) => Self::Custom(strategy.clone()),
         }
     }
@@ -100,7 +119,9 @@ impl<G: Game> Profile<G> {
 
     /// This profile, with `player` following `strategy` instead.
     pub fn with_player(self, player: usize, strategy: impl Strategy<G> + 'static) -> Result<Self> {
-        self.with_part(player, Part::Custom(Arc::new(strategy)))
+        let part =
+            if strategy.is_uniform() { Part::Uniform } else { Part::Custom(Arc::new(strategy)) };
+        self.with_part(player, part)
     }
 
     /// This profile, with `player` playing as in `other`.
@@ -145,6 +166,10 @@ impl<G: Game> Profile<G> {
             }
             Part::Public(strategy) => game.public_form().and_then(|form| {
                 strategy.probabilities(form.rules, player, &(form.locate)(game, player, view)?)
+            }),
+            Part::Staged(staged) => game.staged_form().and_then(|form| {
+                let at = (form.locate)(game, player, view)?;
+                staged.get(at.score, at.seat)?.probabilities(&*at.round, at.seat, &at.place)
             }),
             Part::Custom(strategy) => Some(strategy.probabilities(game, player, view, actions)),
         };

@@ -48,6 +48,11 @@ pub trait Presented: Game + 'static {
     fn highlights(&self, _solution: &Solution<Self>) -> Result<String, Failure> {
         Ok(String::new())
     }
+
+    /// The same for scripts, as further keys of the JSON object.
+    fn details(&self, _solution: &Solution<Self>) -> Result<Option<serde_json::Value>, Failure> {
+        Ok(None)
+    }
 }
 
 /// A command's work, for whichever game it is given.
@@ -66,7 +71,10 @@ impl GameArgs {
         match self {
             Self::SoLongSucker(args) => task.run_so_long_sucker(args.game()?, &args.questions),
             Self::Kuhn { players } => task.run(Kuhn::new(players)?),
-            Self::LiarsDice(args) => task.run(args.builder().build()?),
+            Self::LiarsDice(args) => match args.match_builder()? {
+                Some(builder) => task.run(builder.build()?),
+                None => task.run(args.builder().build()?),
+            },
             Self::SevenFields(args) => task.run(args.builder().build()?),
             Self::Leduc => task.run(Leduc::new()),
             Self::File { path } => {
@@ -84,6 +92,7 @@ pub fn run_stored(game: Option<StoredGame>, task: impl Task) -> Result<(), Failu
         Some(StoredGame::Kuhn(game)) => task.run(game),
         Some(StoredGame::Leduc(game)) => task.run(game),
         Some(StoredGame::LiarsDice(game)) => task.run(game),
+        Some(StoredGame::LiarsDiceMatch(game)) => task.run(game),
         Some(StoredGame::SevenFields(game)) => task.run(game),
         Some(StoredGame::SoLongSucker(game)) => task.run(game),
         Some(StoredGame::Gambit(game)) => task.run(game),

@@ -1,7 +1,10 @@
-//! Liar's Dice on the command line: its flags, and what the opener bids.
+//! Liar's Dice on the command line: its flags, what the opener bids, and the values by score.
 
-use parlour::Solution;
-use parlour::games::liars_dice::{Builder, Dice, LiarsDice, Raise, Wild};
+use parlour::games::liars_dice::{
+    Builder, Dice, LiarsDice, Match, MatchBuilder, MatchKind, Raise, Wild,
+};
+use parlour::{Error, Evaluator, Profile, ScoreValue, Solution};
+use serde_json::{Value, json};
 
 use crate::games::{Presented, whole_number};
 use crate::output::{self, Failure};
@@ -38,9 +41,39 @@ pub struct Args {
     /// Two players hold serial numbers of so many digits instead of dice [default: 7]
     #[arg(long, value_name = "DIGITS", num_args = 0..=1, default_missing_value = "7", allow_negative_numbers = true, value_parser = whole_number)]
     banknotes: Option<usize>,
+    /// Play a match of many rounds: dice, bluff, tavern or last-standing
+    #[arg(long = "match", value_name = "KIND")]
+    kind: Option<MatchKind>,
+    /// The mugs of a tavern match [default: 11]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
+    mugs: Option<usize>,
+    /// What drinking a mug is worth in a tavern match, where one costs 1 [default: 1]
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    thirst: Option<f64>,
+    /// The drinks at which each player of a last-standing match passes out [default: 3 each]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', allow_hyphen_values = true, value_parser = whole_number, action = clap::ArgAction::Set)]
+    limits: Option<Vec<usize>>,
 }
 
 impl Args {
+    /// The match, if the flags ask for one.
+    pub fn match_builder(&self) -> Result<Option<MatchBuilder>, Failure> {
+        let Some(kind) = self.kind else {
+            let strays = [
+                (self.mugs.is_some(), "--mugs needs --match tavern"),
+                (self.thirst.is_some(), "--thirst needs --match tavern"),
+                (self.limits.is_some(), "--limits needs --match last-standing"),
+            ];
+            let stray = strays.into_iter().find(|&(is_given, _)| is_given);
+            return stray.map_or(Ok(None), |(_, cause)| Err(Failure::Input(cause.into())));
+        };
+        let builder = Match::builder(kind).round(self.builder());
+        let builder = self.mugs.into_iter().fold(builder, MatchBuilder::mugs);
+        let builder = self.thirst.into_iter().fold(builder, MatchBuilder::thirst);
+        Ok(Some(self.limits.clone().into_iter().fold(builder, MatchBuilder::limits)))
+    }
+
+    /// The single round, or the first one of the match.
     pub fn builder(&self) -> Builder {
         let mut builder = LiarsDice::builder()
             .raise(self.raise)
@@ -74,14 +107,79 @@ impl Presented for LiarsDice {
     }
 
     fn highlights(&self, solution: &Solution<Self>) -> Result<String, Failure> {
-        let mut rows = vec![["Hand".into(), "The opener's first move".into()]];
-        for hand in typical_hands(self) {
-            let (player, view, actions) = self.situation(&hand, &[])?;
-            let mix = solution.profile().probabilities(self, player, &view, &actions)?;
-            rows.push([hand.to_string(), output::mix(actions.iter().zip(mix))]);
-        }
-        Ok(output::table(&rows))
+        first_moves(self, solution.profile())
     }
+}
+
+impl Presented for Match {
+    fn title(&self) -> String {
+        self.to_string()
+    }
+
+    fn highlights(&self, solution: &Solution<Self>) -> Result<String, Failure> {
+        let Some(scores) = scores(self, solution)? else { return Ok(String::new()) };
+        let counted = match self.kind() {
+            MatchKind::Dice | MatchKind::Bluff => "Dice",
+            _ => "Drunk",
+        };
+        let heading = [counted, "Opener", "Reached", "NashConv", "Values from there on"];
+        let mut rows = vec![heading.map(String::from)];
+        let standings = scores.iter().filter_map(|row| Some((self.standing(row.score)?, row)));
+        let mut standings: Vec<_> = standings.collect();
+        let first = self.first_standing();
+        standings.sort_by_cached_key(|(standing, _)| {
+            let counts = standing.counts().iter().zip(first.counts());
+            let lost: Vec<usize> = counts.map(|(now, first)| now.abs_diff(*first).into()).collect();
+            (lost.iter().sum::<usize>(), lost, standing.opener())
+        });
+        for (standing, ScoreValue { reach, evaluation, .. }) in standings {
+            let Some(opener) = standing.opener() else { continue };
+            rows.push([
+                standing.counts().iter().map(u8::to_string).collect::<Vec<_>>().join(":"),
+                opener.to_string(),
+                format!("{:6.2}%", 100.0 * reach),
+                format!("{:.1e}", evaluation.nash_conv()),
+                output::values(evaluation.values()),
+            ]);
+        }
+        let opening = solution.profile().round_at(self, first.score())?;
+        Ok(format!("{}\n{}", first_moves(self.first_round(), &opening)?, output::table(&rows)))
+    }
+
+    fn details(&self, solution: &Solution<Self>) -> Result<Option<Value>, Failure> {
+        let row = |row: &ScoreValue| {
+            let standing = self.standing(row.score)?;
+            Some(json!({
+                "counts": standing.counts(),
+                "opener": standing.opener(),
+                "reach": row.reach,
+                "values": row.evaluation.values(),
+                "nash_conv": row.evaluation.nash_conv(),
+                "bounds": row.evaluation.bounds(),
+            }))
+        };
+        let rows =
+            scores(self, solution)?.map(|all| all.iter().filter_map(row).collect::<Vec<_>>());
+        Ok(Some(json!({ "scores": rows })))
+    }
+}
+
+/// The values by score, unless the match was solved as one tree.
+fn scores(game: &Match, solution: &Solution<Match>) -> Result<Option<Vec<ScoreValue>>, Failure> {
+    match Evaluator::new(game).scores(solution.profile()) {
+        Err(Error::Unsupported { .. }) => Ok(None),
+        scores => Ok(Some(scores?)),
+    }
+}
+
+fn first_moves(game: &LiarsDice, profile: &Profile<LiarsDice>) -> Result<String, Failure> {
+    let mut rows = vec![["Hand".into(), "The opener's first move".into()]];
+    for hand in typical_hands(game) {
+        let (player, view, actions) = game.situation(&hand, &[])?;
+        let mix = profile.probabilities(game, player, &view, &actions)?;
+        rows.push([hand.to_string(), output::mix(actions.iter().zip(mix))]);
+    }
+    Ok(output::table(&rows))
 }
 
 fn typical_hands(game: &LiarsDice) -> Vec<Dice> {

@@ -122,6 +122,15 @@ struct Solve {
     output: Output,
 }
 
+/// What `--json` prints.
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    #[serde(flatten)]
+    details: Option<serde_json::Value>,
+}
+
 impl Task for Solve {
     fn run_so_long_sucker(self, game: SoLongSucker, questions: &Questions) -> Result<(), Failure> {
         if matches!(self.flags.algorithm, Algorithm::Auto | Algorithm::Search) {
@@ -154,7 +163,8 @@ impl Task for Solve {
                 self.flags.memory
             ));
         }
-        let printed = self.output.print(&solution, || {
+        let details = if self.output.is_json() { game.details(&solution)? } else { None };
+        let printed = self.output.print(&Report { summary: solution.summary(), details }, || {
             let figures = describe(game.title(), solution.summary());
             Ok(format!("{figures}\n{}", game.highlights(&solution)?))
         });

@@ -2,15 +2,18 @@
 
 mod cost;
 mod reach;
+mod respond;
 mod walk;
 
 use rayon::prelude::*;
 
 pub(crate) use cost::{Cost, default_actions};
 pub(crate) use reach::{add, dot, keep_best, normalise_hands};
+pub(crate) use respond::respond;
 pub(crate) use walk::{BestByGroup, Lookup, Policy, Walker};
 
 use super::Evaluation;
+use super::allowance::Allowance;
 use crate::game::public::{Hands, Place, PublicForm, Rules, Step};
 use crate::strategy::Part;
 use crate::tree::normalise;
@@ -27,14 +30,11 @@ pub(crate) fn with_policies<G: Game, T>(
     work: impl FnOnce(&[Policy]) -> Result<T>,
 ) -> Result<T> {
     profile.require_players_of(game)?;
+    let allowance = &Allowance::new(form.rules, &profile.parts);
     let lookup = |player: usize| {
         move |place: &Place| {
-            if follows_redeal(form.rules, player, place) {
-                return Err(Error::unsupported(format!(
-                    "player {player}'s strategy may depend on a hand that was replaced, which \
-                     only the flat tree keeps"
-                )));
-            }
+            allowance.spend()?;
+            require_first_hand(form.rules, player, place)?;
             let ask = |(view, actions): (G::View, Vec<G::Action>)| {
                 profile.probabilities(game, player, &view, &actions)
             };
@@ -54,6 +54,17 @@ pub(crate) fn with_policies<G: Game, T>(
         });
     }
     work(&policies)
+}
+
+/// A strategy can be asked about a place only while the player holds the first hand.
+pub(crate) fn require_first_hand(rules: &dyn Rules, player: usize, place: &Place) -> Result<()> {
+    if follows_redeal(rules, player, place) {
+        return Err(Error::unsupported(format!(
+            "player {player}'s strategy may depend on a hand that was replaced, which only the \
+             flat tree keeps"
+        )));
+    }
+    Ok(())
 }
 
 fn follows_redeal(rules: &dyn Rules, player: usize, place: &Place) -> bool {

@@ -5,6 +5,7 @@ use std::any::Any;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::gambit::GambitGame;
+use crate::games::liars_dice::Match;
 use crate::games::{Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker};
 
 /// Declares [`StoredGame`] from a list of names in the file, variants and types.
@@ -38,6 +39,7 @@ stored_games! {
     "kuhn" => Kuhn(Kuhn),
     "leduc" => Leduc(Leduc),
     "liars-dice" => LiarsDice(LiarsDice),
+    "liars-dice-match" => LiarsDiceMatch(Match),
     "seven-fields" => SevenFields(SevenFields),
     "so-long-sucker" => SoLongSucker(SoLongSucker),
     "gambit" => Gambit(GambitGame),

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::PublicForm;
+use crate::game::stages::Plan;
+use crate::game::{PublicForm, StagedForm};
 use crate::strategy::sampled::{Met, Sampled, Witnesses};
-use crate::strategy::{Part, PublicStrategy, Table};
+use crate::strategy::{Part, PublicStrategy, StagedStrategy, Table};
 use crate::tree::Tree;
 use crate::{Bytes, Error, Game, Profile, Result};
 
@@ -19,10 +20,19 @@ pub(super) enum StoredPart<'a> {
     Table(Cow<'a, [f64]>),
     Sampled(Arc<Witnesses>, Cow<'a, [f64]>),
     Public(Arc<PublicStrategy>),
+    Staged(Arc<StagedStrategy>),
+    /// The staged strategy that the player before has, which holds every seat.
+    StagedAsBefore,
 }
 
 pub(super) fn store<G: Game>(profile: &Profile<G>) -> Result<Vec<StoredPart<'_>>> {
-    profile.parts.iter().map(store_part).collect()
+    let store = |player: usize| match (&profile.parts[..player], &profile.parts[player]) {
+        ([.., Part::Staged(before)], Part::Staged(own)) if Arc::ptr_eq(before, own) => {
+            Ok(StoredPart::StagedAsBefore)
+        }
+        (_, part) => store_part(part),
+    };
+    (0..profile.players()).map(store).collect()
 }
 
 fn store_part<G: Game>(part: &Part<G>) -> Result<StoredPart<'_>> {
@@ -33,6 +43,7 @@ fn store_part<G: Game>(part: &Part<G>) -> Result<StoredPart<'_>> {
             StoredPart::Sampled(sampled.met.witnesses.clone(), Cow::from(&sampled.probabilities))
         }
         Part::Public(strategy) => StoredPart::Public(strategy.clone()),
+        Part::Staged(strategy) => StoredPart::Staged(strategy.clone()),
         Part::Custom(_) => return Err(Error::unsupported("a strategy in code cannot be saved")),
     })
 }
@@ -62,6 +73,15 @@ pub(super) fn restore<G: Game>(
                 strategy.validate(PublicForm::of(game)?.rules, player)?;
                 Part::Public(strategy)
             }
+            StoredPart::Staged(strategy) => {
+                let stages = StagedForm::of(game)?.stages;
+                strategy.validate(stages, &Plan::new(stages, memory)?)?;
+                Part::Staged(strategy)
+            }
+            StoredPart::StagedAsBefore => match &profile.parts[..player] {
+                [.., before @ Part::Staged(_)] => before.clone(),
+                _ => return Err(Error::strategy("the file has no strategy for the stages")),
+            },
             StoredPart::Sampled(witnesses, probabilities) => {
                 let met = Arc::new(Met::replay(game, player, &witnesses)?);
                 require_count("probabilities", probabilities.len(), met.total_actions())?;

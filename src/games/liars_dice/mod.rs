@@ -1,7 +1,9 @@
 //! Liar's Dice: bid on how many of everyone's hidden dice show a face, or call the last bid.
 
 mod bids;
+mod bots;
 mod dice;
+mod matches;
 mod options;
 mod payoffs;
 mod public;
@@ -16,7 +18,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use bids::Bid;
+pub use bots::Bot;
 pub use dice::Dice;
+pub use matches::{Match, MatchBuilder, MatchKind, MatchState, MatchView, RoundOutcome, Standing};
 pub use options::{Builder, Raise, Wild};
 pub use round::{Action, State, Table, View};
 
@@ -98,6 +102,16 @@ impl LiarsDice {
         }
     }
 
+    /// The same rules with no more `dice` than now, for a later round of a match.
+    fn with_dice(&self, dice: &[usize]) -> Self {
+        if dice == self.dice() {
+            return self.clone();
+        }
+        let Shared { builder, options, .. } = &*self.shared;
+        let options = Options { dice: dice.to_vec(), ..options.clone() };
+        Self::new(builder.clone().dice(dice.iter().copied()), options)
+    }
+
     /// The number of dice that each player starts with.
     pub fn dice(&self) -> &[usize] {
         &self.shared.options.dice
@@ -132,12 +146,15 @@ fn chance_of(options: &Options, face: u8, quantity: u8, dice: usize) -> f64 {
     if quantity == 0 {
         return 1.0;
     }
-    let sides = if options.wild.is_some_and(|wild| wild != face) { 2.0 } else { 1.0 };
-    let hit = sides / options.faces.len() as f64;
-    let counts = (0..dice).fold(smallvec::smallvec![1.0], |counts: public::Counts, _| {
+    chances_of_counts(options, options.sides(face), dice).iter().skip(quantity.into()).sum()
+}
+
+/// For each count, the chance that so many of these random `dice` show one of some `sides`.
+fn chances_of_counts(options: &Options, sides: u8, dice: usize) -> public::Counts {
+    let hit = f64::from(sides) / options.faces.len() as f64;
+    (0..dice).fold(smallvec::smallvec![1.0], |counts: public::Counts, _| {
         public::convolve(&counts, &[1.0 - hit, hit])
-    });
-    counts.iter().skip(quantity.into()).sum()
+    })
 }
 
 impl TryFrom<Builder> for LiarsDice {

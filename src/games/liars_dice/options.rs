@@ -140,6 +140,16 @@ impl Builder {
         Ok(LiarsDice::new(self, options))
     }
 
+    /// The name of an option that is set and says what a round pays.
+    pub(super) fn first_money_option(&self) -> Option<&'static str> {
+        let set = [
+            ("stake", self.stake.is_some()),
+            ("cut", self.cut.is_some()),
+            ("everyone-loses", self.everyone_loses),
+        ];
+        set.into_iter().find(|&(_, is_set)| is_set).map(|(name, _)| name)
+    }
+
     fn resolve(&self) -> Result<Options> {
         let (dice, faces) = match (self.banknotes, self.faces.unwrap_or(6)) {
             (Some(digits), _) => (self.serial_numbers(digits)?, 0..=9),
@@ -194,6 +204,11 @@ pub(super) struct Options {
 impl Options {
     pub fn total_dice(&self) -> usize {
         self.dice.iter().sum()
+    }
+
+    /// How many sides of a die count as `face`.
+    pub fn sides(&self, face: u8) -> u8 {
+        1 + u8::from(self.wild.is_some_and(|wild| wild != face))
     }
 
     fn check_dice(&self) -> Result<()> {

@@ -92,6 +92,22 @@ impl LiarsDice {
             .map_or(0, |&(_, hand)| hand as usize)
     }
 
+    pub(super) fn view_of(state: &State, player: u8) -> View {
+        let own = state.rolls.iter().filter(|(roller, _)| *roller == player);
+        View { path: Path::from_slice(&state.path), rolls: own.map(|&(_, hand)| hand).collect() }
+    }
+
+    /// After the call: the bidder, and the count less the quantity that was bid.
+    pub(super) fn surplus(&self, state: &State) -> (usize, i32) {
+        let (bidder, bid, open_surplus) = self.called_bid(&state.table);
+        let matching = |seat: usize| {
+            let hand =
+                &self.hand_set(&state.table, seat).hands[Self::hand_number(state, seat as u8)];
+            i32::from(self.matching(hand, bid.face()))
+        };
+        (bidder, open_surplus + (0..self.players()).map(matching).sum::<i32>())
+    }
+
     /// The hidden dice of `player`; none before their first roll or during a reroll.
     pub fn hidden_dice(&self, state: &State, player: usize) -> Dice {
         if player >= state.rolls.len().min(self.players())
@@ -166,22 +182,12 @@ impl Game for LiarsDice {
     }
 
     fn view(&self, state: &State) -> View {
-        let own = state.rolls.iter().filter(|(roller, _)| *roller == state.table.mover);
-        View { path: Path::from_slice(&state.path), rolls: own.map(|&(_, hand)| hand).collect() }
+        Self::view_of(state, state.table.mover)
     }
 
     fn payoff(&self, state: &State, player: usize) -> Number {
-        let (bidder, bid, open_surplus) = self.called_bid(&state.table);
-        let matching = |seat: usize| {
-            let hand =
-                &self.hand_set(&state.table, seat).hands[Self::hand_number(state, seat as u8)];
-            i32::from(self.matching(hand, bid.face()))
-        };
-        self.payoffs.exact(
-            bidder,
-            player,
-            open_surplus + (0..self.players()).map(matching).sum::<i32>(),
-        )
+        let (bidder, surplus) = self.surplus(state);
+        self.payoffs.exact(bidder, player, surplus)
     }
 
     fn action_label(&self, action: &Action) -> String {

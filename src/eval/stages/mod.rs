@@ -1,0 +1,77 @@
+//! Values and best responses in a game in stages, by backward induction over the scores.
+//!
+//! The others' strategies depend on the score and the present round alone, so nothing else that a
+//! player remembers can help. A best response at a score is therefore the best response in its
+//! round, with the player's best-response values at the next scores as payoffs. That is exact.
+
+mod induction;
+mod scores;
+mod sitting;
+
+pub(crate) use induction::{Scale, induce};
+pub use scores::ScoreValue;
+pub(crate) use sitting::{Sitting, chances};
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Evaluator, TreeKind, public};
+use crate::game::StagedForm;
+use crate::game::stages::PlannedRound;
+use crate::strategy::{Part, StagedStrategy};
+use crate::{Error, Game, Profile, Result};
+
+fn plays_round_by_round<G: Game>(part: &Part<G>) -> bool {
+    match part {
+        Part::Uniform | Part::Staged(_) => true,
+        Part::Custom(strategy) => strategy.ignores_earlier_rounds(),
+        _ => false,
+    }
+}
+
+impl<G: Game> Evaluator<'_, G> {
+    /// Whether `profile` is evaluated stage by stage. Other strategies need the game as one tree.
+    pub(super) fn goes_by_stages(&self, profile: &Profile<G>) -> bool {
+        self.tree != TreeKind::Flat
+            && self.game.staged_form().is_some()
+            && profile.parts.iter().all(plays_round_by_round)
+    }
+
+    pub(super) fn sitting<'s>(&'s self, profile: &'s Profile<G>) -> Result<Sitting<'s, G>> {
+        let form = StagedForm::of(self.game)?;
+        profile.require_players_of(self.game)?;
+        if let Some(player) = profile.parts.iter().position(|part| !plays_round_by_round(part)) {
+            return Err(Error::unsupported(format!(
+                "player {player}'s strategy may depend on earlier rounds, so a score has no one value"
+            )));
+        }
+        Sitting::new(self.game, form, profile, self.memory)
+    }
+
+    /// A best response of `player` that depends on the score and the present round alone.
+    pub(super) fn staged_response(&self, profile: &Profile<G>, player: usize) -> Result<Part<G>> {
+        let sitting = self.sitting(profile)?;
+        let (best, plan, stages) = (induce(&sitting)?.best, &sitting.plan, sitting.form.stages);
+        let rounds: Vec<(usize, &PlannedRound)> = plan.forwards().collect();
+        let memory = self.memory.get() / rounds.len().max(1) as u64;
+        let respond = |&(index, round): &(usize, &PlannedRound)| {
+            let rules = round.paying(stages, &round.prospects(&best, player));
+            let mut seats = StagedStrategy::defaults(&*rules);
+            if let Some(seat) = round.seats.iter().position(|&seated| seated == player) {
+                seats[seat] =
+                    Arc::new(sitting.with_policies(index, round, &*rules, |policies| {
+                        public::respond(&*rules, policies, seat, memory.into())
+                    })?);
+            }
+            Ok((plan.scores[index], seats))
+        };
+        let mut response = StagedStrategy::default();
+        for found in rounds.par_iter().map(respond).collect::<Vec<Result<_>>>() {
+            let (score, seats) = found?;
+            let round = response.add_round(seats);
+            response.assign(score, round);
+        }
+        Ok(Part::Staged(Arc::new(response)))
+    }
+}

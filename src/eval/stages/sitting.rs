@@ -1,0 +1,166 @@
+//! A profile at the table of each score: who plays how in its round.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::eval::allowance::{self, Allowance};
+use crate::eval::public::{self, Cost, Lookup, MAX_WORK, Policy};
+use crate::game::public::Rules;
+use crate::game::stages::{Plan, PlannedRound, Stages};
+use crate::game::{Place, StagedForm};
+use crate::strategy::Part;
+use crate::{Bytes, Error, Game, Profile, Result};
+
+/// The most work for all the rounds together, beyond what stored trees add: about a minute.
+const MAX_TOTAL_WORK: f64 = 30.0 * MAX_WORK;
+
+/// Policies with equal identities play alike.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    Uniform,
+    /// The address of a stored strategy.
+    Stored(usize),
+    /// A strategy in code, which may play otherwise at each score.
+    Asked(u64),
+}
+
+pub(crate) struct Sitting<'a, G: Game> {
+    game: &'a G,
+    pub form: StagedForm<'a, G>,
+    profile: &'a Profile<G>,
+    pub plan: Plan,
+}
+
+impl<'a, G: Game> Sitting<'a, G> {
+    /// Refuses strategies that do not fit, and an evaluation that would take too long.
+    pub fn new(
+        game: &'a G,
+        form: StagedForm<'a, G>,
+        profile: &'a Profile<G>,
+        memory: Bytes,
+    ) -> Result<Self> {
+        let plan = Plan::new(form.stages, memory)?;
+        let mut valid = Vec::new();
+        for part in &profile.parts {
+            if let Part::Staged(strategy) = part
+                && !valid.contains(&Arc::as_ptr(strategy))
+            {
+                strategy.validate(form.stages, &plan)?;
+                valid.push(Arc::as_ptr(strategy));
+            }
+        }
+        let sitting = Self { game, form, profile, plan };
+        if profile.parts.iter().any(allowance::roams) {
+            sitting.require_affordable()?;
+        }
+        Ok(sitting)
+    }
+
+    fn require_affordable(&self) -> Result<()> {
+        let all_roam = self.profile.parts.iter().all(allowance::roams);
+        let (mut kinds, mut total) = (FxHashMap::default(), 0.0);
+        for (_, round) in self.plan.forwards() {
+            let roam: Vec<bool> = round
+                .seats
+                .iter()
+                .map(|&seated| allowance::roams(&self.profile.parts[seated]))
+                .collect();
+            let key = (round.kind, roam.clone());
+            let is_new = !kinds.contains_key(&key);
+            if is_new {
+                let rules = round.unpaid(self.form.stages);
+                allowance::require_affordable(&*rules, roam.iter().copied())?;
+                let work = |seat: usize| {
+                    Cost::estimate(&*rules, |mover| mover == seat || roam[mover], MAX_WORK).work()
+                };
+                kinds.insert(key.clone(), (0..roam.len()).map(work).sum::<f64>());
+            }
+            // Even play is the same in every seat, and two outcomes allow just two kinds of payoffs.
+            total += kinds[&key]
+                * match (all_roam, round.next.len() <= 2) {
+                    (true, true) => 2.0 * f64::from(is_new),
+                    (true, false) => 1.0 / roam.len() as f64,
+                    (false, _) => 1.0,
+                };
+            if total > MAX_TOTAL_WORK {
+                let scores = self.plan.forwards().count();
+                return Err(Error::too_large(
+                    format!("exact best responses to even play at {scores} scores take too long"),
+                    "try smaller rounds or a shorter match",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn identities(&self, index: usize, round: &PlannedRound) -> Vec<Identity> {
+        let score = self.plan.scores[index];
+        let identify = |(seat, &player): (usize, &usize)| match self.bulk(score, seat, player) {
+            Some(Policy::Stored(strategy)) => Identity::Stored(std::ptr::from_ref(strategy).addr()),
+            Some(_) => Identity::Uniform,
+            None => Identity::Asked(score),
+        };
+        round.seats.iter().enumerate().map(identify).collect()
+    }
+
+    /// The policy of a seat, unless it must be asked view by view.
+    fn bulk(&self, score: u64, seat: usize, player: usize) -> Option<Policy<'a>> {
+        match &self.profile.parts[player] {
+            Part::Uniform => Some(Policy::Uniform),
+            Part::Staged(staged) => {
+                staged.get(score, seat).map(|strategy| Policy::Stored(strategy))
+            }
+            _ => None,
+        }
+    }
+
+    /// Calls `work` with the policy of each seat at the score with this index.
+    pub fn with_policies<T>(
+        &self,
+        index: usize,
+        round: &PlannedRound,
+        rules: &dyn Rules,
+        work: impl FnOnce(&[Policy]) -> Result<T>,
+    ) -> Result<T> {
+        let score = self.plan.scores[index];
+        let viewer = &(self.form.viewer)(self.game, score);
+        let allowance = &Allowance::new(rules, &self.profile.parts);
+        let lookup = |(seat, &player): (usize, &usize)| {
+            move |place: &Place| {
+                allowance.spend()?;
+                public::require_first_hand(rules, seat, place)?;
+                let ask = |(view, actions): (G::View, Vec<G::Action>)| {
+                    self.profile.probabilities(self.game, player, &view, &actions)
+                };
+                viewer(seat, place).map(ask).transpose()
+            }
+        };
+        let lookups: Vec<_> = round.seats.iter().enumerate().map(lookup).collect();
+        let policy = |(seat, &player): (usize, &usize)| {
+            self.bulk(score, seat, player).unwrap_or(Policy::Lookup(&lookups[seat] as &Lookup))
+        };
+        work(&round.seats.iter().enumerate().map(policy).collect::<Vec<_>>())
+    }
+}
+
+/// The probability of each of a round's `outcomes`: the value of the round that pays 1 for it alone.
+pub(crate) fn chances(
+    stages: &dyn Stages,
+    kind: u64,
+    outcomes: usize,
+    policies: &[Policy],
+) -> Result<Vec<f64>> {
+    let chance = |outcome: usize| {
+        let payoffs: Vec<f64> = (0..outcomes).map(|other| f64::from(other == outcome)).collect();
+        public::value(
+            &*stages.round(kind, &vec![payoffs; policies.len()], None),
+            policies,
+            0,
+            false,
+        )
+    };
+    let mut chances = (0..outcomes - 1).map(chance).collect::<Result<Vec<_>>>()?;
+    chances.push((1.0 - chances.iter().sum::<f64>()).max(0.0));
+    Ok(chances)
+}

@@ -1,0 +1,90 @@
+//! A kind of round in a match: the dice of each seat from the opener on, and how a call can turn out.
+
+use std::sync::{Arc, OnceLock, PoisonError};
+
+use super::{Match, MatchKind, Standing};
+use crate::games::LiarsDice;
+use crate::games::liars_dice::options::MAX_PLAYERS;
+
+/// A small number for each player or seat.
+pub(super) type Counts = [u8; MAX_PLAYERS];
+
+/// How a round ended, in terms of its seats.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Verdict {
+    pub winner: usize,
+    /// The next round's, if still in.
+    pub opener: usize,
+    /// The dice that each gives up, or the mugs that each drinks.
+    pub losses: Counts,
+}
+
+#[derive(Debug)]
+pub(super) struct Layout {
+    /// Each seat's dice as one byte.
+    pub kind: u64,
+    pub dice: Vec<usize>,
+    /// Each different one is an outcome of the round.
+    pub verdicts: Vec<Verdict>,
+    rule: MatchKind,
+    /// Listing the scores needs many layouts and none of their rounds.
+    round: OnceLock<LiarsDice>,
+}
+
+impl Layout {
+    fn new(kind: u64, rule: MatchKind) -> Self {
+        let dice: Vec<usize> =
+            kind.to_le_bytes().into_iter().take_while(|&dice| dice > 0).map(usize::from).collect();
+        let (seats, total) = (dice.len(), dice.iter().sum::<usize>() as i32);
+        let mut layout = Self { kind, dice, verdicts: Vec::new(), rule, round: OnceLock::new() };
+        for (bidder, surplus) in (0..seats).flat_map(|seat| (-total..total).map(move |x| (seat, x)))
+        {
+            let verdict = layout.verdict(bidder, surplus);
+            if !layout.verdicts.contains(&verdict) {
+                layout.verdicts.push(verdict);
+            }
+        }
+        layout
+    }
+
+    /// The result of a call, if the count is `surplus` above the bid.
+    pub fn verdict(&self, bidder: usize, surplus: i32) -> Verdict {
+        let caller = (bidder + 1) % self.dice.len();
+        let (winner, loser) = if surplus >= 0 { (bidder, caller) } else { (caller, bidder) };
+        let loss = |seat: usize| match (self.rule, self.dice.get(seat)) {
+            (MatchKind::Bluff, Some(_)) if surplus == 0 => u8::from(seat != bidder),
+            (MatchKind::Bluff, Some(&dice)) if seat == loser => {
+                surplus.unsigned_abs().min(dice as u32) as u8
+            }
+            _ => u8::from(seat == loser),
+        };
+        let opener = if self.rule == MatchKind::Bluff { winner } else { loser };
+        Verdict { winner, opener, losses: std::array::from_fn(loss) }
+    }
+
+    /// The number of that result among the [`verdicts`](Self::verdicts).
+    pub fn outcome(&self, bidder: usize, surplus: i32) -> usize {
+        let verdict = self.verdict(bidder, surplus);
+        self.verdicts.iter().position(|known| *known == verdict).unwrap_or(0)
+    }
+
+    /// The round, for a stake of 1.
+    pub fn round(&self, game: &Match) -> &LiarsDice {
+        self.round.get_or_init(|| game.first_round().with_dice(&self.dice))
+    }
+}
+
+impl Match {
+    pub(super) fn layout(&self, kind: u64) -> Arc<Layout> {
+        let mut layouts = self.shared.layouts.lock().unwrap_or_else(PoisonError::into_inner);
+        layouts.entry(kind).or_insert_with(|| Arc::new(Layout::new(kind, self.kind()))).clone()
+    }
+
+    /// The layout of the next round, unless the match is over.
+    pub(super) fn layout_at(&self, standing: &Standing) -> Option<Arc<Layout>> {
+        let standing = self.standing(standing.score())?;
+        let dice = self.seats(&standing).into_iter().map(|player| self.dice_of(&standing, player));
+        let kind = dice.rev().fold(0, |kind, dice| kind << 8 | u64::from(dice));
+        (kind != 0).then(|| self.layout(kind))
+    }
+}

@@ -1,0 +1,140 @@
+//! The options of a match, and their validation.
+
+use serde::{Deserialize, Serialize};
+
+use super::Match;
+use crate::games::liars_dice::Builder;
+use crate::{Error, Result, names};
+
+const DEFAULT_MUGS: usize = 11;
+const DEFAULT_LIMIT: usize = 3;
+/// The most mugs in a tavern match, and the highest limit.
+const MAX_MUGS: usize = 200;
+const MAX_THIRST: f64 = 1e9;
+
+/// What the loser of a round suffers, and how the match ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum MatchKind {
+    /// The loser gives up a die. The last player with any gets 1.
+    Dice,
+    /// The loser gives up as many dice as the bid was off by, and an exact bid costs all the others
+    /// one. The winner opens the next round. The last player with any dice gets 1.
+    Bluff,
+    /// The loser drinks a mug. Those who have drunk most in the end share the bill for all.
+    Tavern,
+    /// The loser drinks. The first to reach their limit pays 1, which the others share.
+    LastStanding,
+}
+
+const KINDS: [(&str, MatchKind); 4] = [
+    ("dice", MatchKind::Dice),
+    ("bluff", MatchKind::Bluff),
+    ("tavern", MatchKind::Tavern),
+    ("last-standing", MatchKind::LastStanding),
+];
+names::named!(MatchKind, "match", KINDS);
+
+/// The options of a [`Match`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct MatchBuilder {
+    pub(super) kind: MatchKind,
+    #[serde(default)]
+    round: Builder,
+    mugs: Option<usize>,
+    thirst: Option<f64>,
+    limits: Option<Vec<usize>>,
+}
+
+/// The kind of match with its defaults filled in.
+#[derive(Debug)]
+pub(super) enum Goal {
+    KeepDice,
+    Tavern { mugs: usize, thirst: f64 },
+    LastStanding { limits: Vec<usize> },
+}
+
+impl MatchBuilder {
+    pub(super) fn new(kind: MatchKind) -> Self {
+        Self { kind, round: Builder::default(), mugs: None, thirst: None, limits: None }
+    }
+
+    /// The options of the first round. They may set no stake, cut or everyone-loses rule.
+    pub fn round(mut self, round: Builder) -> Self {
+        self.round = round;
+        self
+    }
+
+    /// The mugs of a tavern match: up to 200, and no multiple of the players. The default is 11.
+    pub fn mugs(mut self, mugs: usize) -> Self {
+        self.mugs = Some(mugs);
+        self
+    }
+
+    /// What drinking a mug is worth in a tavern match, where one costs 1. The default is 1.
+    pub fn thirst(mut self, thirst: f64) -> Self {
+        self.thirst = Some(thirst);
+        self
+    }
+
+    /// The drinks at which each player of a last-standing match passes out: from 1 to 200. The
+    /// default is 3 each.
+    pub fn limits(mut self, limits: impl IntoIterator<Item = usize>) -> Self {
+        self.limits = Some(limits.into_iter().collect());
+        self
+    }
+
+    /// The match, or the reason why these options make none.
+    pub fn build(self) -> Result<Match> {
+        if let Some(option) = self.round.first_money_option() {
+            return Err(Error::option(option, "a match has payoffs of its own, not a round's"));
+        }
+        let strays = [
+            ("mugs", self.mugs.is_some(), MatchKind::Tavern),
+            ("thirst", self.thirst.is_some(), MatchKind::Tavern),
+            ("limits", self.limits.is_some(), MatchKind::LastStanding),
+        ];
+        if let Some((option, _, kind)) = strays.iter().find(|stray| stray.1 && stray.2 != self.kind)
+        {
+            return Err(Error::option(option, format!("only the match {kind} has that option")));
+        }
+        let first_round = self.round.clone().build()?;
+        let players = first_round.dice().len();
+        let goal = match self.kind {
+            MatchKind::Dice | MatchKind::Bluff => Goal::KeepDice,
+            MatchKind::Tavern => self.tavern(players)?,
+            MatchKind::LastStanding => self.last_standing(players)?,
+        };
+        Ok(Match::new(self, goal, first_round))
+    }
+
+    fn tavern(&self, players: usize) -> Result<Goal> {
+        let (mugs, thirst) = (self.mugs.unwrap_or(DEFAULT_MUGS), self.thirst.unwrap_or(1.0));
+        if !(1..=MAX_MUGS).contains(&mugs) {
+            Err(Error::option("mugs", format!("{mugs} is not from 1 to {MAX_MUGS}")))
+        } else if mugs.is_multiple_of(players) {
+            let reason = format!("{mugs} divide evenly among {players} players, so all could tie");
+            Err(Error::option("mugs", reason))
+        } else if !(-MAX_THIRST..=MAX_THIRST).contains(&thirst) {
+            Err(Error::option("thirst", format!("{thirst} is not an amount from -1e9 to 1e9")))
+        } else {
+            Ok(Goal::Tavern { mugs, thirst })
+        }
+    }
+
+    fn last_standing(&self, players: usize) -> Result<Goal> {
+        let limits = self.limits.clone().unwrap_or(vec![DEFAULT_LIMIT; players]);
+        let reason = match limits.iter().position(|limit| !(1..=MAX_MUGS).contains(limit)) {
+            _ if limits.len() != players => {
+                format!("{} are listed for {players} players", limits.len())
+            }
+            Some(player) => {
+                format!("player {player} has {}, and needs 1 to {MAX_MUGS}", limits[player])
+            }
+            None => return Ok(Goal::LastStanding { limits }),
+        };
+        Err(Error::option("limits", reason))
+    }
+}

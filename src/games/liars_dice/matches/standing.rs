@@ -1,0 +1,165 @@
+//! The score of a match, how a round changes it, and what it pays in the end.
+
+use std::fmt;
+
+use num_rational::BigRational;
+
+use super::Match;
+use super::layout::{Counts, Verdict};
+use super::options::Goal;
+use crate::games::liars_dice::options::MAX_PLAYERS;
+use crate::{Game, Number};
+
+/// The score of a [`Match`] between two rounds. It prints as `2:1, player 0 opens`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Standing {
+    counts: Counts,
+    players: u8,
+    opener: Option<u8>,
+}
+
+impl Standing {
+    /// Each player's dice in a match for dice, and otherwise the mugs that each has drunk.
+    pub fn counts(&self) -> &[u8] {
+        &self.counts[..self.players.into()]
+    }
+
+    /// Who opens the next round, unless the match is over.
+    pub fn opener(&self) -> Option<usize> {
+        self.opener.map(usize::from)
+    }
+
+    /// The number by which the solver knows this score. [`Match::standing`] is the inverse.
+    pub fn score(&self) -> u64 {
+        let mut bytes = [0; 8];
+        bytes[..MAX_PLAYERS].copy_from_slice(&self.counts);
+        bytes[MAX_PLAYERS] = self.opener.map_or(0, |opener| opener + 1);
+        u64::from_le_bytes(bytes)
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = self.counts().iter().map(u8::to_string).collect::<Vec<_>>().join(":");
+        f.pad(&match self.opener {
+            Some(opener) => format!("{counts}, player {opener} opens"),
+            None => counts,
+        })
+    }
+}
+
+/// One way for a round of a [`Match`] to end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RoundOutcome {
+    /// The player who was right about the last bid.
+    pub winner: usize,
+    /// The players who give up dice or drink.
+    pub losers: Vec<usize>,
+    /// The score afterwards.
+    pub next: Standing,
+}
+
+impl Match {
+    /// The score before the first round.
+    pub fn first_standing(&self) -> Standing {
+        let mut counts = Counts::default();
+        if let Goal::KeepDice = self.shared.goal {
+            counts.iter_mut().zip(self.first_round().dice()).for_each(|(c, &dice)| *c = dice as u8);
+        }
+        Standing { counts, players: self.players() as u8, opener: Some(0) }
+    }
+
+    /// The standing with the number `score`, if that is one of this match.
+    pub fn standing(&self, score: u64) -> Option<Standing> {
+        let bytes = score.to_le_bytes();
+        let counts = std::array::from_fn(|i| if i < self.players() { bytes[i] } else { 0 });
+        let opener = bytes[MAX_PLAYERS].checked_sub(1);
+        let standing = Standing { counts, players: self.players() as u8, opener };
+        let counts = || standing.counts().iter().map(|&count| usize::from(count));
+        let is_in_range = match &self.shared.goal {
+            Goal::KeepDice => {
+                counts().zip(self.first_round().dice()).all(|(left, &first)| left <= first)
+            }
+            Goal::Tavern { mugs, .. } => counts().sum::<usize>() <= *mugs,
+            Goal::LastStanding { limits } => counts().zip(limits).all(|(had, &limit)| had <= limit),
+        };
+        let has_right_opener = match standing.opener() {
+            Some(opener) => {
+                opener < self.players()
+                    && self.dice_of(&standing, opener) > 0
+                    && !self.is_over(&standing)
+            }
+            None => self.is_over(&standing),
+        };
+        (standing.score() == score && is_in_range && has_right_opener).then_some(standing)
+    }
+
+    /// The players of the next round, from its opener on. None once the match is over.
+    pub fn seats(&self, standing: &Standing) -> Vec<usize> {
+        let players = self.players();
+        let all = standing.opener().into_iter().flat_map(|opener| opener..opener + players);
+        all.map(|seat| seat % players).filter(|&p| self.dice_of(standing, p) > 0).collect()
+    }
+
+    /// The ways in which the next round can end, in the order of
+    /// [`ScoreValue::outcomes`](crate::ScoreValue::outcomes). None once the match is over.
+    pub fn outcomes(&self, standing: &Standing) -> Vec<RoundOutcome> {
+        let Some(layout) = self.layout_at(standing) else { return Vec::new() };
+        let seats = self.seats(standing);
+        let outcome = |verdict: &Verdict| RoundOutcome {
+            winner: seats[verdict.winner],
+            losers: (0..seats.len()).filter(|&s| verdict.losses[s] > 0).map(|s| seats[s]).collect(),
+            next: self.after(standing, &seats, verdict),
+        };
+        layout.verdicts.iter().map(outcome).collect()
+    }
+
+    pub(super) fn dice_of(&self, standing: &Standing, player: usize) -> u8 {
+        match self.shared.goal {
+            Goal::KeepDice => standing.counts[player],
+            _ => self.first_round().dice()[player] as u8,
+        }
+    }
+
+    pub(super) fn after(&self, before: &Standing, seats: &[usize], verdict: &Verdict) -> Standing {
+        let mut after = *before;
+        for (&player, loss) in seats.iter().zip(verdict.losses) {
+            match self.shared.goal {
+                Goal::KeepDice => after.counts[player] -= loss,
+                _ => after.counts[player] += loss,
+            }
+        }
+        let in_turn = seats.iter().cycle().skip(verdict.opener).take(seats.len());
+        let opener = in_turn.copied().find(|&player| self.dice_of(&after, player) > 0);
+        after.opener = opener.filter(|_| !self.is_over(&after)).map(|opener| opener as u8);
+        after
+    }
+
+    fn is_over(&self, standing: &Standing) -> bool {
+        let counts = standing.counts().iter().map(|&count| usize::from(count));
+        match &self.shared.goal {
+            Goal::KeepDice => counts.filter(|&dice| dice > 0).count() == 1,
+            Goal::Tavern { mugs, .. } => counts.sum::<usize>() == *mugs,
+            Goal::LastStanding { limits } => counts.zip(limits).any(|(had, &limit)| had == limit),
+        }
+    }
+
+    /// What `player` gets when the match ends with `standing`.
+    pub(super) fn final_payoff(&self, standing: &Standing, player: usize) -> Number {
+        let (counts, own) = (standing.counts(), standing.counts[player]);
+        match &self.shared.goal {
+            Goal::KeepDice => Number::from(i32::from(own > 0)),
+            Goal::LastStanding { limits } if usize::from(own) == limits[player] => Number::from(-1),
+            Goal::LastStanding { .. } => Number::ratio(1, counts.len() as i64 - 1),
+            &Goal::Tavern { mugs, thirst } => {
+                let most = counts.iter().copied().max().unwrap_or(0);
+                let payers = counts.iter().filter(|&&count| count == most).count();
+                let paid = if own == most { mugs } else { 0 };
+                let thirst = Number::from(thirst).to_rational().unwrap_or_default();
+                let drunk = thirst * BigRational::from_integer(own.into());
+                Number::from(drunk - BigRational::new(paid.into(), payers.into()))
+            }
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! The passes of a run. Each goes from the last scores to the first, and solves the round at each
+//! score for the values just found at the next ones, to a tighter tolerance than the pass before.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::round::{Answer, Round, Terms, foreign};
+use crate::eval::stages::Scale;
+use crate::game::stages::{Plan, Stages};
+use crate::solve::regret::Rule;
+use crate::strategy::StagedStrategy;
+use crate::{Bytes, Evaluation, Game, Result};
+
+/// A pass aims at this share of the least NashConv so far, and at most at the second share of the
+/// aim before.
+const TIGHTENING: f64 = 0.35;
+const LEAST_TIGHTENING: f64 = 0.7;
+/// The iterations that a round may have in the second pass. They double whenever they are too few.
+const FIRST_PATIENCE: u64 = 100;
+/// A round goes on with its old payoffs while they are off by at most this share of its tolerance.
+const DRIFT: f64 = 0.5;
+/// A best response steers elsewhere than the profile, so this share of play counts as even.
+const STEERING: f64 = 0.2;
+/// Every score's value is of interest, so no round weighs less than this share of the mean.
+const LEAST_WEIGHT: f64 = 0.05;
+/// A round's run may take this share of its memory. The rest is for the strategies kept of it.
+const RUN_SHARE: f64 = 0.7;
+
+/// All that a run needs to go on.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct StagesState {
+    rule: Option<Rule>,
+    seed: u64,
+    pub(super) iterations: u64,
+    /// The level in hand. Between two passes, the number of levels.
+    level: usize,
+    /// The NashConv that the pass aims at.
+    aim: f64,
+    patience: u64,
+    /// By the index in the plan.
+    scores: Vec<Score>,
+    values: Vec<Vec<f64>>,
+    rounds: Vec<Round>,
+    /// The round that each score of the level in hand is about to get.
+    pending: Vec<usize>,
+    /// The best profile at the end of any pass.
+    pub(super) best: Option<(Arc<StagedStrategy>, Evaluation)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Score {
+    round: Option<usize>,
+    tolerance: f64,
+}
+
+/// What a run works on.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub stages: &'a dyn Stages,
+    pub plan: &'a Plan,
+    pub memory: Bytes,
+}
+
+impl StagesState {
+    /// The first pass gives each round just its first check, so that a whole strategy comes soon.
+    pub(super) fn new(setting: Setting, rule: Option<Rule>, seed: u64) -> Result<Self> {
+        let plan = setting.plan;
+        let mut state = Self {
+            rule,
+            seed,
+            iterations: 0,
+            level: 0,
+            aim: f64::INFINITY,
+            patience: 1,
+            scores: vec![Score { round: None, tolerance: f64::INFINITY }; plan.scores.len()],
+            values: plan.payoffs.clone(),
+            rounds: Vec::new(),
+            pending: Vec::new(),
+            best: None,
+        };
+        state.seek_work(setting)?;
+        Ok(state)
+    }
+
+    /// Ties a run that was saved to its game again.
+    pub(super) fn attach(mut self, Setting { stages, plan, .. }: Setting) -> Result<Self> {
+        let in_hand = plan.levels.get(self.level).map_or(&[][..], Vec::as_slice);
+        let mut fits = self.level <= plan.levels.len()
+            && self.scores.len() == plan.scores.len()
+            && self.values.iter().map(Vec::len).eq(plan.payoffs.iter().map(Vec::len))
+            && self.pending.len() == in_hand.len();
+        let held = self.scores.iter().enumerate().filter_map(|(i, score)| Some((i, score.round?)));
+        let mut is_used = vec![false; self.rounds.len()];
+        for (index, number) in held.chain(in_hand.iter().copied().zip(self.pending.iter().copied()))
+        {
+            let pair = self.rounds.get(number).zip(plan.rounds.get(index).and_then(Option::as_ref));
+            fits = fits && pair.is_some_and(|(round, planned)| round.terms.fits(planned));
+            is_used.get_mut(number).into_iter().for_each(|is_used| *is_used = true);
+        }
+        if !fits || is_used.contains(&false) {
+            return Err(foreign());
+        }
+        self.rounds.par_iter_mut().try_for_each(|round| round.attach(stages))?;
+        self.best.iter().try_for_each(|(strategy, _)| strategy.validate(stages, plan))?;
+        Ok(self)
+    }
+
+    pub(super) fn is_between_passes(&self, plan: &Plan) -> bool {
+        self.level == plan.levels.len()
+    }
+
+    pub(super) fn answers(&self) -> impl Iterator<Item = &Answer> {
+        self.rounds.iter().filter_map(|round| round.answer.as_ref())
+    }
+
+    fn memory_of_a_round(&self, memory: Bytes, more_rounds: usize) -> Bytes {
+        let rounds = (self.rounds.len() + more_rounds).max(1);
+        Bytes::new((memory.get() as f64 * RUN_SHARE / rounds as f64) as u64)
+    }
+
+    /// The numbers of the rounds that the level in hand waits for.
+    fn running(&self) -> Vec<usize> {
+        let mut running = self.pending.clone();
+        running.retain(|&number| !self.rounds[number].is_settled);
+        running.sort_unstable();
+        running.dedup();
+        running
+    }
+
+    /// Gives each waiting round up to `count` iterations. Returns whether that ended the level.
+    pub(super) fn work<G: Game>(&mut self, setting: Setting, count: u64) -> Result<bool> {
+        let (running, patience) = (self.running(), self.patience);
+        let memory = self.memory_of_a_round(setting.memory, 0);
+        let rounds = self.rounds.iter_mut().enumerate();
+        let mut rounds: Vec<_> = rounds.filter(|(n, _)| running.binary_search(n).is_ok()).collect();
+        let done: Vec<u64> = (rounds.par_iter_mut().with_max_len(1))
+            .map(|(_, round)| round.work::<G>(setting.stages, count, patience, memory))
+            .collect::<Result<_>>()?;
+        self.iterations += done.into_iter().max().unwrap_or(1);
+        let is_over = self.running().is_empty();
+        if is_over && !self.is_between_passes(setting.plan) {
+            self.close_level(setting.plan)?;
+            self.seek_work(setting)?;
+        }
+        Ok(is_over)
+    }
+
+    /// Goes up to the next level with a round that needs work, or to the end of the pass.
+    fn seek_work(&mut self, setting: Setting) -> Result<()> {
+        while !self.is_between_passes(setting.plan) {
+            self.open_level(setting)?;
+            if !self.running().is_empty() {
+                break;
+            }
+            self.close_level(setting.plan)?;
+        }
+        Ok(())
+    }
+
+    fn open_level(&mut self, Setting { stages, plan, memory }: Setting) -> Result<()> {
+        let mut known: FxHashMap<Terms, usize> =
+            self.rounds.iter().enumerate().map(|(n, round)| (round.terms.clone(), n)).collect();
+        let mut new_terms = Vec::new();
+        for (index, planned) in plan.level(self.level) {
+            let (terms, score) = (Terms::new(planned, &self.values), &self.scores[index]);
+            let is_near =
+                |&n: &usize| self.rounds[n].terms.distance(&terms) <= DRIFT * score.tolerance;
+            let earlier = score.round.filter(is_near);
+            let number = known.entry(terms).or_insert_with_key(|terms| {
+                earlier.unwrap_or_else(|| {
+                    new_terms.push(terms.clone());
+                    self.rounds.len() + new_terms.len() - 1
+                })
+            });
+            self.pending.push(*number);
+        }
+        let (rule, seed) = (self.rule, self.seed);
+        let memory = self.memory_of_a_round(memory, new_terms.len());
+        let start = |terms| Round::new(stages, terms, rule, seed, memory);
+        self.rounds.extend(new_terms.into_par_iter().map(start).collect::<Result<Vec<_>>>()?);
+
+        let running = self.running();
+        running.iter().for_each(|&number| self.rounds[number].tolerance = f64::INFINITY);
+        for (&index, &number) in plan.levels[self.level].iter().zip(&self.pending) {
+            let round = &mut self.rounds[number];
+            round.tolerance = round.tolerance.min(self.scores[index].tolerance);
+        }
+        for number in running {
+            self.rounds[number].is_settled = self.rounds[number].is_good_enough(self.patience);
+        }
+        Ok(())
+    }
+
+    fn close_level(&mut self, plan: &Plan) -> Result<()> {
+        for ((index, planned), number) in plan.level(self.level).zip(self.pending.drain(..)) {
+            let chances = &self.rounds[number].answer.as_ref().ok_or_else(foreign)?.chances;
+            for player in 0..self.values[index].len() {
+                self.values[index][player] = planned.expectation(&self.values, player, chances);
+            }
+            self.scores[index].round = Some(number);
+        }
+        self.level += 1;
+        self.drop_unused_rounds();
+        Ok(())
+    }
+
+    fn drop_unused_rounds(&mut self) {
+        let mut old: Vec<Option<Round>> = self.rounds.drain(..).map(Some).collect();
+        let mut new_numbers = vec![0; old.len()];
+        for number in self.scores.iter_mut().filter_map(|score| score.round.as_mut()) {
+            if let Some(round) = old[*number].take() {
+                new_numbers[*number] = self.rounds.len();
+                self.rounds.push(round);
+            }
+            *number = new_numbers[*number];
+        }
+    }
+
+    /// Sets the tolerances of the next pass, and begins it.
+    pub(super) fn begin_pass(&mut self, setting: Setting) -> Result<()> {
+        let nash_conv = self.best.as_ref().map_or(f64::INFINITY, |(_, found)| found.nash_conv());
+        self.aim = (nash_conv * TIGHTENING).min(self.aim * LEAST_TIGHTENING);
+        let fell_short = |round: &Round| !round.is_good_enough(u64::MAX);
+        if self.rounds.iter().any(fell_short) {
+            self.patience = self.patience.saturating_mul(2);
+        }
+        self.patience = self.patience.max(FIRST_PATIENCE);
+        // A round's cost is about one over its tolerance. For a given sum of weighted errors, the
+        // whole cost is then least with tolerances of one over the root of the weight.
+        let roots: Vec<f64> = self.weights(setting.plan).into_iter().map(f64::sqrt).collect();
+        let unit = self.aim / roots.iter().sum::<f64>();
+        for score in &mut self.scores {
+            score.tolerance = score.round.map_or(0.0, |number| unit / roots[number]);
+        }
+        self.rounds.iter_mut().for_each(|round| round.is_settled = false);
+        self.level = 0;
+        self.seek_work(setting)
+    }
+
+    /// For each round, about how much of the whole NashConv one unit of its error makes.
+    fn weights(&self, plan: &Plan) -> Vec<f64> {
+        let reach = plan.reach(|index, outcome| {
+            let answer = self.scores[index].round.and_then(|n| self.rounds[n].answer.as_ref());
+            answer.map_or(0.0, |Answer { chances, .. }| {
+                (1.0 - STEERING) * chances[outcome] + STEERING / chances.len() as f64
+            })
+        });
+        let mut weights = vec![0.0; self.rounds.len()];
+        for (index, planned) in plan.forwards() {
+            let range = |&player: &usize| Scale::of(&planned.prospects(&self.values, player)).range;
+            let stake = planned.seats.iter().map(range).sum::<f64>() / planned.seats.len() as f64;
+            if let Some(number) = self.scores[index].round {
+                weights[number] += reach[index] * stake / 2.0;
+            }
+        }
+        let mean = weights.iter().sum::<f64>() / weights.len() as f64;
+        let least = (LEAST_WEIGHT * mean).max(f64::MIN_POSITIVE);
+        weights.into_iter().map(|weight| weight.max(least)).collect()
+    }
+
+    /// The latest strategy at every score, with the answers of the rounds that are still running.
+    /// A score that no pass has come to takes the default actions.
+    pub(super) fn snapshot<G: Game>(
+        &self,
+        setting: Setting,
+    ) -> Result<(StagedStrategy, Vec<Answer>)> {
+        let Setting { stages, plan, memory } = setting;
+        let (running, memory) = (self.running(), self.memory_of_a_round(memory, 0));
+        let interim: Vec<Answer> = (running.par_iter().with_max_len(1))
+            .map(|&number| self.rounds[number].interim::<G>(stages, memory))
+            .collect::<Result<_>>()?;
+        let answer = |number: usize| match running.binary_search(&number) {
+            Ok(place) => Some(&interim[place]),
+            Err(_) => self.rounds[number].answer.as_ref(),
+        };
+        let error = |number: Option<usize>| number.and_then(answer).map_or(f64::MAX, |a| a.error);
+        let mut chosen: Vec<Option<usize>> = self.scores.iter().map(|score| score.round).collect();
+        for (&index, &number) in
+            plan.levels.get(self.level).into_iter().flatten().zip(&self.pending)
+        {
+            if self.rounds[number].is_settled || error(Some(number)) <= error(chosen[index]) {
+                chosen[index] = Some(number);
+            }
+        }
+        let (mut strategy, mut stored) = (StagedStrategy::default(), FxHashMap::default());
+        for (index, planned) in plan.forwards() {
+            let round = *stored.entry((planned.kind, chosen[index])).or_insert_with(|| {
+                strategy.add_round(match chosen[index].and_then(answer) {
+                    Some(answer) => answer.strategies.clone(),
+                    None => StagedStrategy::defaults(&*planned.unpaid(stages)),
+                })
+            });
+            strategy.assign(plan.scores[index], round);
+        }
+        Ok((strategy, interim))
+    }
+}

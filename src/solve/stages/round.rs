@@ -1,0 +1,197 @@
+//! One round of a game in stages, solved for all the scores at which it is the same game.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::eval::public::Policy;
+use crate::eval::stages::{Scale, chances};
+use crate::game::stages::{PlannedRound, RoundRules, Stages};
+use crate::solve::Algorithm;
+use crate::solve::cfr::public::{PublicEngine, PublicState};
+use crate::solve::engine::{Checkpoint, Engine, Quality};
+use crate::solve::regret::Rule;
+use crate::strategy::{Part, PublicStrategy};
+use crate::{Bytes, Error, Game, Result};
+
+/// Payoffs are whole multiples of one over this, so that rounding does not part equal rounds.
+const GRID: i32 = 1 << 24;
+/// Prospects that differ by less than this share of their size count as equal.
+const FLAT: f64 = 1e-12;
+
+/// What makes two rounds the same game.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Terms {
+    kind: u64,
+    /// For each seat and outcome. Each seat's run from `-GRID` to `GRID`, or are all zero.
+    payoffs: Vec<Vec<i32>>,
+}
+
+impl Terms {
+    /// The round that is played for the `values` of the next scores.
+    pub fn new(round: &PlannedRound, values: &[Vec<f64>]) -> Self {
+        let of_player = |&player: &usize| {
+            let prospects = round.prospects(values, player);
+            let scale = Scale::of(&prospects);
+            let unit = if scale.range > FLAT * scale.low.abs() { f64::from(GRID) } else { 0.0 };
+            prospects
+                .iter()
+                .map(|&x| ((2.0 * scale.apply(x) - 1.0) * unit).round() as i32)
+                .collect()
+        };
+        let mut payoffs: Vec<Vec<i32>> = round.seats.iter().map(of_player).collect();
+        if let [own, other] = payoffs.as_mut_slice()
+            && own.iter().zip(&*other).all(|(a, b)| (a + b).abs() <= 1)
+        {
+            *other = own.iter().map(|payoff| -payoff).collect();
+        }
+        Self { kind: round.kind, payoffs }
+    }
+
+    pub fn fits(&self, round: &PlannedRound) -> bool {
+        self.kind == round.kind
+            && self.payoffs.len() == round.seats.len()
+            && self.payoffs.iter().all(|own| own.len() == round.next.len())
+    }
+
+    /// The largest difference of a payoff from that in other terms of the same kind.
+    pub fn distance(&self, other: &Self) -> f64 {
+        let pairs = self.payoffs.iter().flatten().zip(other.payoffs.iter().flatten());
+        f64::from(pairs.map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0)) / f64::from(GRID)
+    }
+
+    fn outcomes(&self) -> usize {
+        self.payoffs[0].len()
+    }
+
+    fn rules(&self, stages: &dyn Stages) -> RoundRules {
+        let float = |&payoff: &i32| f64::from(payoff) / f64::from(GRID);
+        let payoffs: Vec<Vec<f64>> =
+            self.payoffs.iter().map(|own| own.iter().map(float).collect()).collect();
+        let is_zero_sum = (0..self.outcomes())
+            .all(|outcome| payoffs.iter().map(|own| own[outcome]).sum::<f64>() == 0.0);
+        stages.round(self.kind, &payoffs, is_zero_sum.then_some(0.0))
+    }
+}
+
+/// The strategies of a round as of some iteration.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Answer {
+    pub strategies: Vec<Arc<PublicStrategy>>,
+    /// Of each outcome.
+    pub chances: Vec<f64>,
+    /// The NashConv under the round's terms.
+    pub error: f64,
+    iterations: u64,
+    pub algorithm: Algorithm,
+    pub edges: u64,
+    pub is_memory_limited: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Round {
+    pub terms: Terms,
+    #[serde(skip)]
+    rules: Option<RoundRules>,
+    /// Absent only while an engine holds it.
+    run: Option<PublicState>,
+    /// As of the last time that work on the round ended.
+    pub answer: Option<Answer>,
+    /// The error that the present pass is content with.
+    pub tolerance: f64,
+    /// Whether the present pass is done with it.
+    pub is_settled: bool,
+}
+
+impl Round {
+    pub fn new(
+        stages: &dyn Stages,
+        terms: Terms,
+        rule: Option<Rule>,
+        seed: u64,
+        memory: Bytes,
+    ) -> Result<Self> {
+        let rules = terms.rules(stages);
+        let run = Some(PublicState::new(&*rules, rule, seed, memory)?);
+        Ok(Self { terms, rules: Some(rules), run, answer: None, tolerance: 0.0, is_settled: false })
+    }
+
+    /// Ties a round that was saved to its game again. Its terms must fit a score.
+    pub fn attach(&mut self, stages: &dyn Stages) -> Result<()> {
+        let rules = self.terms.rules(stages);
+        self.run = Some(self.run.take().ok_or_else(foreign)?.attach(&*rules)?);
+        if let Some(Answer { strategies, chances, .. }) = &self.answer {
+            if (strategies.len(), chances.len()) != (rules.players(), self.terms.outcomes()) {
+                return Err(foreign());
+            }
+            let mut seats = strategies.iter().enumerate();
+            seats.try_for_each(|(seat, strategy)| strategy.validate(&*rules, seat))?;
+        }
+        self.rules = Some(rules);
+        Ok(())
+    }
+
+    /// Whether the answer is within the tolerance, or has had all the iterations it may have.
+    pub fn is_good_enough(&self, patience: u64) -> bool {
+        let is_enough =
+            |found: &Answer| found.error < self.tolerance || found.iterations >= patience;
+        self.answer.as_ref().is_some_and(is_enough)
+    }
+
+    /// Runs `count` iterations, or fewer if a check settles the round. Returns how many.
+    pub fn work<G: Game>(
+        &mut self,
+        stages: &dyn Stages,
+        count: u64,
+        patience: u64,
+        memory: Bytes,
+    ) -> Result<u64> {
+        let (rules, run) = self.rules.clone().zip(self.run.take()).ok_or_else(foreign)?;
+        let mut engine: Box<dyn Engine<G>> = Box::new(PublicEngine::new(&*rules, run, memory));
+        let first = engine.iterations();
+        while !self.is_settled && engine.iterations() - first < count {
+            if let Some(error) = engine.advance(count - (engine.iterations() - first))? {
+                self.is_settled = error < self.tolerance || engine.iterations() >= patience;
+            }
+        }
+        if self.is_settled {
+            self.answer = Some(self.read(stages, &*engine)?);
+        }
+        let done = engine.iterations() - first;
+        if let Checkpoint::Public(run) = engine.into_checkpoint() {
+            self.run = Some(run);
+        }
+        Ok(done)
+    }
+
+    /// The answer so far, in the middle of the work.
+    pub fn interim<G: Game>(&self, stages: &dyn Stages, memory: Bytes) -> Result<Answer> {
+        let (rules, run) = self.rules.as_ref().zip(self.run.clone()).ok_or_else(foreign)?;
+        self.read::<G>(stages, &PublicEngine::new(&**rules, run, memory))
+    }
+
+    fn read<G: Game>(&self, stages: &dyn Stages, engine: &dyn Engine<G>) -> Result<Answer> {
+        let outcome = engine.outcome()?;
+        let stored = |part| match part {
+            Part::Public(strategy) => Ok(strategy),
+            _ => Err(foreign()),
+        };
+        let strategies: Vec<_> =
+            outcome.profile.parts.into_iter().map(stored).collect::<Result<_>>()?;
+        let Quality::Exact(evaluation) = outcome.quality else { return Err(foreign()) };
+        let policies: Vec<Policy> = strategies.iter().map(|own| Policy::Stored(own)).collect();
+        Ok(Answer {
+            chances: chances(stages, self.terms.kind, self.terms.outcomes(), &policies)?,
+            strategies,
+            error: evaluation.nash_conv(),
+            iterations: engine.iterations(),
+            algorithm: outcome.algorithm,
+            edges: outcome.public_edges.unwrap_or(0),
+            is_memory_limited: outcome.memory_limited,
+        })
+    }
+}
+
+pub(super) fn foreign() -> Error {
+    Error::strategy("the run to resume belongs to another game")
+}

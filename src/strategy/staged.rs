@@ -1,0 +1,91 @@
+//! Strategies of a game in stages: one on the public tree for each score and seat.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::{Part, Profile, PublicStrategy};
+use crate::game::public::{Hands, Rules};
+use crate::game::stages::{Plan, Stages};
+use crate::game::{Stage, StagedGame};
+use crate::{Error, Result};
+
+/// It holds all seats, since equal rounds share their strategies whoever sits where.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct StagedStrategy {
+    /// For each different round, one strategy a seat.
+    rounds: Vec<Vec<Arc<PublicStrategy>>>,
+    round_of_score: BTreeMap<u64, usize>,
+}
+
+impl StagedStrategy {
+    /// Stores a round's strategies, and returns their number.
+    pub fn add_round(&mut self, seats: Vec<Arc<PublicStrategy>>) -> usize {
+        self.rounds.push(seats);
+        self.rounds.len() - 1
+    }
+
+    /// Plays the stored `round` at `score`.
+    pub fn assign(&mut self, score: u64, round: usize) {
+        self.round_of_score.insert(score, round);
+    }
+
+    /// The strategies that take the default actions throughout a round.
+    pub fn defaults(rules: &dyn Rules) -> Vec<Arc<PublicStrategy>> {
+        let of_seat = |seat| {
+            let mut strategy = PublicStrategy::default();
+            if let Hands::Chosen(hands) = rules.hands(seat) {
+                strategy.choice = vec![1.0; hands];
+            }
+            Arc::new(strategy)
+        };
+        (0..rules.players()).map(of_seat).collect()
+    }
+
+    pub fn get(&self, score: u64, seat: usize) -> Option<&Arc<PublicStrategy>> {
+        self.rounds.get(*self.round_of_score.get(&score)?)?.get(seat)
+    }
+
+    /// Checks that this covers every score of the game, as one from a file need not.
+    pub fn validate(&self, stages: &dyn Stages, plan: &Plan) -> Result<()> {
+        let mut seen = FxHashSet::default();
+        for (index, round) in plan.forwards() {
+            let score = plan.scores[index];
+            if seen.insert((round.kind, self.round_of_score.get(&score))) {
+                let rules = round.unpaid(stages);
+                for seat in 0..round.seats.len() {
+                    let strategy = self.get(score, seat).ok_or_else(|| missing(stages, score))?;
+                    strategy.validate(&*rules, seat)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn missing(stages: &dyn Stages, score: u64) -> Error {
+    Error::strategy(format!("it has no play for the score {}", stages.score_label(score)))
+}
+
+impl<G: StagedGame> Profile<G> {
+    /// How a solved profile plays the round at `score`, one strategy for each of its seats.
+    pub fn round_at(&self, game: &G, score: u64) -> Result<Profile<G::Round>> {
+        let Stage::Round { seats, .. } = StagedGame::stage(game, score) else {
+            return Err(missing(game, score));
+        };
+        let part = |(seat, &player): (usize, &usize)| match self.part(player)? {
+            Part::Uniform => Ok(Part::Uniform),
+            Part::Staged(staged) => staged
+                .get(score, seat)
+                .cloned()
+                .map(Part::Public)
+                .ok_or_else(|| missing(game, score)),
+            _ => Err(Error::unsupported(format!(
+                "player {player}'s strategy is not stored round by round"
+            ))),
+        };
+        Ok(Profile { parts: seats.iter().enumerate().map(part).collect::<Result<_>>()? })
+    }
+}
