@@ -1,12 +1,15 @@
 //! The `parlour` command: a thin layer over the library.
 
+mod advise;
 mod check;
 mod export;
 mod games;
 mod info;
 mod liars_dice;
 mod output;
+mod play;
 mod progress;
+mod report;
 mod seven_fields;
 mod so_long_sucker;
 mod solve;
@@ -39,6 +42,12 @@ enum Command {
     Check(check::Args),
     /// Write a game to standard output as a Gambit .efg file
     Export(export::Args),
+    /// Say what a saved strategy does with a hand after some bids, and what each action is worth
+    Advise(advise::Args),
+    /// Write a page for exploring a saved strategy
+    Report(report::Args),
+    /// Play against the solver
+    Play(play::Args),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +64,9 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Solve(args) => solve::run(args, output),
         Command::Check(args) => check::run(args, output),
         Command::Export(args) => export::run(args, output),
+        Command::Advise(args) => advise::run(args, output),
+        Command::Report(args) => report::run(args, output),
+        Command::Play(args) => play::run(args, output),
     }
 }
 

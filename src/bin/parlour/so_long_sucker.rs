@@ -1,8 +1,10 @@
 //! So Long Sucker on the command line: its flags, and the answers of the search.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish};
+use parlour::explore::Report;
 use parlour::game::PlayerSet;
 use parlour::games::so_long_sucker::{Action, Deals, PLAYER_LETTERS, PLAYER_NAMES, SoLongSucker};
 use parlour::search::Analysis;
@@ -15,6 +17,8 @@ use crate::progress;
 use crate::solve::Flags;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// A report gets the time that is left, and no less than this.
+const LEAST_REPORT_TIME: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,6 +47,9 @@ pub struct Questions {
     /// With solve: also find each player's chance to win
     #[arg(long, conflicts_with = "coalition")]
     chances: bool,
+    /// With solve: also write a page that steps along the main line
+    #[arg(long, value_name = "PAGE", conflicts_with = "coalition")]
+    report: Option<PathBuf>,
 }
 
 impl Args {
@@ -62,9 +69,9 @@ impl Args {
 impl Questions {
     /// Fails if any is asked of a command that does not search.
     pub fn refuse(&self) -> Result<(), Failure> {
-        if self.coalition.is_some() || self.chances {
+        if self.coalition.is_some() || self.chances || self.report.is_some() {
             return Err(Failure::Input(
-                "--coalition and --chances are for solving by search".into(),
+                "--coalition, --chances and --report are for solving by search".into(),
             ));
         }
         Ok(())
@@ -95,20 +102,26 @@ pub fn solve(
         spinner.enable_steady_tick(Duration::from_millis(250));
     }
 
+    let mut analysis = None;
     let mut answer = match &questions.coalition {
         Some(text) => {
             let coalition = game.parse_players(text)?;
             Answer::forced(coalition, search.forces_win(&game.start(), coalition)?)
         }
-        None => Answer::analysis(game, &search.solve()?),
+        None => Answer::analysis(game, analysis.insert(search.solve()?)),
     };
     if questions.chances {
         search = search.time(time.saturating_sub(started.elapsed()));
         answer.add_chances(search.win_chances(&game.start())?);
     }
+    let (seconds, positions) = (started.elapsed().as_secs_f64(), search.positions());
+    // If the page cannot be written, the answer is still worth showing.
+    let written = questions.report.as_ref().zip(analysis).map_or(Ok(()), |(page, analysis)| {
+        let left = time.saturating_sub(started.elapsed()).max(LEAST_REPORT_TIME);
+        Report::so_long_sucker(game, search, &analysis, left)?.write(page)
+    });
     drop(spinner);
 
-    let (seconds, positions) = (started.elapsed().as_secs_f64(), search.positions());
     let Answer { mut json, rows, main_line, complete } = answer;
     json["converged"] = json!(complete);
     json["algorithm"] = json!("search");
@@ -124,7 +137,8 @@ pub fn solve(
             text += &format!("{heading}{:>3}. {sentence}\n", index + 1);
         }
         Ok(text)
-    })
+    })?;
+    Ok(written?)
 }
 
 /// What the search found, for scripts and for people.

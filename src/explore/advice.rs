@@ -1,0 +1,123 @@
+//! Advice at one point of play, and how it prints.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// The fewest actions in the printed table, if there are as many.
+const TABLE_ROWS: usize = 5;
+/// A probability below this prints as 0.0%.
+const VISIBLE: f64 = 0.0005;
+const LINE_WIDTH: usize = 80;
+
+/// What to do at an information set. It is serialised with the keys of `parlour advise --json`.
+///
+/// It prints as a table of the main actions; `{:#}` adds the values of all the others.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The player to act.
+    pub player: usize,
+    /// The label of what they see.
+    pub view: String,
+    /// False if the strategies never, or hardly ever, get here.
+    pub on_path: bool,
+    /// Why the advice is not simply the strategy's, if it is not.
+    pub note: Option<String>,
+    /// The bid that could be called, in Liar's Dice.
+    pub standing_bid: Option<StandingBid>,
+    /// Every legal action, in the game's order.
+    pub actions: Vec<AdvisedAction>,
+}
+
+/// One legal action in an [`Advice`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AdvisedAction {
+    /// The action's label.
+    pub action: String,
+    /// How often the strategy takes it.
+    pub probability: f64,
+    /// How often to take it.
+    pub advised: f64,
+    /// The player's expected payoff if all then keep to their strategies. `None` where the others
+    /// never lead, or where the strategies play too many lines to follow.
+    pub value: Option<f64>,
+    /// Off the path, or where there is no `value`: the expected payoff if a player who has made a
+    /// rare move may hold any hand, and the others end the bidding at once.
+    pub fallback_value: Option<f64>,
+}
+
+/// The last bid, and how likely it is to be true.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct StandingBid {
+    /// The bid, such as `3x6`.
+    pub bid: String,
+    /// Its chance, given the player's dice and what the bidding says about the others'.
+    pub chance_true: f64,
+    /// Its chance, given only the dice that the player sees.
+    pub chance_by_dice: f64,
+}
+
+impl AdvisedAction {
+    fn shown_value(&self) -> Option<f64> {
+        // Rounding first keeps a value of -1e-17 from printing with a minus.
+        self.fallback_value.or(self.value).map(|value| (value * 1e9).round() / 1e9 + 0.0)
+    }
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plain = |label: &str| label.replace(char::is_control, " ");
+        if let Some(StandingBid { bid, chance_true, chance_by_dice }) = &self.standing_bid {
+            let (believed, odds) = (100.0 * chance_true, 100.0 * chance_by_dice);
+            writeln!(
+                f,
+                "{bid} is true {believed:.1}% of the time ({odds:.1}% by your dice alone)."
+            )?;
+        }
+        self.note.iter().try_for_each(|note| wrap(f, note.split(' ')))?;
+
+        let visible = |share: f64| if share < VISIBLE { 0.0 } else { share };
+        let rank =
+            |a: &AdvisedAction| (visible(a.advised), a.shown_value(), visible(a.probability));
+        let mut ranked: Vec<&AdvisedAction> = self.actions.iter().collect();
+        ranked.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
+        let (main, others): (Vec<_>, Vec<_>) =
+            ranked.into_iter().enumerate().partition(|(place, a)| {
+                *place < TABLE_ROWS || a.advised >= VISIBLE || a.probability >= 0.05
+            });
+        let differs = self.actions.iter().any(|a| (a.advised - a.probability).abs() >= VISIBLE);
+        let has_values = self.actions.iter().any(|a| a.shown_value().is_some());
+        let width = main.iter().map(|(_, a)| a.action.chars().count()).fold(6, usize::max);
+        let mut row = |action: &str, advised: &str, strategy: &str, value: &str| {
+            write!(f, "{action:width$}  {advised:>6}")?;
+            differs.then(|| write!(f, "  {strategy:>8}")).transpose()?;
+            has_values.then(|| write!(f, "  {value:>7}")).transpose()?;
+            writeln!(f)
+        };
+        row("Action", "Play", "Strategy", "Value")?;
+        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+        let value = |a: &AdvisedAction| a.shown_value().map_or("".into(), |v| format!("{v:+.3}"));
+        for (_, a) in main {
+            row(&plain(&a.action), &percent(a.advised), &percent(a.probability), &value(a))?;
+        }
+        if f.alternate() && has_values && !others.is_empty() {
+            writeln!(f, "\nThe other actions, with their values:")?;
+            wrap(f, others.iter().map(|(_, a)| format!("{} {} ", plain(&a.action), value(a))))?;
+        }
+        Ok(())
+    }
+}
+
+fn wrap(f: &mut fmt::Formatter<'_>, words: impl Iterator<Item = impl AsRef<str>>) -> fmt::Result {
+    let mut line = String::new();
+    for word in words {
+        if line.len() + word.as_ref().len() > LINE_WIDTH {
+            writeln!(f, "{}", std::mem::take(&mut line).trim_end())?;
+        }
+        line = line + word.as_ref() + " ";
+    }
+    writeln!(f, "{}", line.trim_end())
+}

@@ -1,0 +1,153 @@
+// Builds elements and formats numbers. Strings only ever become text nodes, never markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+function furnish(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== false) element.setAttribute(name, String(value));
+  }
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * @param {Attributes} attributes
+ * @param {() => void} press
+ * @param {(Child | Child[])[]} children
+ */
+export function button(attributes, press, ...children) {
+  const element = el("button", { type: "button", ...attributes }, ...children);
+  element.addEventListener("click", press);
+  return element;
+}
+
+/**
+ * @param {string} heading
+ * @param {(Child | Child[])[]} children
+ */
+export function card(heading, ...children) {
+  return el("section", { class: "card" }, el("h2", { tabindex: -1 }, heading), ...children);
+}
+
+/** @param {(Child | Child[])[]} children */
+export function remark(...children) {
+  return el("p", { class: "remark" }, ...children);
+}
+
+/** @param {Child[]} headings */
+export function tableHead(headings) {
+  const cells = headings.map((heading) => el("th", { scope: "col" }, heading));
+  return el("thead", {}, el("tr", {}, cells));
+}
+
+/**
+ * A share as a number beside a bar.
+ * @param {number} share
+ * @param {Attributes} paint
+ */
+export function meter(share, paint = { class: "paint accent" }) {
+  const bar = el("span", paint);
+  bar.style.width = `${100 * share}%`;
+  const number = el("span", { class: "number" }, percent(share, 1));
+  return el("span", { class: "meter" }, el("span", { class: "track" }, bar), number);
+}
+
+/**
+ * @param {number} share
+ * @param {number} decimals
+ */
+export function percent(share, decimals = 0) {
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
+/** @param {number} chance */
+export function rarity(chance) {
+  if (chance === 0 || chance >= 0.001) return `${percent(chance, 1)} of games`;
+  return `1 in ${Number((1 / chance).toPrecision(2)).toLocaleString("en")} games`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} decimals
+ */
+export function signed(value, decimals = 3) {
+  const digits = Math.abs(value).toFixed(decimals);
+  if (Number(digits) === 0) return digits;
+  return `${value < 0 ? "−" : "+"}${digits}`;
+}
+
+/**
+ * Rounds outwards, so that the interval shown still holds the value.
+ * @param {[number, number]} bounds
+ */
+export function interval([low, high]) {
+  const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(high - low)), 4), 9);
+  const scale = 10 ** decimals;
+  const ends = [Math.floor(low * scale), Math.ceil(high * scale)];
+  return ends.map((end) => signed(end / scale, decimals)).join(" to ");
+}
+
+/** Where the pips of each face lie, in a square of three by three. */
+const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
+
+/**
+ * A die, or a tile with a number where the faces are not those of a die.
+ * @param {number} face
+ * @param {boolean} hasPips
+ */
+export function die(face, hasPips) {
+  if (!hasPips) return el("span", { class: "die" }, String(face));
+  const pips = [...PIPS[face]].map(Number).map((place) => {
+    return svg("circle", { cx: 5 + 5 * (place % 3), cy: 5 + 5 * Math.floor(place / 3), r: 1.8 });
+  });
+  const attributes = { class: "die", viewBox: "0 0 20 20", role: "img", "aria-label": `${face}s` };
+  return svg("svg", attributes, pips);
+}
+
+/**
+ * Keeps the number of the place being shown in the address, so that Back and links work.
+ * @param {number} places
+ * @param {(place: number) => void} show
+ * @returns {(place: number) => void} goes to a place
+ */
+export function navigation(places, show) {
+  let shown = -1;
+  const follow = () => {
+    const asked = Number(location.hash.slice(1));
+    const place = Number.isInteger(asked) && asked >= 0 && asked < places ? asked : 0;
+    if (place !== shown) show(place);
+    shown = place;
+  };
+  addEventListener("hashchange", follow);
+  queueMicrotask(follow);
+  return (place) => {
+    location.hash = String(place);
+    follow();
+  };
+}

@@ -1,0 +1,123 @@
+// Any game: each player's information sets as a tree that folds and can be searched.
+
+/** @import { InformationSet, SetsBody } from "./types.js" */
+import { button, card, el, meter, percent, rarity, remark, signed, tableHead } from "./dom.js";
+
+/** The information sets that are added to a list at a time. */
+const BATCH = 100;
+
+/** @param {SetsBody} body */
+export function setsView(body) {
+  const { sets, players } = body;
+  /** @type {number[][]} */
+  const children = sets.map(() => []);
+  /** @type {number[][]} */
+  const roots = players.map(() => []);
+  sets.forEach(({ parent, player }, index) => {
+    (parent ? children[parent[0]] : roots[player]).push(index);
+  });
+
+  /**
+   * What lies inside is built when it is first unfolded.
+   * @param {number} index
+   * @param {boolean} isOpen
+   */
+  const item = (index, isOpen) => {
+    const set = sets[index];
+    const details = el("details", { class: "set", open: isOpen }, setHeading(set));
+    const fill = () => {
+      if (!details.open || details.childElementCount > 1) return;
+      const branches = set.actions.map((action, taken) => {
+        const after = children[index].filter((child) => sets[child].parent?.[1] === taken);
+        return after.length > 0 && el("div", {}, el("h3", {}, `After ${action}`), list(after));
+      });
+      details.append(el("div", { class: "inside" }, mixTable(set), branches));
+    };
+    details.addEventListener("toggle", fill);
+    fill();
+    return details;
+  };
+
+  /**
+   * @param {number[]} indices
+   * @param {boolean} opensFirst
+   */
+  const list = (indices, opensFirst = false) => {
+    const items = el("div");
+    const extend = () => {
+      const shown = items.childElementCount;
+      const batch = indices.slice(shown, shown + BATCH);
+      items.append(...batch.map((index, at) => item(index, opensFirst && shown + at === 0)));
+      more.hidden = items.childElementCount === indices.length;
+      more.textContent = `Show more (${indices.length - items.childElementCount} left)`;
+    };
+    const more = button({ class: "more" }, extend);
+    extend();
+    return el("div", {}, items, more);
+  };
+
+  const trees = el("div", { class: "trees" });
+  const status = el("span", { class: "reach", role: "status" });
+  const hint = "Search information sets and actions";
+  const search = el("input", { type: "search", placeholder: hint, "aria-label": hint });
+  const texts = sets.map((set) => [set.view, ...set.actions].join("\n").toLowerCase());
+  const show = () => {
+    const wanted = search.value.trim().toLowerCase();
+    const found = [...sets.keys()].filter((index) => texts[index].includes(wanted));
+    const cards = players.map((name, player) => {
+      const own = wanted ? found.filter((index) => sets[index].player === player) : roots[player];
+      const nothing = wanted ? "Nothing matches." : "This player has no decision here.";
+      return card(name, own.length > 0 ? list(own, !wanted) : remark(nothing));
+    });
+    trees.replaceChildren(...cards);
+    const count = `${sets.length.toLocaleString("en")} information sets`;
+    status.textContent = wanted ? `${found.length.toLocaleString("en")} of ${count}` : count;
+  };
+  search.addEventListener("input", show);
+  show();
+
+  const fold = () => {
+    for (const details of trees.querySelectorAll("details")) details.open = false;
+  };
+  const tools = el("div", { class: "trail" }, search, button({}, fold, "Fold all"), status);
+  const notes = [
+    "A value is the player's expected payoff after the action, if all then keep to the strategy.",
+    body.sampled &&
+      "The game is too large to list, so these sets, and the estimates of how often they are " +
+        `reached, come from ${body.sampled.toLocaleString("en")} games.`,
+    body.total > sets.length &&
+      `The rarest ${(body.total - sets.length).toLocaleString("en")} sets are left out.`,
+  ];
+  return [tools, trees, remark(notes.filter(Boolean).join(" "))];
+}
+
+/** @param {InformationSet} set */
+function setHeading({ view, actions, probabilities }) {
+  const played = [...probabilities.entries()].filter(([, share]) => share >= 0.005);
+  const likeliest = played.toSorted((a, b) => b[1] - a[1]).slice(0, 3);
+  const words = likeliest.map(([action, share]) => `${actions[action]} ${percent(share)}`);
+  const slices = played.map(([action, share]) => {
+    return el("span", { class: "paint", style: `${hueOf(action)};flex-grow:${100 * share}` });
+  });
+  const name = el("b", {}, view || "(no label)");
+  const mix = el("span", { class: "mix" }, words.join(", "));
+  return el("summary", {}, name, mix, el("span", { class: "stack" }, slices));
+}
+
+/** @param {InformationSet} set */
+function mixTable({ actions, probabilities, action_values: values, reach }) {
+  const rows = actions.map((action, index) => {
+    const often = meter(probabilities[index], { class: "paint", style: hueOf(index) });
+    const value = el("td", {}, values ? signed(values[index]) : "–");
+    const name = el("th", { scope: "row" }, action);
+    return el("tr", {}, name, el("td", { class: "often" }, often), value);
+  });
+  const caption = el("caption", {}, `Reached in ${rarity(reach)}`);
+  const head = tableHead(["Action", "How often", "Value"]);
+  return el("table", { class: "actions" }, caption, head, el("tbody", {}, rows));
+}
+
+/** @param {number} action */
+function hueOf(action) {
+  return `--hue:${(250 + 137.5 * action) % 360};--depth:1`;
+}

@@ -1,0 +1,106 @@
+// The top of the page: the value, its bound, and how the solver got there.
+
+/** @import { Check, Run } from "./types.js" */
+import { el, interval, percent, signed, svg } from "./dom.js";
+
+/**
+ * @param {string} name
+ * @param {Node | string} figure
+ * @param {string} detail
+ */
+export function statistic(name, figure, detail) {
+  const parts = [el("dt", {}, name), el("dd", { class: "figure" }, figure), el("dd", {}, detail)];
+  return el("div", { class: "statistic" }, parts);
+}
+
+/** @param {Run} run */
+export function runSummary({ summary, history }) {
+  const { values, bounds, estimate, nash_conv: nashConv } = summary;
+  const payoffs = (summary.exact_values ?? values.map((value) => signed(value, 4))).join(", ");
+  const value = bounds
+    ? statistic("Value to player 0, proven", interval(bounds), `As played: ${payoffs}`)
+    : statistic(estimate ? "Estimated values" : "Values", payoffs, "One a player, from player 0");
+  const distance = estimate
+    ? statistic(
+        "Estimated NashConv",
+        estimate.nash_conv.toPrecision(3),
+        `payoff units; ${percent(estimate.confidence)} interval ${interval(estimate.interval)}. ` +
+          "The true figure may be far higher.",
+      )
+    : statistic("NashConv", magnitude(nashConv), "payoff units, by exact best responses");
+  const ending = summary.converged ? "target reached" : "stopped before the target";
+  const iterations = `${summary.iterations.toLocaleString("en")} iterations`;
+  const method = statistic(
+    "Solved by",
+    `${summary.algorithm} in ${summary.seconds.toFixed(2)} s`,
+    `${iterations}, ${ending}`,
+  );
+  return el("div", { class: "summary" }, el("dl", {}, value, distance, method), plot(history));
+}
+
+/** @param {number | null} value */
+function magnitude(value) {
+  if (!value) return value === 0 ? "0" : "unknown";
+  return value < 0.001 ? value.toExponential(2) : value.toPrecision(3);
+}
+
+/**
+ * NashConv by iterations, both on log scales.
+ * @param {Check[]} history
+ */
+function plot(history) {
+  const checks = history.filter((check) => check.nash_conv > 0 && check.iterations > 0);
+  if (checks.length < 2) return null;
+  const [left, right, top, bottom] = [42, 304, 8, 78];
+  const x = logScale(
+    checks.map((check) => check.iterations),
+    left,
+    right,
+  );
+  const y = logScale(
+    checks.map((check) => check.nash_conv),
+    bottom,
+    top,
+  );
+  /** @param {number} power */
+  const name = (power) => (Math.abs(power) < 4 ? String(Number(`1e${power}`)) : `1e${power}`);
+  const rules = y.powers.flatMap((power) => {
+    const at = y.place(10 ** power);
+    const label = svg("text", { x: left - 6, y: at + 3, "text-anchor": "end" }, name(power));
+    return [svg("line", { x1: left, x2: right, y1: at, y2: at }), label];
+  });
+  const marks = x.powers.map((power) => {
+    const at = { x: x.place(10 ** power), y: bottom + 14, "text-anchor": "middle" };
+    return svg("text", at, name(power));
+  });
+  const points = checks.map((check) => [x.place(check.iterations), y.place(check.nash_conv)]);
+  const [first, last] = [checks[0], checks[checks.length - 1]];
+  const [cx, cy] = points[points.length - 1];
+  const words = `NashConv falls from ${magnitude(first.nash_conv)} to ${magnitude(last.nash_conv)}`;
+  const picture = svg(
+    "svg",
+    { viewBox: "0 0 320 96", role: "img", "aria-label": words },
+    [...rules, ...marks],
+    svg("polyline", { points: points.join(" ") }),
+    svg("circle", { cx, cy, r: 3 }),
+  );
+  return el("figure", { class: "plot" }, el("figcaption", {}, "NashConv by iterations"), picture);
+}
+
+/**
+ * Maps whole decades around `values` to the stretch from `start` to `end`.
+ * @param {number[]} values
+ * @param {number} start
+ * @param {number} end
+ */
+function logScale(values, start, end) {
+  const low = Math.floor(Math.log10(Math.min(...values)));
+  const high = Math.max(Math.ceil(Math.log10(Math.max(...values))), low + 1);
+  const stride = Math.ceil((high - low) / 4);
+  const count = Math.floor((high - low) / stride) + 1;
+  return {
+    powers: Array.from({ length: count }, (_, index) => low + index * stride),
+    /** @param {number} value */
+    place: (value) => start + ((Math.log10(value) - low) / (high - low)) * (end - start),
+  };
+}

@@ -1,0 +1,203 @@
+// Clicks through a line of each game, and compares what the page shows with what the library says.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { assertNear, folder, numbers, parlour, report, shown, visit } from "./support.js";
+
+/** The page rounds to whole percents. */
+const ROUNDING = 0.0051;
+const FACES = [1, 2, 3, 4, 5, 6];
+const sum = (terms) => terms.reduce((a, b) => a + b, 0);
+
+function advise(name, hand, bids) {
+  return parlour(`advise ${name}.parlour --hand ${hand} --bids`, bids.join(","));
+}
+
+function probability(advice, label) {
+  return advice.actions.find(({ action }) => action === label)?.probability ?? 0;
+}
+
+/** Selects a cell of the chart, and checks its figures. Returns false if it has none. */
+async function checkCell(page, cell, advice) {
+  await cell.click();
+  const entries = await page.locator(".detail .entry").allInnerTexts();
+  const mix = new Map(
+    entries.map((entry) =>
+      entry
+        .trim()
+        .match(/^(.*) (\d+)%$/)
+        .slice(1),
+    ),
+  );
+  for (const { action, probability } of entries.length > 0 ? advice.actions : []) {
+    assertNear((mix.get(action) ?? 0) / 100, probability, ROUNDING);
+  }
+  return entries.length > 0;
+}
+
+/** Takes the likeliest action that the bidding goes on after, by keyboard. */
+async function takeAction(page, pattern = /./) {
+  const action = page.locator("button.action", { hasText: pattern }).first();
+  const label = await action.locator("b").innerText();
+  await action.press("Enter");
+  assert.ok((await page.locator("[aria-current]").innerText()).endsWith(label));
+  return label;
+}
+
+test("Liar's Dice: the chart, the bluffs and the beliefs along a line", async () => {
+  const solved = report("dice", "liars-dice --dice 1,1 --target 1e-4");
+  await visit("dice", async (page) => {
+    const [[low, high], [nashConv]] = (await page.locator(".figure").allInnerTexts()).map(numbers);
+    assert.ok(low <= solved.bounds[0] && solved.bounds[1] <= high && high - low < 2e-4);
+    assertNear(nashConv, solved.nash_conv, 1e-6);
+    assert.ok(await page.locator(".plot polyline").isVisible());
+
+    const beliefs = [0, 1].map(() => FACES.map(() => 1 / 6));
+    const bids = [];
+    for (const mover of [0, 1, 0]) {
+      const [own, other] = [beliefs[mover], beliefs[1 - mover]];
+      const advice = FACES.map((face) => advise("dice", face, bids));
+      let checked = 0;
+      for (const face of FACES) {
+        const cell = page.locator(".cell").nth(face - 1);
+        const hand = await shown(cell.locator(".hand"));
+        checked += await checkCell(page, cell, advice[hand - 1]);
+        for (const player of [0, 1]) {
+          const row = page
+            .locator(".belief")
+            .nth(player)
+            .locator("tbody tr")
+            .nth(face - 1);
+          assertNear(await shown(row.locator("td").nth(1)), beliefs[player][face - 1], ROUNDING);
+        }
+      }
+      assert.ok(checked > 0);
+      const weights = (label) => own.map((belief, at) => belief * probability(advice[at], label));
+      for (const row of await page.locator(".actions tbody tr").all()) {
+        const label = await row.locator("b").innerText();
+        const [often, bluff, untrue] = (await row.locator("td").allInnerTexts()).map(numbers);
+        const frequency = sum(weights(label));
+        assertNear(often[0], frequency, 0.0006);
+        if (label === "call") continue;
+        const [quantity, face] = numbers(label);
+        const holds = weights(label)[face - 1] / frequency;
+        const chances = [holds + (1 - holds) * other[face - 1], holds * other[face - 1]];
+        assertNear(bluff[0], quantity === 1 ? 1 - holds : 1, ROUNDING);
+        assertNear(untrue[0], 1 - chances[quantity - 1], ROUNDING);
+      }
+      if (bids.length === 2) break;
+      bids.push(await takeAction(page));
+      const taken = weights(bids.at(-1));
+      beliefs[mover] = taken.map((weight) => weight / sum(taken));
+    }
+    await page.goBack();
+    await page.locator("[aria-current]", { hasText: bids[0] }).waitFor();
+    await page.getByRole("button", { name: "Start" }).click();
+    assert.equal(await page.locator(".trail li").count(), 1);
+  });
+});
+
+test("Liar's Dice: three players with rerolls, and the chart by keyboard", async () => {
+  report("three", "liars-dice --dice 3,1,1 --faces 3 --reroll --iterations 60");
+  await visit("three", async (page) => {
+    assert.equal(await page.locator(".belief").count(), 3);
+    await page.locator(".cell").first().focus();
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await page.locator(".detail strong").innerText(), "332");
+    await page.keyboard.press("ArrowDown");
+    assert.equal(await page.locator(".detail strong").innerText(), "223");
+    assert.ok(await checkCell(page, page.locator(".cell:focus"), advise("three", "2,3,2", [])));
+    const bids = [await takeAction(page, /x/)];
+    assert.ok(await checkCell(page, page.locator(".cell").first(), advise("three", 3, bids)));
+  });
+});
+
+test("seven fields: the picks, the bidding and the step", async () => {
+  const solved = report("fields", "seven-fields --budgets 1,1,1 --target 1e-4");
+  await visit("fields", async (page) => {
+    const values = numbers(await page.locator(".figure").first().innerText());
+    for (const seat of [0, 1, 2]) {
+      assertNear(values[seat], solved.values[seat], 1e-4);
+      const picks = await page
+        .locator(".picks .fields")
+        .nth(seat)
+        .locator(".number")
+        .allInnerTexts();
+      assertNear(sum(picks.flatMap(numbers)), 1, picks.length * ROUNDING);
+    }
+    const actions = [];
+    for (const next of [/bid/, /show/, /show/, null]) {
+      const cell = page.locator(".cell:not(.absent)").last();
+      const card = await shown(cell.locator(".hand"));
+      assert.ok(await checkCell(page, cell, advise("fields", card, actions)));
+      if (next) actions.push(await takeAction(page, next));
+    }
+    assert.ok(await page.getByRole("heading", { name: "Seat 0 to stay or step" }).isVisible());
+  });
+});
+
+test("a game file: the tree folds, is searched, and keeps labels as text", async () => {
+  const label = "</script><b>";
+  writeFileSync(
+    join(folder, "labels.efg"),
+    `EFG 2 R "${label}title" { "${label}<!--" "Column" }
+     p "" 1 1 "first" { "${label}in" "out" } 0
+     p "" 2 1 "guess" { "left" "right" } 0
+     p "" 1 2 "<img src=x onerror=alert(1)>" { "heads" "tails" } 0
+     t "" 1 "" { 3 -3 } t "" 2 "" { 0 0 }
+     p "" 1 2 0 t "" 3 "" { 0 0 } t "" 4 "" { 1 -1 }
+     t "" 5 "" { -1 1 }`,
+  );
+  const solved = report("labels", "file labels.efg --algorithm exact");
+  await visit("labels", async (page) => {
+    assert.equal(await page.locator("h1 span").innerText(), `${label}title`);
+    assert.equal(await page.locator("h2").first().innerText(), `Player 0: ${label}<!--`);
+    assert.equal(await page.locator("tbody th").first().innerText(), `${label}in`);
+    assert.equal(await page.locator("img, h1 b, h2 b, th b").count(), 0);
+
+    const inner = page.locator(".set .set");
+    await inner.locator("summary").press("Enter");
+    const heads = inner.locator("tbody tr").first();
+    const [share, value] = numbers(await heads.innerText());
+    assertNear(share, 1 / 4, 1e-3);
+    assertNear(value, solved.values[0], 1e-3);
+    await page.getByRole("button", { name: "Fold all" }).click();
+    assert.ok(!(await heads.isVisible()));
+
+    await page.getByRole("searchbox").fill("TAILS");
+    const found = await page.locator("summary b").allInnerTexts();
+    assert.deepEqual(found, ["2 (<img src=x onerror=alert(1)>)"]);
+  });
+});
+
+test("So Long Sucker: the chips and the winners along the main line", async () => {
+  const solved = parlour("solve so-long-sucker --players 3 --chips 2 --report sucker.html");
+  const initials = async (locator) => (await locator.allInnerTexts()).map((name) => name.trim()[0]);
+  await visit("sucker", async (page) => {
+    const winners = page.locator(".figure").first().locator(".side");
+    assert.deepEqual(await initials(winners), solved.possible_winners);
+    assert.equal((await page.locator(".seat .chip").allInnerTexts()).join(""), "rrbbyy");
+
+    const played = [];
+    let [hasCompared, hasPile] = [false, false];
+    while ((await page.locator(".played").count()) > 0) {
+      const words = await page.locator(".played th span").innerText();
+      // Passing is what leads to a position that can be typed.
+      for (const to of words.includes("passes") && !hasCompared ? ["Blue", "Yellow"] : []) {
+        const asked = parlour(`solve so-long-sucker --position R:r,B:bb,Y:yy r ${to[0]} R`);
+        const row = page.locator(".moves tr", { hasText: `Red passes to ${to}` });
+        assert.deepEqual(await initials(row.locator(".side")), asked.possible_winners);
+        hasCompared = true;
+      }
+      hasPile ||= (await page.locator(".pile .chip").count()) > 0;
+      played.push(words);
+      await page.keyboard.press("ArrowRight");
+    }
+    assert.ok(hasCompared && hasPile);
+    assert.equal(played.at(-1).split("; ").at(-1), solved.main_line.at(-1).split("; ").at(-1));
+    await page.getByRole("button", { name: "Back" }).click();
+    assert.equal(await page.locator(".played th span").innerText(), played.at(-1));
+  });
+});

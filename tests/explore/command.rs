@@ -1,0 +1,120 @@
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use parlour::games::LiarsDice;
+use parlour::{Evaluator, Solution};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::assert_near;
+
+struct Run {
+    code: Option<i32>,
+    out: String,
+    errors: String,
+}
+
+fn run(folder: &TempDir, line: &str, input: &[u8]) -> Run {
+    let mut script = tempfile::tempfile().unwrap();
+    script.write_all(input).and_then(|()| script.rewind()).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_parlour"));
+    let done = command.args(line.split(' ')).current_dir(folder).stdin(script).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: done.status.code(), out: text(done.stdout), errors: text(done.stderr) }
+}
+
+#[track_caller]
+fn succeed(folder: &TempDir, line: &str, input: &str) -> String {
+    let run = run(folder, line, input.as_bytes());
+    assert_eq!(run.code, Some(0), "{}", run.errors);
+    run.out
+}
+
+#[test]
+fn advise_agrees_with_the_library_on_every_information_set() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "solve liars-dice --dice 1,1 --faces 3 --save game", "");
+    let game = LiarsDice::builder().dice([1, 1]).faces(3).build().unwrap();
+    let solution = Solution::load(&game, folder.path().join("game")).unwrap();
+    let study = Evaluator::new(&game).study(solution.profile()).unwrap();
+    assert_eq!(study.decisions().count(), 192);
+    for (view, decision) in study.decisions() {
+        let bids: String = game.history(view).iter().map(|bid| format!("{bid},")).collect();
+        let bids = if bids.is_empty() { bids } else { format!(" --bids {bids}") };
+        let line = format!("advise game --json --hand {}{bids}", game.hand(view));
+        let advice: Value = serde_json::from_str(&succeed(&folder, &line, "")).unwrap();
+        assert_eq!(advice["player"], decision.player);
+        for (index, action) in decision.actions.iter().enumerate() {
+            let entry = &advice["actions"][index];
+            assert_eq!(entry["action"], **action);
+            assert_eq!(entry["probability"], decision.probabilities[index]);
+            match &decision.action_values {
+                Some(values) => assert_near(entry["value"].as_f64().unwrap(), values[index], 1e-7),
+                None => assert!(entry["value"].is_null() && advice["on_path"] == false),
+            }
+        }
+    }
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "solve liars-dice --dice 1,1 --save game", "");
+    succeed(&folder, "solve kuhn --save kuhn", "");
+    for (line, cause) in [
+        ("advise game --hand 3 --bids 2x5,1x3", "1x3"),
+        ("advise kuhn --hand 3", "report"),
+        ("advise missing --hand 3", "missing"),
+        ("report game --out ./game", "would replace"),
+        ("report game --out no/folder.html", "no/folder.html"),
+        ("play", "name a game"),
+        ("play --strategy game --seat 2", "seat"),
+        ("play seven-fields --strategy game", "another game"),
+        ("info so-long-sucker --report page.html", "--report"),
+    ] {
+        let run = run(&folder, line, b"");
+        assert!(run.code == Some(2) && run.errors.contains(cause), "{line}: {}", run.errors);
+    }
+    succeed(&folder, "check game", "");
+}
+
+#[test]
+fn a_scripted_game_of_each_kind_runs_to_its_end_and_repeats() {
+    let folder = TempDir::new().unwrap();
+    for (game, script, ending) in [
+        ("liars-dice --dice 2,2 --iterations 50", "call\n1 X 3\n", "The count is"),
+        ("liars-dice --dice 1,1,1 --seat 1 --iterations 50", "call\n", "Player 2 had"),
+        ("liars-dice --dice 3,1 --reroll --iterations 20", "open 6 6\ncall\n1x1\n", "had"),
+        ("seven-fields", "7\nbid 2\nstay\n", "The win goes to"),
+        (
+            "seven-fields --budgets 1,1,1 --teams 0,0,1",
+            "pick 7,5\nshow 7\nshow 5\n",
+            "seats end on",
+        ),
+        ("so-long-sucker --players 3 --chips 2", "1\n", " wins"),
+        ("kuhn", "bet\n", "The game went"),
+    ] {
+        let line = format!("play {game} --seed 3 --games 2");
+        let input = format!("hint\n{}", script.repeat(100));
+        let out = succeed(&folder, &line, &input);
+        assert!(out.contains(ending) && out.contains("Score: "), "{out}");
+        assert!(out.contains("Play") || out.contains("Try "), "no hint in {out}");
+        assert!(out.ends_with("after 2 games\n"), "{out}");
+        assert_eq!(succeed(&folder, &line, &input), out);
+    }
+}
+
+#[test]
+fn a_slip_asks_again_and_the_end_of_input_leaves() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "solve liars-dice --dice 1,1 --save game", "");
+    let played = run(&folder, "play --strategy game --seed 1 --json", b"9x9\n\xff\n\n2X6\r\n");
+    assert_eq!(played.code, Some(0));
+    assert_eq!(played.errors.matches("is not a move").count(), 2);
+    // The other hand shows only after the call.
+    assert!(played.errors.find("Player 1: call").unwrap() < played.errors.find("had").unwrap());
+    let score: Value = serde_json::from_str(&played.out).unwrap();
+    assert_eq!(score["games"], 1);
+    assert_eq!(score["totals"][0].as_f64().unwrap().abs(), 1.0);
+    assert!(succeed(&folder, "play --strategy game", "quit\n2x6\n").ends_with("after 0 games\n"));
+}

@@ -1,0 +1,77 @@
+use parlour::explore::Report;
+use parlour::games::{Kuhn, Leduc, LiarsDice, SevenFields};
+use parlour::{Algorithm, Game, Solver};
+use serde_json::Value;
+
+use crate::assert_near;
+
+/// The figures of the game's view, as the page holds them.
+fn body<G: Game + 'static>(game: &G, algorithm: Algorithm, iterations: u64) -> Value {
+    let solution = Solver::new(game).algorithm(algorithm).iterations(iterations).solve().unwrap();
+    let report = Report::new("</script><!--", game, &solution).unwrap();
+    assert!(report.html().len() < 10_000_000);
+    let (_, rest) = report.html().split_once(r#"id="figures">"#).unwrap();
+    let mut figures: Value = serde_json::from_str(rest.split_once('<').unwrap().0).unwrap();
+    assert_eq!(figures["title"], "</script><!--");
+    figures["body"].take()
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+fn assert_consistent(body: &Value) {
+    let nodes = items(&body["nodes"]);
+    for node in nodes {
+        let cells = items(&body["charts"][number(&node["chart"]) as usize]["cells"]).len();
+        for action in items(&node["actions"]) {
+            assert_eq!(items(&action["shares"]).len(), cells);
+            if let Some(next) = action["next"].as_u64() {
+                let reach = number(&node["reach"]) * number(&action["frequency"]);
+                assert_near(number(&nodes[next as usize]["reach"]), reach, 1e-5);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_small_game_is_covered_whatever_solved_it() {
+    let game = LiarsDice::builder().dice([3, 1]).faces(2).reroll(true).build().unwrap();
+    for algorithm in [Algorithm::Auto, Algorithm::Dcfr, Algorithm::Mccfr] {
+        let body = body(&game, algorithm, 50);
+        assert_consistent(&body);
+        assert_near(number(&body["coverage"]), 1.0, 0.03);
+    }
+    let teams = SevenFields::builder().budgets([1, 1, 1]).teams([0, 0, 1]).build().unwrap();
+    let body = body(&teams, Algorithm::Auto, 50);
+    assert_consistent(&body);
+    assert_eq!(body["sides"][0]["name"], "Team 0 (seats 0, 1)");
+}
+
+#[test]
+fn serial_numbers_are_pooled_by_their_longest_set() {
+    let body = body(&LiarsDice::builder().banknotes(7).build().unwrap(), Algorithm::Auto, 1);
+    assert_consistent(&body);
+    let cells = items(&body["charts"][0]["cells"]);
+    assert!(cells.len() <= 70 && cells[0]["label"] == "7 × 9");
+}
+
+#[test]
+fn each_information_set_hangs_under_the_players_last_decision() {
+    let kuhn = body(&Kuhn::new(2).unwrap(), Algorithm::Auto, 10);
+    let sets = items(&kuhn["sets"]);
+    assert_eq!((sets.len(), sets.iter().filter(|set| set["parent"].is_null()).count()), (12, 9));
+
+    let leduc = body(&Leduc::new(), Algorithm::Auto, 2);
+    let (sets, view) =
+        (items(&leduc["sets"]), |set: &Value| set["view"].as_str().unwrap().to_owned());
+    for set in sets.iter().filter(|set| !set["parent"].is_null()) {
+        let [parent, action] = [0, 1].map(|part| number(&set["parent"][part]) as usize);
+        let action = sets[parent]["actions"][action].as_str().unwrap();
+        assert!(view(set).starts_with(&format!("{} {action}", view(&sets[parent]))));
+    }
+}
