@@ -105,7 +105,13 @@ impl fmt::Display for Advice {
         }
         if f.alternate() && has_values && !others.is_empty() {
             writeln!(f, "\nThe other actions, with their values:")?;
-            wrap(f, others.iter().map(|(_, a)| format!("{} {} ", plain(&a.action), value(a))))?;
+            // Most high bids are simply lost, which needs saying only once.
+            let lowest = others.iter().map(|(_, a)| value(a)).next_back().unwrap_or_default();
+            let alike = others.iter().rev().take_while(|(_, a)| value(a) == lowest).count();
+            let pooled = if alike > TABLE_ROWS { alike } else { 0 };
+            let listed = others[..others.len() - pooled].iter();
+            let listed = listed.map(|(_, a)| format!("{} {} ", plain(&a.action), value(a)));
+            wrap(f, listed.chain((pooled > 0).then(|| format!("all the rest {lowest}"))))?;
         }
         Ok(())
     }

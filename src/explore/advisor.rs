@@ -1,97 +1,129 @@
 //! Advice from a profile, for people and for the computer's own moves.
 
 use super::lines::{self, Bidding, Lines};
-use super::weigh::Situation;
+use super::matches::{self, Round, Scores};
+use super::weigh::{Setting, Situation};
 use super::{Advice, AdvisedAction, cast, dice, fields};
-use crate::games::liars_dice::View;
+use crate::games::liars_dice::{Match, MatchView};
 use crate::games::{LiarsDice, SevenFields};
 use crate::{Error, Game, Profile, Result};
 
 /// Says what to do at an information set. It is given views, so it never sees another's hand.
 ///
-/// In Liar's Dice and seven fields it also finds the value of each action, and has a sensible
-/// answer where the strategy has none. In other games it gives the strategy's mix; there
+/// In Liar's Dice, its matches and seven fields it also finds the value of each action, and has a
+/// sensible answer where the strategy has none. In other games it gives the strategy's mix; there
 /// [`Evaluator::study`](crate::Evaluator::study) has the values.
 #[derive(Debug)]
 pub struct Advisor<'a, G: Game> {
     game: &'a G,
     profile: &'a Profile<G>,
+    /// Only for a match that was solved round by round.
+    scores: Option<Scores>,
 }
 
-/// A question to an [`Advisor`].
-struct Question<'a, G: Game> {
-    advisor: &'a Advisor<'a, G>,
-    player: usize,
-    view: &'a G::View,
-    actions: Vec<G::Action>,
+/// What to find out about a situation, in whichever bidding game it arises.
+trait Question {
+    type Answer;
+
+    fn answer<B: Bidding>(situation: &Situation<B>) -> Result<Self::Answer>;
 }
 
-impl<G: Game + 'static> Question<'_, G> {
-    /// What `answer` makes of the situation, if the game is a `B`.
-    fn put_to<B: Bidding, T>(
-        &self,
-        answer: impl FnOnce(&B, &B::View, &Situation<B>) -> Result<T>,
-    ) -> Option<Result<T>> {
-        let (game, profile) = self.advisor.parts::<B>()?;
-        let (view, actions) = (cast(self.view)?, cast::<Vec<B::Action>>(&self.actions)?);
-        Some(Lines::with(game, profile, |lines| {
-            answer(game, view, &Situation::new(lines, self.player, view, actions)?)
-        }))
+struct WhatToAdvise;
+
+impl Question for WhatToAdvise {
+    type Answer = Advice;
+
+    fn answer<B: Bidding>(situation: &Situation<B>) -> Result<Advice> {
+        situation.advice()
+    }
+}
+
+struct WhatToPlay;
+
+impl Question for WhatToPlay {
+    type Answer = Vec<f64>;
+
+    fn answer<B: Bidding>(situation: &Situation<B>) -> Result<Vec<f64>> {
+        situation.play()
     }
 }
 
 impl<'a, G: Game + 'static> Advisor<'a, G> {
-    /// An error if `profile` was made for another game.
+    /// An error if `profile` was made for another game. A match is evaluated here, once.
     pub fn new(game: &'a G, profile: &'a Profile<G>) -> Result<Self> {
         lines::validate(game, profile)?;
-        Ok(Self { game, profile })
+        let rows = cast(game).zip(cast(profile)).map(|(game, own)| matches::by_score(game, own));
+        Ok(Self { game, profile, scores: rows.transpose()?.flatten().map(Scores::new) })
     }
 
-    /// Advises whoever acts after `history`, holding `hand`, both as people type them.
+    /// Advises whoever acts after `history`, holding `hand`, both as people type them. In a match
+    /// this is about the first round.
     ///
     /// | Game | `hand` | `history` |
     /// |---|---|---|
     /// | Liar's Dice | the hidden dice in any order: `3,5` | `1x3, open 5 5, 2 x 5` |
     /// | Seven fields | the cards picked: `7` | `bid 1, show 5` |
     pub fn ask(&self, hand: &str, history: &str) -> Result<Advice> {
+        let setting = Setting::plain(self.game.players());
         if let Some((game, profile)) = self.parts::<LiarsDice>() {
-            let (player, view, actions) = dice::read_situation(game, hand, history)?;
-            Lines::with(game, profile, |lines| {
-                let situation = Situation::new(lines, player, &view, &actions)?;
-                with_bid(game, &view, &situation.without_earlier_hands()?)
-            })
+            ask_round(game, profile, &setting, hand, history)
         } else if let Some((game, profile)) = self.parts::<SevenFields>() {
-            let (player, view, actions) =
-                Lines::with(game, profile, |lines| fields::read_situation(lines, hand, history))?;
-            Advisor { game, profile }.advise(player, &view, &actions)
+            Lines::with(game, profile, |lines| {
+                let (player, view, actions) = fields::read_situation(lines, hand, history)?;
+                Situation::new(lines, &setting, player, &view, &actions)?.advice()
+            })
+        } else if self.parts::<Match>().is_some() {
+            self.ask_at("", hand, history)
         } else {
             Err(Error::unsupported(
-                "a hand and bids describe only Liar's Dice and seven fields; a report shows every \
-                 information set of this game",
+                "a hand and bids describe only Liar's Dice and seven fields; a report shows the \
+                 information sets of this game",
             ))
+        }
+    }
+
+    /// The same at a `score` of a match, such as `2:1, player 0 opens`, or `2:1` if only one player
+    /// can open there. The values are those of the whole match.
+    pub fn ask_at(&self, score: &str, hand: &str, history: &str) -> Result<Advice> {
+        let only_matches = || Error::option("score", "only a match of Liar's Dice has one");
+        let (game, profile) = self.parts::<Match>().ok_or_else(only_matches)?;
+        let scores = self.scores.as_ref().ok_or_else(|| {
+            Error::unsupported(
+                "this match was solved as one tree, so its strategy depends on the earlier rounds; \
+                 solve it with the algorithm auto",
+            )
+        })?;
+        let standing = scores.read(game, score)?;
+        let round = scores.round(game, profile, &standing)?;
+        match ask_round(&round.game, &round.profile, &round.setting, hand, history) {
+            Ok(advice) => Ok(Advice { view: format!("({standing}) {}", advice.view), ..advice }),
+            Err(Error::InvalidOption { option, reason }) if reason.contains("player") => {
+                Err(Error::option(option, format!("{reason} (counting from the opener)")))
+            }
+            Err(error) => Err(error),
         }
     }
 
     /// Advises `player`, who sees `view` and has these legal `actions`.
     pub fn advise(&self, player: usize, view: &G::View, actions: &[G::Action]) -> Result<Advice> {
-        let question = Question { advisor: self, player, view, actions: actions.to_vec() };
-        (question.put_to(with_bid))
-            .or_else(|| question.put_to::<SevenFields, _>(|_, _, situation| situation.advice()))
-            .unwrap_or_else(|| self.mix_alone(player, view, actions))
+        let advice = match self.put::<WhatToAdvise>(player, view, actions) {
+            Some(advice) => advice?,
+            None => self.mix_alone(player, view, actions)?,
+        };
+        Ok(Advice { view: self.game.view_label(view), ..advice })
     }
 
     /// The probabilities with which the computer takes each of `actions`: the strategy's wherever
     /// the solver found an answer, even to a move off the path, and the advised ones elsewhere.
     pub fn play(&self, player: usize, view: &G::View, actions: &[G::Action]) -> Result<Vec<f64>> {
-        let question = Question { advisor: self, player, view, actions: actions.to_vec() };
-        (question.put_to::<LiarsDice, _>(|_, _, situation| situation.play()))
-            .or_else(|| question.put_to::<SevenFields, _>(|_, _, situation| situation.play()))
+        self.put::<WhatToPlay>(player, view, actions)
             .unwrap_or_else(|| self.profile.probabilities(self.game, player, view, actions))
     }
 
     /// The index of the one of `actions` that a person means by `text`, such as `3 X 6`.
     pub fn find_action(&self, text: &str, actions: &[G::Action]) -> Option<usize> {
-        let standard = match (cast::<LiarsDice>(self.game), cast::<SevenFields>(self.game)) {
+        let round = cast::<LiarsDice>(self.game).or(cast(self.game).map(Match::first_round));
+        let standard = match (round, cast::<SevenFields>(self.game)) {
             (Some(game), _) => dice::read_action(game, text),
             (_, Some(game)) => fields::read_action(game, text),
             _ => None,
@@ -106,6 +138,42 @@ impl<'a, G: Game + 'static> Advisor<'a, G> {
         cast(self.game).zip(cast(self.profile))
     }
 
+    /// The answer, if this is a bidding game.
+    fn put<Q: Question>(
+        &self,
+        player: usize,
+        view: &G::View,
+        actions: &[G::Action],
+    ) -> Option<Result<Q::Answer>> {
+        let (setting, actions) = (Setting::plain(self.game.players()), &actions.to_vec());
+        if let Some((game, profile)) = self.parts::<LiarsDice>() {
+            Some(put::<Q, _>(
+                game,
+                profile,
+                &setting,
+                player,
+                cast(view)?,
+                cast::<Vec<_>>(actions)?,
+            ))
+        } else if let Some((game, profile)) = self.parts::<SevenFields>() {
+            Some(put::<Q, _>(
+                game,
+                profile,
+                &setting,
+                player,
+                cast(view)?,
+                cast::<Vec<_>>(actions)?,
+            ))
+        } else {
+            let ((game, profile), view) = (self.parts::<Match>()?, cast::<MatchView>(view)?);
+            let actions = cast::<Vec<_>>(actions)?;
+            let round = self.scores.as_ref()?.round(game, profile, &view.standing());
+            Some(round.and_then(|Round { game, profile, setting }| {
+                put::<Q, _>(&game, &profile, &setting, player, view.round(), actions)
+            }))
+        }
+    }
+
     fn mix_alone(&self, player: usize, view: &G::View, actions: &[G::Action]) -> Result<Advice> {
         let mix = self.profile.probabilities(self.game, player, view, actions)?;
         let describe = |(action, probability)| AdvisedAction {
@@ -117,7 +185,7 @@ impl<'a, G: Game + 'static> Advisor<'a, G> {
         };
         Ok(Advice {
             player,
-            view: self.game.view_label(view),
+            view: String::new(),
             on_path: true,
             note: None,
             standing_bid: None,
@@ -126,7 +194,31 @@ impl<'a, G: Game + 'static> Advisor<'a, G> {
     }
 }
 
-fn with_bid(game: &LiarsDice, view: &View, situation: &Situation<LiarsDice>) -> Result<Advice> {
-    let standing_bid = dice::standing_bid(game, view, &situation.point);
-    Ok(Advice { standing_bid, ..situation.advice()? })
+fn put<Q: Question, B: Bidding>(
+    game: &B,
+    profile: &Profile<B>,
+    setting: &Setting,
+    player: usize,
+    view: &B::View,
+    actions: &[B::Action],
+) -> Result<Q::Answer> {
+    let seat = setting.seats.iter().position(|&seated| seated == player);
+    let seat =
+        seat.ok_or_else(|| Error::strategy(format!("player {player} is not at the table")))?;
+    Lines::with(game, profile, |lines| {
+        Q::answer(&Situation::new(lines, setting, seat, view, actions)?)
+    })
+}
+
+fn ask_round(
+    game: &LiarsDice,
+    profile: &Profile<LiarsDice>,
+    setting: &Setting,
+    hand: &str,
+    history: &str,
+) -> Result<Advice> {
+    let (seat, view, actions) = dice::read_situation(game, hand, history)?;
+    Lines::with(game, profile, |lines| {
+        Situation::new(lines, setting, seat, &view, &actions)?.without_earlier_hands()?.advice()
+    })
 }

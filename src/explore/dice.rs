@@ -75,16 +75,6 @@ pub(super) fn chance_of(game: &LiarsDice, bid: Bid, seen: &Dice, others_hold: &[
     }
 }
 
-pub(super) fn standing_bid(game: &LiarsDice, view: &View, point: &Point) -> Option<StandingBid> {
-    let known = Known::after(game, &game.history(view));
-    let (bid, seen) = (known.standing?, known.seen_with(game, &game.hand(view)));
-    Some(StandingBid {
-        bid: bid.to_string(),
-        chance_true: chance_of(game, bid, &seen, &known.others_hold(game, point, bid.face())),
-        chance_by_dice: game.odds(bid, &seen),
-    })
-}
-
 impl Bidding for LiarsDice {
     const DEFAULT_PLAY: &'static str = "the next bid is called";
 
@@ -114,6 +104,16 @@ impl Bidding for LiarsDice {
         past.add(&self.start(), 0, &self.history(&view), 1.0, &mut mix)?;
         normalise(&mut mix);
         Ok(Some(mix))
+    }
+
+    fn standing_bid(&self, view: &View, point: &Point) -> Option<StandingBid> {
+        let known = Known::after(self, &self.history(view));
+        let (bid, seen) = (known.standing?, known.seen_with(self, &self.hand(view)));
+        Some(StandingBid {
+            bid: bid.to_string(),
+            chance_true: chance_of(self, bid, &seen, &known.others_hold(self, point, bid.face())),
+            chance_by_dice: self.odds(bid, &seen),
+        })
     }
 
     fn blunder(&self, view: &View) -> Option<Action> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
+use super::StandingBid;
 use crate::eval::public::{Cost, Lookup, Policy, Walker, dot};
 use crate::game::public::{Cursor, Hands, Place, PublicGame, Rules, Step};
 use crate::strategy::{Part, Spot};
@@ -29,6 +30,11 @@ pub(super) trait Bidding: PublicGame + 'static {
 
     /// The action that is sure to lose at `view`, if the rules show one.
     fn blunder(&self, _view: &Self::View) -> Option<Self::Action> {
+        None
+    }
+
+    /// The bid that could be called at `view`, with its chance by the beliefs of `point`.
+    fn standing_bid(&self, _view: &Self::View, _point: &Point) -> Option<StandingBid> {
         None
     }
 
@@ -223,7 +229,7 @@ impl<G: Bidding> Lines<'_, G> {
             Part::Uniform => false,
             Part::Public(strategy) => strategy.node(point.spots[player]).is_some(),
             Part::Sampled(sampled) => sampled.get(view).is_some(),
-            Part::Table(_) | Part::Custom(_) => true,
+            _ => true,
         }
     }
 

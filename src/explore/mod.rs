@@ -21,6 +21,7 @@ mod advisor;
 mod dice;
 mod fields;
 mod lines;
+mod matches;
 mod report;
 mod sucker_bot;
 mod weigh;

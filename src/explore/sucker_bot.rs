@@ -11,7 +11,7 @@ use crate::{Bytes, Error, Game, Result, Search, Turn};
 
 /// By the number of players left, the most chips with which a search takes only moments. Going by
 /// size and not by the clock lets a game be repeated.
-const SEARCHABLE_CHIPS: [usize; 5] = [0, 0, 14, 9, 8];
+const SEARCHABLE_CHIPS: [usize; 5] = [0, 0, 17, 14, 10];
 /// A stop for the odd small position that is hard after all.
 const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 const MEMORY: Bytes = Bytes::new(1 << 30);

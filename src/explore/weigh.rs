@@ -12,9 +12,25 @@ const RARE: f64 = 1e-3;
 /// Values closer than this share of the largest count as equal.
 const TIE: f64 = 1e-9;
 
+/// How the seats of one round stand to the players of the whole game.
+pub(super) struct Setting {
+    /// The player in each seat.
+    pub seats: Vec<usize>,
+    /// For each seat, whether nothing is worse than a call that must lose.
+    pub dreads_losing: Vec<bool>,
+}
+
+impl Setting {
+    /// For a round that is the whole game.
+    pub fn plain(players: usize) -> Self {
+        Self { seats: (0..players).collect(), dreads_losing: vec![true; players] }
+    }
+}
+
 /// An information set, and how play came to it.
 pub(super) struct Situation<'a, G: Bidding> {
     lines: &'a Lines<'a, G>,
+    setting: &'a Setting,
     player: usize,
     view: &'a G::View,
     actions: &'a [G::Action],
@@ -22,7 +38,7 @@ pub(super) struct Situation<'a, G: Bidding> {
     hand: Option<usize>,
     mix: Vec<f64>,
     /// With beliefs that fall back on the prior once a player has made a rare move.
-    pub point: Point,
+    point: Point,
     /// With beliefs by Bayes' rule, unless the others never play this way.
     exact: Option<Point>,
     /// The first move that leaves the equilibrium path, in words.
@@ -34,6 +50,7 @@ pub(super) struct Situation<'a, G: Bidding> {
 impl<'a, G: Bidding> Situation<'a, G> {
     pub fn new(
         lines: &'a Lines<'a, G>,
+        setting: &'a Setting,
         player: usize,
         view: &'a G::View,
         actions: &'a [G::Action],
@@ -42,6 +59,7 @@ impl<'a, G: Bidding> Situation<'a, G> {
         let point = lines.root()?;
         let mut situation = Self {
             lines,
+            setting,
             player,
             view,
             actions,
@@ -98,7 +116,11 @@ impl<'a, G: Bidding> Situation<'a, G> {
                 let action = lines.actions(&path[..depth], mover, hands).swap_remove(step.into());
                 let action = lines.game.action_label(&action.ok_or_else(foreign)?);
                 let holding = if is_own && depth >= held_since { " with this hand" } else { "" };
-                self.depart(format!("player {mover} {} plays {action}{holding}", seldom(chance)));
+                self.depart(format!(
+                    "player {} {} plays {action}{holding}",
+                    self.setting.seats[mover],
+                    seldom(chance)
+                ));
             }
             self.exact = (self.exact.as_ref().map(|exact| lines.after(exact, &mix, step, 0.0)))
                 .filter(|exact| is_own || !exact.ranges[mover].has_strayed);
@@ -117,7 +139,11 @@ impl<'a, G: Bidding> Situation<'a, G> {
     }
 
     fn blunder(&self) -> Option<usize> {
-        let blunder = self.lines.game.blunder(self.view).filter(|_| self.actions.len() > 1)?;
+        let blunder = self
+            .lines
+            .game
+            .blunder(self.view)
+            .filter(|_| self.actions.len() > 1 && self.setting.dreads_losing[self.player])?;
         self.actions.iter().position(|action| *action == blunder)
     }
 
@@ -175,12 +201,12 @@ impl<'a, G: Bidding> Situation<'a, G> {
             fallback_value: fallback.as_ref().map(|values| values[index]),
         };
         Ok(Advice {
-            player,
+            player: self.setting.seats[player],
             view: lines.game.view_label(self.view),
             on_path,
             note: self.note(&advised, fallback.is_some()),
             actions: self.actions.iter().enumerate().map(describe).collect(),
-            standing_bid: None,
+            standing_bid: lines.game.standing_bid(self.view, &self.point),
         })
     }
 

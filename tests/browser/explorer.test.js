@@ -84,7 +84,9 @@ test("Liar's Dice: the chart, the bluffs and the beliefs along a line", async ()
         const [quantity, face] = numbers(label);
         const holds = weights(label)[face - 1] / frequency;
         const chances = [holds + (1 - holds) * other[face - 1], holds * other[face - 1]];
-        assertNear(bluff[0], quantity === 1 ? 1 - holds : 1, ROUNDING);
+        const given = (hasFace) => [1, other[face - 1], 0][quantity - hasFace];
+        const isBluff = (hasFace) => given(hasFace) < 0.5;
+        assertNear(bluff[0], holds * isBluff(1) + (1 - holds) * isBluff(0), ROUNDING);
         assertNear(untrue[0], 1 - chances[quantity - 1], ROUNDING);
       }
       if (bids.length === 2) break;
@@ -111,6 +113,27 @@ test("Liar's Dice: three players with rerolls, and the chart by keyboard", async
     assert.ok(await checkCell(page, page.locator(".cell:focus"), advise("three", "2,3,2", [])));
     const bids = [await takeAction(page, /x/)];
     assert.ok(await checkCell(page, page.locator(".cell").first(), advise("three", 3, bids)));
+  });
+});
+
+test("a match: the values by score, and its first round", async () => {
+  const { scores } = report("match", "liars-dice --dice 2,2 --faces 3 --match dice");
+  await visit("match", async (page) => {
+    const rounds = scores.filter(({ opener }) => opener !== null);
+    assert.equal(await page.locator(".grid .heat").count(), rounds.length);
+    for (const { counts, opener, values } of rounds) {
+      const row = page
+        .locator(".grid")
+        .nth(opener)
+        .locator("tbody tr")
+        .nth(counts[0] - 1);
+      assertNear(await shown(row.locator("td").nth(counts[1] - 1)), values[0], 0.00051);
+    }
+    await page.locator(".scores summary").click();
+    await page.getByRole("searchbox").fill("2:1");
+    assert.deepEqual(await page.locator(".scores tbody th").allInnerTexts(), ["2:1"]);
+    const bids = [await takeAction(page)];
+    assert.ok(await checkCell(page, page.locator(".cell").first(), advise("match", "3,3", bids)));
   });
 });
 

@@ -1,5 +1,5 @@
 use parlour::explore::{Advice, AdvisedAction, Advisor, SuckerBot};
-use parlour::games::liars_dice::{Action, Builder, View, Wild};
+use parlour::games::liars_dice::{Action, Builder, Match, MatchKind, View, Wild};
 use parlour::games::{LiarsDice, SevenFields, SoLongSucker};
 use parlour::{Algorithm, Evaluator, Game, Profile, Search, Solver, TreeKind, Turn};
 use rustc_hash::FxHashMap;
@@ -96,6 +96,34 @@ fn advice_agrees_with_rerolls() {
     let is_player_1 =
         |view: &View| game.hand(view).len() == 1 && !game.view_label(view).contains("then");
     assert_agrees(&game, &solved(&game, Algorithm::Dcfr, TreeKind::Flat), is_player_1);
+}
+
+#[test]
+fn advice_in_a_match_has_the_values_of_the_whole_match() {
+    let round = dice(&[1, 1], 2);
+    let tavern = Match::builder(MatchKind::Tavern).round(round).mugs(3).thirst(3.0);
+    for game in [tavern, Match::builder(MatchKind::Bluff).round(dice(&[2, 1], 2))] {
+        let game = game.build().unwrap();
+        let profile = solved(&game, Algorithm::Auto, TreeKind::Auto);
+        // The study has no values after an earlier round that is never played; advice starts afresh.
+        let study = Evaluator::new(&game).study(&profile).unwrap();
+        let is_reached =
+            |view: &_| (0..2).any(|p| study.decision(p, view).is_some_and(|d| d.reach > 0.0));
+        assert_agrees(&game, &profile, is_reached);
+    }
+}
+
+#[test]
+fn a_score_is_read_with_or_without_its_opener() {
+    let game = Match::builder(MatchKind::Dice).round(dice(&[2, 2], 2)).build().unwrap();
+    let profile = solved(&game, Algorithm::Auto, TreeKind::Auto);
+    let advisor = Advisor::new(&game, &profile).unwrap();
+    assert_eq!(advisor.ask_at("2:1", "2", "").unwrap().player, 1);
+    assert_eq!(advisor.ask_at("1:1, player 1 opens", "2", "1x1").unwrap().player, 0);
+    assert_eq!(advisor.ask("1,2", "").unwrap(), advisor.ask_at("2:2", "1,2", "").unwrap());
+    for (score, cause) in [("1:1", "name the opener"), ("3:1", "no round"), ("2:0", "no round")] {
+        assert!(advisor.ask_at(score, "2", "").unwrap_err().to_string().contains(cause));
+    }
 }
 
 #[test]

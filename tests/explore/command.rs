@@ -63,6 +63,7 @@ fn bad_input_is_refused_with_its_cause() {
     succeed(&folder, "solve kuhn --save kuhn", "");
     for (line, cause) in [
         ("advise game --hand 3 --bids 2x5,1x3", "1x3"),
+        ("advise game --hand 3 --score 1:1", "only a match"),
         ("advise kuhn --hand 3", "report"),
         ("advise missing --hand 3", "missing"),
         ("report game --out ./game", "would replace"),
@@ -85,6 +86,12 @@ fn a_scripted_game_of_each_kind_runs_to_its_end_and_repeats() {
         ("liars-dice --dice 2,2 --iterations 50", "call\n1 X 3\n", "The count is"),
         ("liars-dice --dice 1,1,1 --seat 1 --iterations 50", "call\n", "Player 2 had"),
         ("liars-dice --dice 3,1 --reroll --iterations 20", "open 6 6\ncall\n1x1\n", "had"),
+        (
+            "liars-dice --dice 2,1,1 --faces 3 --match dice --iterations 50",
+            "call\n1x3\n",
+            "match is over",
+        ),
+        ("liars-dice --dice 1,1 --match tavern --mugs 3", "call\n1x3\n", "Mugs drunk"),
         ("seven-fields", "7\nbid 2\nstay\n", "The win goes to"),
         (
             "seven-fields --budgets 1,1,1 --teams 0,0,1",

@@ -91,7 +91,11 @@ export function rangeChart(body, point) {
     const heading = group !== null && groups.length > 1 && die(group, hasPips(body));
     return el("div", { class: "group" }, heading, el("div", { class: "cells" }, members));
   });
-  const attributes = { class: isSmall ? "chart small" : "chart", style: `--letters:${longest}` };
+  const widest = Math.max(...rows.map((row) => row.querySelectorAll(".cell").length));
+  const attributes = {
+    class: isSmall ? "chart small" : "chart",
+    style: `--letters:${longest};--widest:${Math.min(widest, 10)}`,
+  };
   const grid = el("div", { ...attributes, role: "group", "aria-label": "Hands" }, rows);
   grid.addEventListener("mouseleave", () => describe(selected));
   grid.addEventListener("keydown", (event) => {
@@ -115,7 +119,7 @@ export function rangeChart(body, point) {
       slice.classList.toggle("faded", isOther);
     }
   };
-  return { parts: [grid, detail, key], highlight };
+  return { parts: [detail, grid, key], highlight };
 }
 
 /**

@@ -3,6 +3,7 @@
 /** @import { Figures } from "./types.js" */
 import { biddingView } from "./bidding.js";
 import { el } from "./dom.js";
+import { matchView } from "./scores.js";
 import { setsView } from "./sets.js";
 import { suckerSummary, suckerView } from "./sucker.js";
 import { runSummary } from "./summary.js";
@@ -13,6 +14,8 @@ function viewOf(body) {
     case "dice":
     case "fields":
       return biddingView(body);
+    case "match":
+      return matchView(body);
     case "sets":
       return setsView(body);
     case "sucker":

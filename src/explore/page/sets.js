@@ -97,7 +97,10 @@ function setHeading({ view, actions, probabilities }) {
   const likeliest = played.toSorted((a, b) => b[1] - a[1]).slice(0, 3);
   const words = likeliest.map(([action, share]) => `${actions[action]} ${percent(share)}`);
   const slices = played.map(([action, share]) => {
-    return el("span", { class: "paint", style: `${hueOf(action)};flex-grow:${100 * share}` });
+    return el("span", {
+      class: "paint",
+      style: `${hueOf(actions[action])};flex-grow:${100 * share}`,
+    });
   });
   const name = el("b", {}, view || "(no label)");
   const mix = el("span", { class: "mix" }, words.join(", "));
@@ -107,7 +110,7 @@ function setHeading({ view, actions, probabilities }) {
 /** @param {InformationSet} set */
 function mixTable({ actions, probabilities, action_values: values, reach }) {
   const rows = actions.map((action, index) => {
-    const often = meter(probabilities[index], { class: "paint", style: hueOf(index) });
+    const often = meter(probabilities[index], { class: "paint", style: hueOf(action) });
     const value = el("td", {}, values ? signed(values[index]) : "–");
     const name = el("th", { scope: "row" }, action);
     return el("tr", {}, name, el("td", { class: "often" }, often), value);
@@ -117,7 +120,15 @@ function mixTable({ actions, probabilities, action_values: values, reach }) {
   return el("table", { class: "actions" }, caption, head, el("tbody", {}, rows));
 }
 
-/** @param {number} action */
-function hueOf(action) {
+/** @type {Map<string, number>} */
+const labelNumbers = new Map();
+
+/**
+ * Actions of one name have one colour. The golden angle keeps those met together apart.
+ * @param {string} label
+ */
+function hueOf(label) {
+  const action = labelNumbers.get(label) ?? labelNumbers.size;
+  labelNumbers.set(label, action);
   return `--hue:${(250 + 137.5 * action) % 360};--depth:1`;
 }

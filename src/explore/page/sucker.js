@@ -85,9 +85,11 @@ export function suckerView(body) {
   });
 
   const controls = [back, forward, slider, status];
-  const proof = body.complete
-    ? "Everything shown is proven by exhaustive search."
-    : "The search ran out of time. What is not marked as still open is proven.";
+  const hasOpen = body.steps.some(({ moves }) => moves.some(({ open }) => open.length > 0));
+  const proof =
+    body.complete && !hasOpen
+      ? "Everything shown is proven by exhaustive search."
+      : "The search ran out of time. What is not marked as still open is proven.";
   return [
     el("nav", { class: "trail", "aria-label": "The main line" }, controls),
     stage,

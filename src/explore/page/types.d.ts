@@ -73,6 +73,18 @@ export interface Branch {
 
 export interface MatchBody {
   kind: "match";
+  counted: "dice" | "mugs";
+  scores: Score[];
+  total: number;
+  round: BiddingBody;
+}
+
+export interface Score {
+  counts: number[];
+  opener: number;
+  reach: number;
+  values: number[];
+  nashConv: number;
 }
 
 export interface SetsBody {

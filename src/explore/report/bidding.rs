@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{short, to_json};
+use super::{MAX_BYTES, short, to_json};
 use crate::explore::lines::{Bidding, Lines, Mix, Point};
 use crate::game::public::Step;
 use crate::{Result, Turn};
@@ -107,14 +107,15 @@ struct Visited<G: Bidding> {
     actions: Vec<G::Action>,
 }
 
-/// Takes the points in the order of their reach, until they fill so many `bytes`.
-pub(super) fn explore<G: Charted>(lines: &Lines<G>, bytes: usize) -> Result<Explorer> {
+/// Takes the points in the order of their reach, until they fill the page.
+pub(super) fn explore<G: Charted>(lines: &Lines<G>) -> Result<Explorer> {
     let mut charts: IndexMap<(usize, usize), Chart> = IndexMap::new();
     let (mut nodes, mut visited) = (Vec::<Node>::new(), Vec::<Visited<G>>::new());
     // The bits of positive floats are in the order of their values.
     let mut queue = BinaryHeap::from([(1f64.to_bits(), None::<(usize, usize)>)]);
     let (mut used, mut hands, mut coverage) = (0, 0, 0.0);
-    while let Some((reach, origin)) = queue.pop().filter(|_| used < bytes && hands < MAX_HANDS) {
+    while let Some((reach, origin)) = queue.pop().filter(|_| used < MAX_BYTES && hands < MAX_HANDS)
+    {
         let (reach, index) = (f64::from_bits(reach), nodes.len());
         let (mut point, mut history) = (None, Vec::new());
         if let Some((parent, branch)) = origin {

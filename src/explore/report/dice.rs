@@ -18,8 +18,8 @@ struct Body {
     explorer: Explorer,
 }
 
-pub(super) fn body(game: &LiarsDice, profile: &Profile<LiarsDice>, bytes: usize) -> Result<String> {
-    let explorer = Lines::with(game, profile, |lines| bidding::explore(lines, bytes))?;
+pub(super) fn body(game: &LiarsDice, profile: &Profile<LiarsDice>) -> Result<String> {
+    let explorer = Lines::with(game, profile, bidding::explore)?;
     Ok(to_json(&Body { kind: "dice", faces: game.faces().collect(), explorer }))
 }
 
@@ -79,7 +79,7 @@ impl Charted for LiarsDice {
                 let total: f64 = by_count.values().map(|(_, weight)| weight).sum();
                 Some(short(by_count.values().map(|(dice, w)| w * of(dice)).sum::<f64>() / total))
             };
-            let bluff = mean(&|dice| f64::from(self.odds(bid, dice) < 0.5 - 1e-12));
+            let bluff = mean(&|dice| f64::from(chance_of(self, bid, dice, others) < 0.5 - 1e-12));
             (bluff, mean(&|dice| 1.0 - chance_of(self, bid, dice, others)))
         };
         let look = |&(action, row): &(Action, &[f64])| match (action, known.standing) {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::bidding::{self, Cell, Charted, Explorer, Look, MAX_CELLS};
-use super::{MAX_BYTES, short, to_json};
+use super::{short, to_json};
 use crate::explore::fields::hands;
 use crate::explore::lines::{Lines, Point};
 use crate::game::PublicGame;
@@ -31,9 +31,8 @@ struct Side {
 }
 
 pub(super) fn body(game: &SevenFields, profile: &Profile<SevenFields>) -> Result<String> {
-    let (root, explorer) = Lines::with(game, profile, |lines| {
-        Ok((lines.root()?, bidding::explore(lines, MAX_BYTES)?))
-    })?;
+    let (root, explorer) =
+        Lines::with(game, profile, |lines| Ok((lines.root()?, bidding::explore(lines)?)))?;
     let side = |player: usize| {
         let seats: Vec<usize> = (0..game.seats()).filter(|&s| game.teams()[s] == player).collect();
         let labels = hands(game, player).into_iter().map(|cards| cards.to_string());

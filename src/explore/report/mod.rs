@@ -5,6 +5,7 @@
 mod bidding;
 mod dice;
 mod fields;
+mod scores;
 mod sets;
 mod sucker;
 
@@ -19,7 +20,7 @@ use crate::games::so_long_sucker::{Action, SoLongSucker};
 use crate::search::Analysis;
 use crate::{Error, Game, Result, Search, Solution};
 
-/// The figures of a page take no more than this. The rarest lines are left out to keep to it.
+/// The lines of play on a page take about this much at most. The rarest lines are left out to keep to it.
 const MAX_BYTES: usize = 6_000_000;
 
 const TEMPLATE: &str = include_str!("../page/page.html");
@@ -44,15 +45,18 @@ pub struct Report {
 }
 
 impl Report {
-    /// The page of a solution: the bidding of Liar's Dice or seven fields, or else a tree of the
-    /// information sets. Above it stand `title`, the value, its bound and the convergence.
+    /// The page of a solution: the bidding of Liar's Dice or seven fields, a match's values by
+    /// score, or else a tree of the information sets. Above it stand `title`, the value, its
+    /// bound and the convergence.
     pub fn new<G: Game + 'static>(title: &str, game: &G, solution: &Solution<G>) -> Result<Self> {
         let profile = solution.profile();
         lines::validate(game, profile)?;
         let body = if let Some((game, profile)) = cast(game).zip(cast(profile)) {
-            dice::body(game, profile, MAX_BYTES)?
+            dice::body(game, profile)?
         } else if let Some((game, profile)) = cast(game).zip(cast(profile)) {
             fields::body(game, profile)?
+        } else if let Some((game, profile)) = cast(game).zip(cast(profile)) {
+            scores::body(game, profile)?
         } else {
             sets::body(game, profile)?
         };

@@ -1,9 +1,8 @@
 //! How each game is told to the person who plays it.
 
-use parlour::games::liars_dice::{self, LiarsDice};
+use parlour::Game;
 use parlour::games::seven_fields::{self, SevenFields};
 use parlour::games::so_long_sucker::{self, CHIP_LETTERS, PLAYER_NAMES, SoLongSucker};
-use parlour::{Game, Turn};
 
 use crate::output::printable;
 
@@ -31,22 +30,24 @@ pub trait Host<G: Game> {
     fn tell(&self, state: &G::State, action: &G::Action, seat: usize) -> String;
 
     /// What comes to light at the end.
-    fn ending(&self, state: &G::State, history: &[G::Action]) -> String;
+    fn ending(&self, _state: &G::State, _history: &[G::Action]) -> String {
+        String::new()
+    }
 }
 
-fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// All of a few items, or the first and the last of many.
-fn range(items: &[impl ToString]) -> String {
+pub fn range(items: &[impl ToString]) -> String {
     match items {
         [first, _, _, .., last] => format!("{} to {}", first.to_string(), last.to_string()),
         few => listed(few.iter().map(ToString::to_string)),
     }
 }
 
-fn sentence(parts: impl IntoIterator<Item = String>) -> Option<String> {
+pub fn sentence(parts: impl IntoIterator<Item = String>) -> Option<String> {
     let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
     Some(format!("Your move: {}.", parts.join("; ")))
 }
@@ -67,56 +68,6 @@ impl<G: Game> Host<G> for Plain<'_, G> {
         let labels = history.iter().map(|action| printable(&self.0.action_label(action)));
         format!("The game went: {}.", listed(labels))
     }
-}
-
-impl Host<Self> for LiarsDice {
-    fn scene(&self, view: &liars_dice::View) -> String {
-        let open = open_dice(&self.history(view));
-        let open = if open.is_empty() { "".into() } else { format!(" Open: {}.", listed(open)) };
-        format!("You hold {}.{open}", self.hand(view))
-    }
-
-    fn options(&self, actions: &[liars_dice::Action]) -> Option<String> {
-        use liars_dice::Action::{Bid, Call, LayOpen};
-        let bids: Vec<_> = actions.iter().filter(|action| matches!(action, Bid(_))).collect();
-        let laying = actions.iter().find(|action| matches!(action, LayOpen(_)));
-        sentence([
-            if bids.is_empty() { String::new() } else { format!("bid {}", range(&bids)) },
-            listed(actions.iter().filter(|&action| *action == Call)),
-            listed(laying.map(|action| format!("lay dice open and reroll, as in {action}"))),
-        ])
-    }
-
-    fn tell(&self, state: &liars_dice::State, action: &liars_dice::Action, seat: usize) -> String {
-        match self.turn(state) {
-            Turn::Player(player) if player != seat => format!("Player {player}: {action}"),
-            _ => String::new(),
-        }
-    }
-
-    fn ending(&self, state: &liars_dice::State, history: &[liars_dice::Action]) -> String {
-        let hands: Vec<_> = (0..self.players()).map(|p| self.hidden_dice(state, p)).collect();
-        let held =
-            hands.iter().enumerate().map(|(player, dice)| format!("Player {player} had {dice}. "));
-        let called = history.iter().rev().find_map(|action| match action {
-            liars_dice::Action::Bid(bid) => Some(*bid),
-            _ => None,
-        });
-        let verdict = called.map(|bid| {
-            let all = hands.iter().copied().chain(open_dice(history));
-            let count: u8 = all.map(|dice| self.matching(&dice, bid.face())).sum();
-            format!("The count is {count}, so {bid} is {}.", count >= bid.quantity())
-        });
-        held.chain(verdict).collect()
-    }
-}
-
-fn open_dice(history: &[liars_dice::Action]) -> Vec<liars_dice::Dice> {
-    let laid = |action: &liars_dice::Action| match action {
-        liars_dice::Action::LayOpen(dice) => Some(*dice),
-        _ => None,
-    };
-    history.iter().filter_map(laid).collect()
 }
 
 impl Host<Self> for SevenFields {
@@ -187,9 +138,5 @@ impl Host<Self> for SoLongSucker {
         _: usize,
     ) -> String {
         self.narrate(state, &[*action]).iter().map(|sentence| format!("{sentence}.\n")).collect()
-    }
-
-    fn ending(&self, _: &so_long_sucker::State, _: &[so_long_sucker::Action]) -> String {
-        String::new()
     }
 }

@@ -1,6 +1,7 @@
 //! `parlour play`: games against the solver, in the terminal.
 
 mod computer;
+mod dice;
 mod hosts;
 mod session;
 
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use parlour::explore::{Advisor, SuckerBot};
 use parlour::formats::saved::SavedSolution;
+use parlour::games::liars_dice::Match;
 use parlour::games::{LiarsDice, SevenFields, SoLongSucker};
 use parlour::{Game, Profile, Solver};
 
@@ -87,6 +89,8 @@ impl Task for Play {
     fn run<G: Presented>(self, game: G) -> Result<(), Failure> {
         let any: &dyn Any = &game;
         if let Some(game) = any.downcast_ref::<LiarsDice>() {
+            self.against_strategy(game, game)
+        } else if let Some(game) = any.downcast_ref::<Match>() {
             self.against_strategy(game, game)
         } else if let Some(game) = any.downcast_ref::<SevenFields>() {
             self.against_strategy(game, game)
