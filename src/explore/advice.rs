@@ -20,7 +20,8 @@ pub struct Advice {
     pub player: usize,
     /// The label of what they see.
     pub view: String,
-    /// False if the strategies never, or hardly ever, get here.
+    /// False if the strategies never, or hardly ever, get here. Only Liar's Dice and seven fields
+    /// are checked for that.
     pub on_path: bool,
     /// Why the advice is not simply the strategy's, if it is not.
     pub note: Option<String>,

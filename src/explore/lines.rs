@@ -10,8 +10,9 @@ use crate::strategy::{Part, Spot};
 use crate::tree::normalise;
 use crate::{Error, Game, Profile, Result, Turn};
 
-/// The most information sets to look up for the values at one point: about a second's work.
-const MAX_LOOKUPS: i64 = 2_000_000;
+/// The most information sets to look up for the values at one point, where a strategy may play
+/// every line of a large game: well under a second's work.
+const MAX_LOOKUPS: i64 = 200_000;
 /// The most work for a best response to default actions, in the units of [`Cost::work`].
 const MAX_RESPONSE_WORK: f64 = 2e8;
 
@@ -223,13 +224,22 @@ impl<G: Bidding> Lines<'_, G> {
         next
     }
 
+    /// Whether `player` takes the game's default action at `point`, for want of a stored one.
+    pub fn takes_default(&self, point: &Point, player: usize) -> bool {
+        matches!(self.policies[player], Policy::Stored(own) if own.node(point.spots[player]).is_none())
+    }
+
+    /// Whether `player`'s strategy is read for all hands at once, and not view by view.
+    pub fn is_in_bulk(&self, player: usize) -> bool {
+        matches!(self.policies[player], Policy::Stored(_))
+    }
+
     /// Whether a solver has considered what `player` does on seeing `view` at `point`.
     pub fn is_considered(&self, point: &Point, player: usize, view: &G::View) -> bool {
         match &self.profile.parts[player] {
             Part::Uniform => false,
-            Part::Public(strategy) => strategy.node(point.spots[player]).is_some(),
             Part::Sampled(sampled) => sampled.get(view).is_some(),
-            _ => true,
+            _ => !self.takes_default(point, player),
         }
     }
 
@@ -261,7 +271,10 @@ impl<G: Bidding> Lines<'_, G> {
         hand: Option<usize>,
     ) -> Result<Option<Vec<f64>>> {
         let mut walker = self.walker(point, self.policies, player);
-        self.allowance.0.store(MAX_LOOKUPS, Relaxed);
+        let is_bounded = |part: &Part<G>| matches!(part, Part::Table(_) | Part::Public(_));
+        if !self.profile.parts.iter().all(is_bounded) {
+            self.allowance.0.store(MAX_LOOKUPS, Relaxed);
+        }
         let values = walk(&mut walker, &point.spots, point.ranges[player].belief.len(), hand);
         let ran_out = self.allowance.0.swap(i64::MAX, Relaxed) < 0;
         match walker.fault {

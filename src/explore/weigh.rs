@@ -213,22 +213,24 @@ impl<'a, G: Bidding> Situation<'a, G> {
     fn note(&self, advised: &[f64], falls_back: bool) -> Option<String> {
         let then = G::DEFAULT_PLAY;
         let differs = advised.iter().zip(&self.mix).any(|(a, b)| (a - b).abs() > RARE);
-        Some(match &self.departure {
-            Some(reason) => format!(
+        if let Some(reason) = &self.departure {
+            return Some(format!(
                 "Off the equilibrium path: {reason}. The advice is the action that does best if \
                  such moves say nothing about a hand, and {then}."
-            ),
-            None if falls_back => {
-                format!(
-                    "The strategy plays too many lines to follow, so the values hold if {then}."
-                )
-            }
-            None if !differs => return None,
-            None if self.is_considered() => "The advice leaves out a call that must lose.".into(),
-            None => "The solver stored no answer here, so the advice is the action of the highest \
-                     value."
-                .into(),
-        })
+            ));
+        }
+        let change = differs.then_some(match self.is_considered() {
+            true => "The advice leaves out a call that must lose.",
+            false => "The solver stored no answer here, so the advice goes by the values.",
+        });
+        let basis = falls_back.then(|| {
+            format!("The strategy plays too many lines to follow, so the values hold if {then}.")
+        });
+        change
+            .map(String::from)
+            .into_iter()
+            .chain(basis)
+            .reduce(|first, second| first + " " + &second)
     }
 }
 

@@ -57,7 +57,7 @@ fn serial_numbers_are_pooled_by_their_longest_set() {
     let body = body(&LiarsDice::builder().banknotes(7).build().unwrap(), Algorithm::Auto, 1);
     assert_consistent(&body);
     let cells = items(&body["charts"][0]["cells"]);
-    assert!(cells.len() <= 70 && cells[0]["label"] == "7 × 9");
+    assert!(cells.len() <= 70 && cells[1]["label"] == "999999·");
 }
 
 #[test]

@@ -121,5 +121,9 @@ function actionTable(body, point, go, highlight) {
     ": how often the bid made, or called, is false.",
   );
   const table = el("table", { class: "actions" }, tableHead(headings), list);
-  return [table, rest.length > 0 && more, isDice && key];
+  const unsolved = remark(
+    "The solver stored no answer here, so every hand takes the default action. The bound at the " +
+      "top allows for that.",
+  );
+  return [table, rest.length > 0 && more, point.unsolved && unsolved, isDice && key];
 }

@@ -83,7 +83,7 @@ export function rangeChart(body, point) {
   select(selected);
 
   const longest = Math.max(...cells.map((cell) => cell.label.length));
-  const isSmall = cells.length <= 30;
+  const isSmall = cells.length <= 30 && longest <= 5;
   const isGrouped = new Set(cells.map((cell) => cell.group)).size < cells.length;
   const groups = isGrouped ? [...new Set(cells.map((cell) => cell.group))] : [null];
   const rows = groups.map((group) => {
@@ -94,7 +94,7 @@ export function rangeChart(body, point) {
   const widest = Math.max(...rows.map((row) => row.querySelectorAll(".cell").length));
   const attributes = {
     class: isSmall ? "chart small" : "chart",
-    style: `--letters:${longest};--widest:${Math.min(widest, 10)}`,
+    style: `--letters:${longest};--widest:${isSmall ? Math.min(widest, 10) : widest}`,
   };
   const grid = el("div", { ...attributes, role: "group", "aria-label": "Hands" }, rows);
   grid.addEventListener("mouseleave", () => describe(selected));
@@ -104,7 +104,9 @@ export function rangeChart(body, point) {
     target?.focus();
   });
 
-  const sets = cells[0].label.includes("×") ? " Hands are pooled by their longest set." : "";
+  const sets = cells.some(({ label }) => label.includes("·"))
+    ? " Hands are pooled by their longest set; a dot is any other face."
+    : "";
   const key = remark(
     "Each cell names its likeliest action. The widths are the mix, and the height is how often " +
       `the hand gets here.${sets} Point at a cell, or use the arrow keys, for its figures.`,

@@ -20,7 +20,7 @@ export function matchView(body) {
   const worst = Math.max(...scores.map(({ nashConv }) => nashConv));
   const key = remark(
     hasGrids && `Player 0's value of the match, by the ${body.counted} of each player. `,
-    `From any score shown, NashConv is at most ${worst.toExponential(1)} payoff units.`,
+    `The largest NashConv from any score shown is ${worst.toExponential(1)} payoff units.`,
     total > scores.length && ` The ${total - scores.length} rarest scores are left out.`,
   );
   const table = el(

@@ -58,7 +58,7 @@ export function setsView(body) {
 
   const trees = el("div", { class: "trees" });
   const status = el("span", { class: "reach", role: "status" });
-  const hint = "Search information sets and actions";
+  const hint = "Search sets and actions";
   const search = el("input", { type: "search", placeholder: hint, "aria-label": hint });
   const texts = sets.map((set) => [set.view, ...set.actions].join("\n").toLowerCase());
   const show = () => {

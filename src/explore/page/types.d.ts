@@ -53,6 +53,7 @@ export interface Point {
   mover: string;
   reach: number;
   chart: number;
+  unsolved: boolean;
   presence: number[];
   beliefs: number[][][];
   actions: Branch[];

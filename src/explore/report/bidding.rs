@@ -16,6 +16,8 @@ pub(super) const MAX_CELLS: usize = 500;
 const MIN_REACH: f64 = 1e-6;
 /// The most pairs of a point and a hand to look at, which bounds the time.
 const MAX_HANDS: usize = 10_000_000;
+/// A hand that must be looked up by its view counts as so many.
+const LOOKUP_COST: usize = 20;
 
 /// What a game adds to the page.
 pub(super) trait Charted: Bidding {
@@ -80,6 +82,8 @@ struct Node {
     mover: String,
     reach: f64,
     chart: usize,
+    /// Whether the solver stored nothing here, although there is a choice.
+    unsolved: bool,
     /// How often each cell gets here, in percent of the cell that does so most.
     presence: Vec<u8>,
     beliefs: Vec<Vec<Vec<f64>>>,
@@ -142,7 +146,8 @@ pub(super) fn explore<G: Charted>(lines: &Lines<G>) -> Result<Explorer> {
             }
         }
         used += to_json(&node).len();
-        hands += chart.cell_of_hand.len();
+        hands +=
+            chart.cell_of_hand.len() * if lines.is_in_bulk(mix.mover) { 1 } else { LOOKUP_COST };
         nodes.push(node);
         visited.push(Visited { point, history, actions });
     }
@@ -194,6 +199,7 @@ fn describe<G: Charted>(
         mover: game.mover_name(point, mix.mover),
         reach: 0.0,
         chart: 0,
+        unsolved: lines.takes_default(point, mix.mover) && named.len() > 1,
         presence,
         beliefs: (0..point.ranges.len()).map(belief).collect(),
         actions: taken.iter().zip(looks).zip(shares).map(branch).collect(),

@@ -34,13 +34,14 @@ impl Charted for LiarsDice {
             faces.sort_by_key(|&face| std::cmp::Reverse((hand.count(face), face)));
             let (group, longest) = (faces[0], hand.count(faces[0]));
             let mut key = vec![-i32::from(group), -i32::from(longest)];
-            let label = if is_grouped {
-                format!("{longest} × {group}")
+            let mut shown: Vec<String> = faces.iter().map(u8::to_string).collect();
+            if is_grouped {
+                shown[longest.into()..].fill("·".into());
             } else {
                 let rest = faces.iter().map(|&face| (hand.count(face), face));
                 key.extend(rest.flat_map(|(count, face)| [-i32::from(count), -i32::from(face)]));
-                faces.iter().map(u8::to_string).collect::<Vec<_>>().join(gap)
-            };
+            }
+            let label = shown.join(gap);
             (key, Cell { label, group })
         };
         self.rolls(size).map(cell).collect()

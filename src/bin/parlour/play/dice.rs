@@ -31,8 +31,7 @@ impl Host<Self> for LiarsDice {
 
 impl Host<Self> for Match {
     fn scene(&self, view: &MatchView) -> String {
-        let round = self.round_at(&view.standing()).map(|round| round.scene(view.round()));
-        format!("{}. {}", tally(self, &view.standing()), round.unwrap_or_default())
+        self.round_at(&view.standing()).map(|round| round.scene(view.round())).unwrap_or_default()
     }
 
     fn options(&self, actions: &[Action]) -> Option<String> {

@@ -26,6 +26,8 @@ use session::Session;
 
 /// The short solve stops by its iterations, so that a seed repeats the game.
 const ITERATIONS: u64 = 1000;
+/// A match shares its iterations out among its rounds.
+const MATCH_ITERATIONS: u64 = 5000;
 /// Where that takes longer than this, the clock stops it.
 const LONGEST_SOLVE: Duration = Duration::from_secs(15);
 const HINT_TIME: Duration = Duration::from_secs(2);
@@ -57,7 +59,7 @@ struct Flags {
     /// Solve for this long first; in So Long Sucker, search this long for each move
     #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
     time: Option<Duration>,
-    /// Solve for this many iterations first [default: 1000, for at most 15 seconds]
+    /// Solve for this many iterations first [default: 1000, or 5000 for a match, in at most 15 seconds]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     iterations: Option<u64>,
 }
@@ -139,6 +141,9 @@ impl Play {
 
     fn solve<G: Game>(&self, game: &G) -> Result<(Profile<G>, Option<f64>), Failure> {
         let (time, iterations) = match (self.flags.time, self.flags.iterations) {
+            (None, None) if game.staged_form().is_some() => {
+                (Some(LONGEST_SOLVE), Some(MATCH_ITERATIONS))
+            }
             (None, None) => (Some(LONGEST_SOLVE), Some(ITERATIONS)),
             given => given,
         };
