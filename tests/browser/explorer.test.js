@@ -85,7 +85,7 @@ test("Liar's Dice: the chart, the bluffs and the beliefs along a line", async ()
         const holds = weights(label)[face - 1] / frequency;
         const chances = [holds + (1 - holds) * other[face - 1], holds * other[face - 1]];
         const given = (hasFace) => [1, other[face - 1], 0][quantity - hasFace];
-        const isBluff = (hasFace) => given(hasFace) < 0.5;
+        const isBluff = (hasFace) => given(hasFace) <= 1 / 3;
         assertNear(bluff[0], holds * isBluff(1) + (1 - holds) * isBluff(0), ROUNDING);
         assertNear(untrue[0], 1 - chances[quantity - 1], ROUNDING);
       }

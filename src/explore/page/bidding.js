@@ -116,7 +116,7 @@ function actionTable(body, point, go, highlight) {
   const headings = ["Action", "How often", ...(isDice ? ["Bluff", "False"] : [])];
   const key = remark(
     el("b", {}, "Bluff"),
-    ": how often the bidder expects it to be false, going by their dice and the bidding. ",
+    ": how often the bidder gives the bid one chance in three, or less. ",
     el("b", {}, "False"),
     ": how often the bid made, or called, is false.",
   );

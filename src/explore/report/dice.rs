@@ -10,6 +10,10 @@ use crate::explore::lines::{Lines, Point};
 use crate::games::liars_dice::{Action, Bid, Dice, LiarsDice};
 use crate::{Profile, Result};
 
+/// A bid is a bluff if its bidder gives it no more than this chance. One half would be unstable:
+/// an equilibrium puts many hands right at it.
+const BLUFF_CHANCE: f64 = 1.0 / 3.0 + 1e-9;
+
 #[derive(Serialize)]
 struct Body {
     kind: &'static str,
@@ -80,7 +84,7 @@ impl Charted for LiarsDice {
                 let total: f64 = by_count.values().map(|(_, weight)| weight).sum();
                 Some(short(by_count.values().map(|(dice, w)| w * of(dice)).sum::<f64>() / total))
             };
-            let bluff = mean(&|dice| f64::from(chance_of(self, bid, dice, others) < 0.5 - 1e-12));
+            let bluff = mean(&|dice| f64::from(chance_of(self, bid, dice, others) <= BLUFF_CHANCE));
             (bluff, mean(&|dice| 1.0 - chance_of(self, bid, dice, others)))
         };
         let look = |&(action, row): &(Action, &[f64])| match (action, known.standing) {
