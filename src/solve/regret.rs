@@ -17,8 +17,6 @@ pub(crate) trait Lanes: Copy + Add<Output = Self> + Mul<Output = Self> {
     fn negative_part(self) -> Self;
     /// Zero where the magnitude nears the denormal range, in which arithmetic is slow.
     fn flushed(self) -> Self;
-    /// The same kind of number, with `value` in every lane.
-    fn filled(self, value: f64) -> Self;
 }
 
 impl Lanes for f64 {
@@ -35,11 +33,6 @@ impl Lanes for f64 {
     #[inline(always)]
     fn flushed(self) -> Self {
         if self.abs() < 1e-200 { 0.0 } else { self }
-    }
-
-    #[inline(always)]
-    fn filled(self, value: f64) -> Self {
-        value
     }
 }
 
@@ -97,18 +90,20 @@ pub(crate) struct Step<L> {
 }
 
 impl Step<f64> {
+    pub fn narrowed(self) -> Step<f32> {
+        self.map(|coefficient| coefficient as f32)
+    }
+}
+
+impl<L> Step<L> {
     /// The same coefficients in another number type.
     #[inline(always)]
-    pub fn spread_like<L: Lanes>(self, like: L) -> Step<L> {
+    pub fn map<M>(self, convert: impl Fn(L) -> M) -> Step<M> {
         Step {
-            keep_positive: like.filled(self.keep_positive),
-            keep_negative: like.filled(self.keep_negative),
-            prediction: like.filled(self.prediction),
+            keep_positive: convert(self.keep_positive),
+            keep_negative: convert(self.keep_negative),
+            prediction: convert(self.prediction),
         }
-    }
-
-    pub fn custom(keep_positive: f64, keep_negative: f64, prediction: f64) -> Self {
-        Step { keep_positive, keep_negative, prediction }
     }
 }
 

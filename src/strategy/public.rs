@@ -16,7 +16,7 @@ pub(crate) const MAX_PUBLIC_DEPTH: usize = 400;
 pub(crate) struct PublicStrategy {
     /// The weight of each hand if the player chooses it; else empty.
     pub choice: Vec<f64>,
-    /// In preorder, so the root, if it is stored, comes first.
+    /// The root, if it is stored, comes first. The replies to several openings may share children.
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     /// At the player's own nodes, for each edge, a weight for each hand. A hand takes the edges in
@@ -57,6 +57,22 @@ impl PublicStrategy {
     /// Makes `child` follow the edge with this index.
     pub fn link(&mut self, parent: Spot, edge: usize, child: Spot) {
         self.edges[self.nodes[parent.0 as usize].edges + edge].child = child;
+    }
+
+    /// Answers the opening `to` as the opening `from` is answered, under the ascending `numbers` that
+    /// the replies have there. The root must be another player's.
+    pub fn copy_reply(&mut self, from: Step, to: Step, numbers: &[Option<Step>]) {
+        let Some((edges, weights)) = self.ranges(self.child(self.root(), from)) else { return };
+        let renumbered =
+            |edge: &Edge| Some(Edge { action: numbers[usize::from(edge.action)]?, ..*edge });
+        let copies: Option<Vec<Edge>> = self.edges[edges].iter().map(renumbered).collect();
+        let Some(copies) = copies else { return };
+        let child = self.push_node(std::iter::empty(), &[]);
+        self.edges.extend(copies);
+        self.weights.extend_from_within(weights);
+        let place = self.edges[..self.nodes[1].edges].partition_point(|edge| edge.action < to);
+        self.edges.insert(place, Edge { action: to, child });
+        self.nodes[1..].iter_mut().for_each(|node| node.edges += 1);
     }
 
     pub fn root(&self) -> Spot {
@@ -139,7 +155,10 @@ impl PublicStrategy {
         };
         let mut cursor = rules.cursor();
         let hands = rules.hands(player).count();
-        if choice_fits && self.fits(&mut *cursor, player, hands, self.root(), &mut 0) {
+        // Shared nodes are walked once for each opening, and no file may make that more.
+        let openings = self.node(self.root()).map_or(0, |(edges, _)| edges.len());
+        let mut visits = self.nodes.len() * openings.max(1);
+        if choice_fits && self.fits(&mut *cursor, player, hands, self.root(), &mut visits) {
             return Ok(());
         }
         Err(Error::strategy(format!(
@@ -155,18 +174,18 @@ impl PublicStrategy {
         player: usize,
         hands: usize,
         spot: Spot,
-        seen: &mut u32,
+        visits: &mut usize,
     ) -> bool {
         if spot == Spot::OUTSIDE {
             return true;
         }
         let turn = cursor.turn();
         let is_placed =
-            spot.0 == *seen && turn != Turn::Over && cursor.path().len() <= MAX_PUBLIC_DEPTH;
+            *visits > 0 && turn != Turn::Over && cursor.path().len() <= MAX_PUBLIC_DEPTH;
         let Some((edges, weights)) = self.node(spot).filter(|_| is_placed) else {
             return false;
         };
-        *seen += 1;
+        *visits -= 1;
         let is_own = turn == Turn::Player(player);
         let actions_fit = edges.is_sorted_by(|a, b| a.action < b.action)
             && edges.last().is_none_or(|last| last.action < cursor.actions());
@@ -177,7 +196,7 @@ impl PublicStrategy {
             let redealt = if is_own { cursor.redeal(edge.action) } else { None };
             cursor.push(edge.action);
             let fits =
-                self.fits(cursor, player, redealt.map_or(hands, <[f64]>::len), edge.child, seen);
+                self.fits(cursor, player, redealt.map_or(hands, <[f64]>::len), edge.child, visits);
             if fits {
                 cursor.pop();
             }

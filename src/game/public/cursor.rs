@@ -2,16 +2,24 @@
 //!
 //! A call here serves all hands of a node, which makes its cost vanish beside the vector work.
 
+use std::hash::{Hash, Hasher};
+
+use smallvec::SmallVec;
+
 use super::{DefaultAction, Grouping, Hands, PublicGame};
 use crate::Turn;
 
 /// The number of a public action, as it is stored.
 pub(crate) type Step = u16;
 
+/// All that a public state feeds to a hasher, which tells it from every other state.
+pub(crate) type StateKey = SmallVec<[u8; 64]>;
+
 pub(crate) trait Rules: Sync {
     fn players(&self) -> usize;
     fn hands(&self, player: usize) -> Hands<'_>;
     fn constant_sum(&self) -> Option<f64>;
+    fn quiet_openings(&self) -> Vec<usize>;
     /// A cursor at the root.
     fn cursor(&self) -> Box<dyn Cursor<'_> + '_>;
 }
@@ -25,6 +33,7 @@ pub(crate) enum Defaults<'a> {
 /// A place in the public tree that can move down and back up. The methods are [`PublicGame`]'s.
 pub(crate) trait Cursor<'g>: Send {
     fn path(&self) -> &[Step];
+    fn key(&self) -> StateKey;
     fn push(&mut self, action: Step);
     fn pop(&mut self);
     fn turn(&self) -> Turn;
@@ -65,9 +74,25 @@ impl<G: PublicGame> Rules for G {
         crate::Game::constant_sum(self)
     }
 
+    fn quiet_openings(&self) -> Vec<usize> {
+        PublicGame::quiet_openings(self)
+    }
+
     fn cursor(&self) -> Box<dyn Cursor<'_> + '_> {
         let states = vec![self.public_start()];
         Box::new(Typed { game: self, states, path: Vec::new(), defaults: Vec::new() })
+    }
+}
+
+struct Recorder(StateKey);
+
+impl Hasher for Recorder {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.len() as u64
     }
 }
 
@@ -88,6 +113,12 @@ impl<G: PublicGame> Typed<'_, G> {
 impl<'g, G: PublicGame> Cursor<'g> for Typed<'g, G> {
     fn path(&self) -> &[Step] {
         &self.path
+    }
+
+    fn key(&self) -> StateKey {
+        let mut recorder = Recorder(StateKey::new());
+        self.here().hash(&mut recorder);
+        recorder.0
     }
 
     fn push(&mut self, action: Step) {

@@ -2,7 +2,7 @@
 
 mod cursor;
 
-pub(crate) use cursor::{Cursor, Defaults, Rules, Step};
+pub(crate) use cursor::{Cursor, Defaults, Rules, StateKey, Step};
 
 use super::{Game, Turn};
 use crate::{Error, Result};
@@ -16,8 +16,9 @@ use crate::{Error, Result};
 /// Hands and public actions are numbered from 0. The public actions that are legal for a hand must
 /// be, in order, the base trait's actions at the matching view.
 pub trait PublicGame: Game {
-    /// What everyone knows.
-    type Public: Clone + Send;
+    /// What everyone knows. Histories that lead to one state share some of the solver's work, which
+    /// tells states apart by all that they feed to a hasher; so derive `Hash`.
+    type Public: Clone + Send + std::hash::Hash;
 
     /// How `player` comes by a hand before the public play begins.
     fn hands(&self, player: usize) -> Hands<'_>;
@@ -87,6 +88,14 @@ pub trait PublicGame: Game {
     /// number of lines that must be stored to play on well after it. It affects speed alone.
     fn priority(&self, _public: &Self::Public, _action: usize) -> f64 {
         1.0
+    }
+
+    /// Numbers `n` such that the first `n` opening actions are so safe, and so little of a threat,
+    /// that it hardly matters which of them is taken. A solver for two players then stores one
+    /// answer to all of them, and goes on to a smaller `n` once that holds it back. It affects speed
+    /// alone.
+    fn quiet_openings(&self) -> Vec<usize> {
+        Vec::new()
     }
 }
 

@@ -86,12 +86,9 @@ impl LiarsDice {
             .map(|bid| chance_of(&options, bid.face(), bid.quantity(), options.total_dice()))
             .collect();
         // Each higher bid that is likely enough to be made multiplies the lines that can follow.
-        let kappa: f64 = std::env::var("KAPPA").map_or(0.5, |s| s.parse().unwrap());
-        let pw: f64 = std::env::var("PW").map_or(1.0, |s| s.parse().unwrap());
         let mut lines = vec![1.0; odds.len()];
         for rung in (0..odds.len()).rev() {
-            let follow =
-                |&next: &u16| kappa * odds[usize::from(next)].powf(pw) * lines[usize::from(next)];
+            let follow = |&next: &u16| 0.5 * odds[usize::from(next)] * lines[usize::from(next)];
             lines[rung] = 1.0 + ladder.raises(Some(rung as u16)).iter().map(follow).sum::<f64>();
         }
         let priorities = lines.into_iter().map(f64::recip).collect();

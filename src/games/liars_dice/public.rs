@@ -4,9 +4,12 @@ use smallvec::{SmallVec, smallvec};
 
 use super::round::Phase;
 use super::table::Choice;
-use super::{Action, LiarsDice, Table, View};
+use super::{Action, LiarsDice, Raise, Table, View};
 use crate::Turn;
 use crate::game::{DefaultAction, Grouping, Hands, Place, PublicGame};
+
+/// A bid that is true this often, when no die is known, is seldom worth calling.
+const SAFE_ODDS: f64 = 0.6;
 
 impl PublicGame for LiarsDice {
     type Public = Table;
@@ -82,6 +85,21 @@ impl PublicGame for LiarsDice {
             Choice::LayOpen(_) => self.raises(table)[0],
         };
         self.shared.priorities[usize::from(rung)]
+    }
+
+    fn quiet_openings(&self) -> Vec<usize> {
+        // Under the other rules a safe bid can take most of the ladder away.
+        if !matches!(self.shared.options.raise, Raise::Quantity | Raise::Perudo | Raise::Bluff) {
+            return Vec::new();
+        }
+        let (wild, openings) = (self.shared.options.wild, self.shared.ladder.raises(None));
+        let top = self.faces().rfind(|&face| Some(face) != wild);
+        let ends_safe_quantity = |&count: &usize| {
+            let rung = openings[count - 1];
+            Some(self.shared.ladder.bid(rung).face()) == top
+                && self.shared.odds[usize::from(rung)] >= SAFE_ODDS
+        };
+        (2..openings.len()).filter(ends_safe_quantity).collect()
     }
 
     fn locate(&self, _player: usize, view: &View) -> Option<Place> {

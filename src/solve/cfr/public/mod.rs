@@ -1,15 +1,21 @@
 //! CFR on a public tree that grows where best responses gain.
 
+mod atlas;
+mod best;
 mod build;
+mod choice;
 mod grow;
 mod kernels;
 mod node;
+mod offers;
+mod opening;
 mod persist;
 mod run;
 mod showdown;
 mod side;
 mod survey;
 mod traverse;
+mod vector;
 
 use std::time::{Duration, Instant};
 
@@ -64,7 +70,7 @@ impl<G: Game> Engine<G> for PublicEngine<'_> {
 
     fn time_to_finish(&self) -> Duration {
         // A round may end in the next call, and the outcome surveys and evaluates once more.
-        self.review_time * 3
+        self.review_time * (6 + self.state.repeats() as u32) / 3
     }
 
     fn outcome(&self) -> Result<Outcome<G>> {

@@ -3,12 +3,18 @@
 //! Each node owns its numbers and its children. So the tree grows and shrinks in place, and
 //! threads take disjoint subtrees with no locks.
 
-use super::kernels::{Block, LANES, blocks_for, floats};
+use std::sync::Arc;
+
+use super::atlas::{Exit, Exits};
+use super::showdown::Showdown;
+use super::vector::{Block, LANES, ZERO, blocks_for, floats};
 use crate::game::public::Step;
 use crate::strategy::{PublicStrategy, Spot};
 
 /// Allowance for the allocator's headers and alignment, for a node's three allocations.
 const NODE_OVERHEAD: usize = 160;
+/// About how many exits a node holds.
+pub(super) const USUAL_EXITS: usize = 3;
 
 #[derive(Clone, Default)]
 pub(super) struct Node {
@@ -23,38 +29,35 @@ pub(super) struct Node {
     pub numbers: Vec<Block>,
     /// Laid out like the strategy: 1 where the action is legal and else 0. Empty if all are legal.
     pub legal: Vec<Block>,
-    /// About how many blocks a traversal of the subtree touches.
+    /// Present if the traversal itself is to store the exits that some hand wants.
+    pub exits: Option<Arc<Exits>>,
+    /// About how many blocks a traversal of the subtree touches. Exits that come and go do not
+    /// change it, so neither does saving a run in the middle of a round.
     pub work: usize,
 }
 
 #[derive(Clone)]
 pub(super) struct Edge {
     pub action: Step,
-    /// The rounds for which no hand has taken it.
-    pub idle: u16,
     /// The probability of an action of chance.
     pub chance: f32,
     /// The new hands' probabilities, if the action replaces the mover's hand.
-    pub redeal: Option<Box<Redeal>>,
+    pub redeal: Option<Box<[Block]>>,
     pub target: Target,
-}
-
-#[derive(Clone)]
-pub(super) struct Redeal {
-    pub prior: Vec<Block>,
 }
 
 #[derive(Clone)]
 pub(super) enum Target {
     Node(Box<Node>),
     /// Default actions lead straight to the ending with this table.
-    Table(u32),
+    Table(Arc<Showdown>),
     /// Default play from here is walked by the game's own rules.
     Playout(Box<Playout>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Playout {
+    pub path: Vec<Step>,
     /// The number of each player's hands.
     pub hands: Vec<usize>,
     /// About how many nodes it has.
@@ -62,6 +65,10 @@ pub(super) struct Playout {
 }
 
 impl Edge {
+    pub fn new(action: Step, target: Target) -> Self {
+        Self { action, chance: 1.0, redeal: None, target }
+    }
+
     pub fn child(&self) -> Option<&Node> {
         if let Target::Node(child) = &self.target { Some(child) } else { None }
     }
@@ -71,21 +78,21 @@ impl Edge {
     }
 }
 
-/// Which of a node's two strategies is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Iterate {
-    Average,
-    Last,
-}
-
 /// The totals of a subtree.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Census {
-    pub edges: usize,
+    pub nodes: usize,
     pub bytes: usize,
+    /// The most blocks in a vector of hands.
+    pub width: usize,
+    /// The most such vectors that a traversal holds at once.
+    pub vectors: usize,
 }
 
 impl Node {
+    /// What a node costs beside its edges.
+    pub const BYTES: usize = size_of::<Self>() + NODE_OVERHEAD;
+
     /// The blocks of one edge's vector of hands.
     pub fn blocks(&self) -> usize {
         blocks_for(self.hands)
@@ -99,43 +106,98 @@ impl Node {
         [strategy, regrets, average]
     }
 
-    /// What one more edge costs, with its place in the best strategy and in a newer one.
+    /// What one more edge costs, with a share of the best strategy and of a newer one.
     pub fn edge_bytes(hands: usize) -> usize {
-        size_of::<Edge>()
-            + 16
-            + 3 * blocks_for(hands) * size_of::<Block>()
-            + 2 * hands * size_of::<f32>()
+        size_of::<Edge>() + 16 + 4 * blocks_for(hands) * size_of::<Block>()
     }
 
-    /// What a node costs beside its edges.
-    pub const BYTES: usize = size_of::<Self>() + NODE_OVERHEAD;
+    /// Where the edge of `action` is, or else where it belongs.
+    pub fn find(&self, action: Step) -> Result<usize, usize> {
+        self.edges.binary_search_by_key(&action, |edge| edge.action)
+    }
+
+    /// Puts an edge, unplayed so far, in its `place`. `legal` holds its marks, if it needs any.
+    pub fn insert(&mut self, place: usize, edge: Edge, legal: Option<Vec<Block>>) {
+        let (blocks, edges) = (self.blocks(), self.edges.len());
+        let mut numbers = Vec::with_capacity(3 * (edges + 1) * blocks);
+        for part in Self::parts(&mut self.numbers) {
+            numbers.extend_from_slice(&part[..place * blocks]);
+            numbers.resize(numbers.len() + blocks, ZERO);
+            numbers.extend_from_slice(&part[place * blocks..]);
+        }
+        self.numbers = numbers;
+        if legal.is_some() || !self.legal.is_empty() {
+            let all = Block([1.0; LANES]);
+            self.legal.resize(edges * blocks, all);
+            let at = place * blocks;
+            self.legal.splice(at..at, legal.unwrap_or_else(|| vec![all; blocks]));
+        }
+        self.edges.reserve_exact(1);
+        self.edges.insert(place, edge);
+    }
+
+    pub fn remove(&mut self, place: usize) {
+        let (blocks, edges) = (self.blocks(), self.edges.len());
+        for part in (0..3).rev() {
+            self.numbers
+                .drain((part * edges + place) * blocks..(part * edges + place + 1) * blocks);
+        }
+        self.numbers.shrink_to_fit();
+        if !self.legal.is_empty() {
+            self.legal.drain(place * blocks..(place + 1) * blocks);
+        }
+        self.edges.remove(place);
+    }
+
+    /// The first exit of `chain` that is answered by default, and its place, unless it is stored.
+    pub fn missing_exit<'a>(&self, chain: &'a [Exit]) -> Option<(&'a Exit, usize)> {
+        for exit in chain {
+            match self.find(exit.action) {
+                Err(place) => return Some((exit, place)),
+                Ok(place) if self.edges[place].child().is_none() => return None,
+                Ok(_) => {}
+            }
+        }
+        None
+    }
 
     /// Counts the subtree, and refreshes each node's [`work`](Self::work).
     pub fn census(&mut self) -> Census {
-        let own_bytes =
-            self.edges.len() * Self::edge_bytes(self.hands) + size_of_val(self.legal.as_slice());
-        let mut total = Census { edges: self.edges.len(), bytes: Self::BYTES + own_bytes };
-        self.work = self.edges.len() * (self.blocks() + 1);
+        let bytes = Self::BYTES
+            + self.edges.len() * Self::edge_bytes(self.hands)
+            + size_of_val(self.legal.as_slice());
+        let mut total = Census { nodes: 1, bytes, width: self.blocks(), vectors: 0 };
+        let (edge_work, has_exits) = (self.blocks() + 1, self.exits.is_some());
+        self.work = usize::from(has_exits) * USUAL_EXITS * edge_work;
         for edge in &mut self.edges {
-            total.bytes +=
-                edge.redeal.as_ref().map_or(0, |redeal| size_of_val(redeal.prior.as_slice()));
-            match &mut edge.target {
+            let prior = edge.redeal.as_deref().unwrap_or_default();
+            total.bytes += size_of_val(prior);
+            total.width = total.width.max(prior.len());
+            self.work += match &mut edge.target {
                 Target::Node(child) => {
                     let below = child.census();
-                    total = Census {
-                        edges: total.edges + below.edges,
-                        bytes: total.bytes + below.bytes,
-                    };
-                    self.work += child.work;
+                    total.nodes += below.nodes;
+                    total.bytes += below.bytes;
+                    total.width = total.width.max(below.width);
+                    total.vectors = total.vectors.max(below.vectors);
+                    edge_work + child.work
                 }
                 Target::Playout(playout) => {
-                    self.work += 8 * playout.nodes;
-                    total.bytes += NODE_OVERHEAD;
+                    total.bytes += 2 * NODE_OVERHEAD;
+                    edge_work + 8 * playout.nodes
                 }
-                Target::Table(_) => {}
-            }
+                Target::Table(_) => usize::from(!has_exits) * edge_work,
+            };
         }
+        let chains = self.exits.as_ref().map_or(0, |exits| exits.chains.len());
+        total.vectors += self.edges.len() + chains + 2;
         total
+    }
+
+    /// The number of edges in the subtree.
+    pub fn count_edges(&self) -> usize {
+        let below = self.edges.iter().filter_map(Edge::child).map(Self::count_edges);
+        self.edges.len() + below.sum::<usize>()
     }
 
     /// Calls `visit` on every node of the subtree, parents first.
@@ -145,8 +207,13 @@ impl Node {
     }
 
     fn vector(&self, part: usize, edge: usize) -> &[f32] {
-        &floats(&self.numbers)[(part * self.edges.len() + edge) * self.blocks() * LANES..]
-            [..self.hands]
+        let first = (part * self.edges.len() + edge) * self.blocks();
+        &floats(&self.numbers[first..])[..self.hands]
+    }
+
+    /// The probability with which each hand now takes an edge.
+    pub fn strategy(&self, edge: usize) -> &[f32] {
+        self.vector(0, edge)
     }
 
     /// The weights that the average gives to an edge: how often each hand has taken it.
@@ -154,26 +221,20 @@ impl Node {
         self.vector(2, edge)
     }
 
-    /// Replaces `out` by the weights of a strategy, for each edge one a hand. A hand that has never
-    /// got here has no average, and takes the last iterate.
-    pub fn weights(&self, iterate: Iterate, out: &mut Vec<f32>) {
+    /// Replaces `out` by the average's weights, for each edge one a hand. A hand that has never got
+    /// here has no average, and takes the current strategy.
+    pub fn weights(&self, out: &mut Vec<f32>) {
         let edges = self.edges.len();
         out.clear();
         out.resize((edges + 1) * self.hands, 0.0);
         let (weights, totals) = out.split_at_mut(edges * self.hands);
-        if iterate == Iterate::Average {
-            for edge in 0..edges {
-                totals
-                    .iter_mut()
-                    .zip(self.average(edge))
-                    .for_each(|(total, weight)| *total += weight);
-            }
+        for edge in 0..edges {
+            totals.iter_mut().zip(self.average(edge)).for_each(|(total, weight)| *total += weight);
         }
         for (edge, weights) in weights.chunks_exact_mut(self.hands).enumerate() {
-            let both = self.average(edge).iter().zip(self.vector(0, edge));
-            for ((weight, &total), (&average, &last)) in weights.iter_mut().zip(&*totals).zip(both)
-            {
-                *weight = if total > 0.0 { average } else { last };
+            let both = self.average(edge).iter().zip(self.strategy(edge));
+            for ((weight, &total), (&average, &now)) in weights.iter_mut().zip(&*totals).zip(both) {
+                *weight = if total > 0.0 { average } else { now };
             }
         }
         out.truncate(edges * self.hands);
@@ -183,13 +244,12 @@ impl Node {
     pub fn export(
         &self,
         player: usize,
-        iterate: Iterate,
         stored: &mut PublicStrategy,
         weights: &mut Vec<f32>,
     ) -> Spot {
         let mut kept: Vec<&Edge> = Vec::new();
         if self.mover == Some(player) {
-            self.weights(iterate, weights);
+            self.weights(weights);
             for (index, edge) in self.edges.iter().enumerate() {
                 let own = index * self.hands..(index + 1) * self.hands;
                 if weights[own.clone()].iter().any(|&weight| weight > 0.0) {
@@ -208,7 +268,7 @@ impl Node {
         let spot = stored.push_node(kept.iter().map(|edge| edge.action), weights);
         for (index, edge) in kept.iter().enumerate() {
             if let Some(child) = edge.child() {
-                let child = child.export(player, iterate, stored, weights);
+                let child = child.export(player, stored, weights);
                 stored.link(spot, index, child);
             }
         }

@@ -8,16 +8,16 @@ use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::build::Builder;
-use super::kernels::{Block, floats};
 use super::node::{Edge, Node, Target};
+use super::vector::{Block, floats};
 use crate::Turn;
 use crate::game::public::Step;
 use crate::strategy::MAX_PUBLIC_DEPTH;
 
 #[derive(Serialize, Deserialize)]
 struct Record<'a> {
-    /// Each edge's action, its idle rounds, and whether a node follows it.
-    edges: Vec<(Step, u16, bool)>,
+    /// Each edge's action, and whether a node follows it.
+    edges: Vec<(Step, bool)>,
     numbers: Cow<'a, [Block]>,
 }
 
@@ -29,11 +29,8 @@ pub(super) fn serialize<S: Serializer>(root: &Node, serializer: S) -> Result<S::
     }
     let mut list = serializer.serialize_seq(Some(preorder.len()))?;
     for node in preorder {
-        let edges = node.edges.iter().map(|edge| (edge.action, edge.idle, edge.child().is_some()));
-        list.serialize_element(&Record {
-            edges: edges.collect(),
-            numbers: Cow::Borrowed(&node.numbers),
-        })?;
+        let edges = node.edges.iter().map(|edge| (edge.action, edge.child().is_some())).collect();
+        list.serialize_element(&Record { edges, numbers: Cow::Borrowed(&node.numbers) })?;
     }
     list.end()
 }
@@ -47,47 +44,41 @@ pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
 
 fn assemble(records: &mut std::vec::IntoIter<Record>, depth: usize) -> Option<Node> {
     let record = records.next().filter(|_| depth <= MAX_PUBLIC_DEPTH)?;
-    let edge = |(action, idle, has_child)| {
+    let edge = |(action, has_child)| {
         let target = match has_child {
             true => Target::Node(Box::new(assemble(records, depth + 1)?)),
-            false => Target::Table(0),
+            false => Target::Playout(Box::default()),
         };
-        Some(Edge { action, idle, chance: 1.0, redeal: None, target })
+        Some(Edge::new(action, target))
     };
     let edges = record.edges.into_iter().map(edge).collect::<Option<_>>()?;
     Some(Node { edges, numbers: record.numbers.into_owned(), ..Node::default() })
 }
 
-/// Fills in what the rules determine at `node`, the builder's. Returns whether the tree fits them.
-pub(super) fn attach(builder: &mut Builder, node: &mut Node) -> bool {
+/// Builds `saved` again at the builder's node, with what the rules determine. `None` if it does not
+/// fit them.
+pub(super) fn attach(builder: &mut Builder, saved: Node) -> Option<Node> {
     if builder.cursor.turn() == Turn::Over {
-        return false;
+        return None;
     }
-    let Node { mover, hands, .. } = builder.bare_node();
-    (node.mover, node.hands) = (mover, hands);
-    let has = |action: &Step| node.edges.iter().any(|edge| edge.action == *action);
-    let mut fits = node.numbers.len() == 3 * node.edges.len() * node.blocks()
-        && floats(&node.numbers).iter().all(|number| number.is_finite())
-        && node.edges.is_sorted_by(|a, b| a.action < b.action)
-        && node.edges.last().is_some_and(|last| last.action < builder.cursor.actions())
-        && builder.default_actions().iter().all(has);
-    for edge in &mut node.edges {
+    let mut node = builder.bare_node();
+    let mut fits = saved.numbers.len() == 3 * saved.edges.len() * node.blocks()
+        && floats(&saved.numbers).iter().all(|number| number.is_finite())
+        && saved.edges.is_sorted_by(|a, b| a.action < b.action)
+        && saved.edges.last().is_some_and(|last| last.action < builder.cursor.actions())
+        && builder.default_actions().iter().all(|&action| saved.find(action).is_ok());
+    for Edge { action, target, .. } in saved.edges {
         if !fits {
-            return false;
+            break;
         }
-        let Edge { action, idle, .. } = *edge;
-        let target = std::mem::replace(&mut edge.target, Target::Table(0));
-        let attached = builder.edge(action, |builder| match target {
-            Target::Node(mut child) => {
-                fits = attach(builder, &mut child);
-                Target::Node(child)
+        builder.add_edge(&mut node, action, |builder| match target {
+            Target::Node(child) => {
+                let child = attach(builder, *child);
+                fits = child.is_some();
+                Target::Node(Box::new(child.unwrap_or_default()))
             }
             _ => builder.leaf(),
         });
-        *edge = Edge { idle, ..attached };
     }
-    if fits {
-        builder.mark_legal(node);
-    }
-    fits
+    fits.then_some(Node { numbers: saved.numbers, ..node })
 }

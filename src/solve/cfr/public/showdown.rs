@@ -1,201 +1,203 @@
-//! Endings as small tables, so that the traversal need not ask the game.
+//! An ending as a small table, so that the traversal need not ask the game.
 //!
 //! A showdown is linear in each other player's reach. Asking the game about one group of each at a
-//! time therefore gives all there is to know, and endings with equal tables share one.
+//! time therefore gives all there is to know.
 
 use std::sync::Arc;
 
-use pulp::Simd;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::kernels::{self, Block, LANES, floats};
+use super::kernels::{self, MAX_GROUPS};
+use super::vector::{Block, Groups, Isa, LANES, ZERO, blocks_for, floats, padded};
 use crate::game::public::{Cursor, Grouping};
 
 /// The most combinations of the others' groups that are tabulated.
 const MAX_ROWS: usize = 256;
 
-#[derive(Clone)]
 pub(super) struct Showdown {
-    players: Vec<Side>,
+    parts: Vec<Part>,
 }
 
 /// One player's part of a table.
-#[derive(Clone)]
-struct Side {
-    /// Each hand's group number; `None` where each hand is its own group.
-    group_of: Option<Arc<[Block]>>,
+struct Part {
+    /// Each hand's group; `None` where each hand is its own.
+    group_of: Option<Arc<[Groups]>>,
     groups: usize,
-    /// For each combination of the others' groups, the payoff of each own group.
+    /// For each combination of the others' groups, a padded vector of the own groups' payoffs.
     rows: Vec<Block>,
 }
 
 impl Showdown {
+    /// The table of the ending at `cursor`, where the players have so many `hands`, if it is small.
+    /// `numbers` gives a grouping in the form that [`group_numbers`] makes.
+    pub fn tabulate(
+        cursor: &dyn Cursor,
+        hands: &[usize],
+        mut numbers: impl FnMut(&Grouping) -> Arc<[Groups]>,
+    ) -> Option<Self> {
+        let groupings: Vec<_> = (0..hands.len()).map(|player| cursor.grouping(player)).collect();
+        let count =
+            |(grouping, &hands): (&Option<&Grouping>, _)| grouping.map_or(hands, Grouping::groups);
+        let groups: Vec<usize> = groupings.iter().zip(hands).map(count).collect();
+        let combinations = groups.iter().try_fold(1, |all: usize, &own| all.checked_mul(own))?;
+        if groups.iter().any(|&own| own > MAX_GROUPS || combinations / own > MAX_ROWS) {
+            return None;
+        }
+        // Two players with few hands are quickest served by a row a hand, with no sums at all.
+        let by_hand = hands.len() == 2 && hands.iter().all(|&hands| hands <= LANES);
+        let part = |player: usize| {
+            let rows = probe(cursor, &groups, player);
+            if !by_hand {
+                let group_of = groupings[player].map(&mut numbers);
+                let rows = rows.into_iter().flat_map(|row| padded(row.into_iter())).collect();
+                return Part { group_of, groups: groups[player], rows };
+            }
+            let groups_of = |player: usize| {
+                let group =
+                    |hand: usize| groupings[player].map_or(hand, |g| g.of_hand()[hand].into());
+                (0..hands[player]).map(group).collect::<Vec<usize>>()
+            };
+            let own = groups_of(player);
+            let row = |other: usize| padded(own.iter().map(|&own| rows[other][own]));
+            let rows = groups_of(1 - player).into_iter().flat_map(row).collect();
+            Part { group_of: None, groups: hands[player], rows }
+        };
+        Some(Self { parts: (0..hands.len()).map(part).collect() })
+    }
+
+    /// Equal for equal tables, as long as equal groupings are one object.
+    pub fn contents(&self) -> Vec<usize> {
+        let mut words = Vec::new();
+        for part in &self.parts {
+            words.extend([part.groups, part.grouping_id()]);
+            words.extend(floats(&part.rows).iter().map(|payoff| payoff.to_bits() as usize));
+        }
+        words
+    }
+
+    /// Whether `player` gets at least as much here as in `other`, whatever the hands.
+    pub fn dominates(&self, other: &Self, player: usize) -> bool {
+        let shape = |part: &Part| (part.groups, part.grouping_id());
+        let (own, others) = (floats(&self.parts[player].rows), floats(&other.parts[player].rows));
+        self.parts.iter().map(shape).eq(other.parts.iter().map(shape))
+            && own.iter().zip(others).all(|(own, other)| own >= other)
+    }
+
+    /// The largest amount that `player` wins or loses.
+    pub fn stakes(&self, player: usize) -> f32 {
+        floats(&self.parts[player].rows).iter().fold(0.0, |most, payoff| payoff.abs().max(most))
+    }
+
     /// Adds to `out` what each of `player`'s hands wins against the others' `reaches`.
     #[inline(always)]
-    pub fn add_values<S: Simd>(
+    pub fn add_values<I: Isa>(
         &self,
-        simd: S,
+        isa: I,
         player: usize,
         reaches: &[&[Block]],
         out: &mut [Block],
     ) {
-        let own = &self.players[player];
-        let mut by_group = [Block::default()];
-        let mut sums = [0.0; LANES];
-        if let [_, _] = reaches {
-            let weights = self.players[1 - player].weights(simd, reaches[1 - player], &mut sums);
-            for (row, &weight) in own.rows.iter().zip(weights) {
-                kernels::add_scaled(simd, &mut by_group, std::slice::from_ref(row), weight);
-            }
-        } else {
-            let mut products = SmallVec::<[f32; 64]>::from_elem(1.0, 1);
-            for (other, (side, reach)) in self.players.iter().zip(reaches).enumerate() {
-                if other != player {
-                    products = outer_product(&products, side.weights(simd, reach, &mut sums));
-                }
-            }
-            for (row, &weight) in own.rows.iter().zip(&products) {
-                kernels::add_scaled(simd, &mut by_group, std::slice::from_ref(row), weight);
-            }
-        }
-        match &own.group_of {
-            Some(group_of) => {
-                kernels::add_by_group(simd, &by_group[0].0[..own.groups], group_of, out)
-            }
-            None => kernels::add_scaled(simd, out, &by_group, 1.0),
-        }
+        let own = &self.parts[player];
+        let [first, second] = self.parts.as_slice() else {
+            return isa.enter(
+                #[inline(always)]
+                || self.add_values_among_many(isa, player, reaches, out),
+            );
+        };
+        let (other, reach) = if player == 0 { (second, reaches[1]) } else { (first, reaches[0]) };
+        let mut sums = [0.0; MAX_GROUPS];
+        own.add_rows(isa, other.weights(isa, reach, &mut sums), out);
     }
-}
 
-#[inline(always)]
-fn outer_product(a: &[f32], b: &[f32]) -> SmallVec<[f32; 64]> {
-    let mut products = SmallVec::from_elem(0.0, a.len() * b.len());
-    for (row, a) in products.chunks_exact_mut(b.len()).zip(a) {
-        row.iter_mut().zip(b).for_each(|(product, b)| *product = a * b);
-    }
-    products
-}
-
-impl Side {
     #[inline(always)]
-    fn weights<'a, S: Simd>(
+    fn add_values_among_many<I: Isa>(
         &self,
-        simd: S,
-        reach: &'a [Block],
-        sums: &'a mut [f32; LANES],
-    ) -> &'a [f32] {
+        isa: I,
+        player: usize,
+        reaches: &[&[Block]],
+        out: &mut [Block],
+    ) {
+        let (mut sums, mut products) = ([0.0; MAX_GROUPS], SmallVec::<[f32; MAX_ROWS]>::new());
+        products.push(1.0);
+        for (other, (part, reach)) in self.parts.iter().zip(reaches).enumerate().rev() {
+            if other != player {
+                let (weights, known) = (part.weights(isa, reach, &mut sums), products.len());
+                products.resize(known * weights.len(), 0.0);
+                let (first, rest) = products.split_at_mut(known);
+                for (row, weight) in rest.chunks_exact_mut(known).zip(&weights[1..]) {
+                    row.iter_mut().zip(&*first).for_each(|(slot, known)| *slot = known * weight);
+                }
+                first.iter_mut().for_each(|slot| *slot *= weights[0]);
+            }
+        }
+        self.parts[player].add_rows(isa, &products, out);
+    }
+}
+
+impl Part {
+    fn grouping_id(&self) -> usize {
+        self.group_of.as_ref().map_or(0, |groups| groups.as_ptr().addr())
+    }
+
+    /// The reach of each group.
+    #[inline(always)]
+    fn weights<'a, I: Isa>(&self, isa: I, reach: &'a [Block], sums: &'a mut [f32]) -> &'a [f32] {
         let Some(group_of) = &self.group_of else {
             return &floats(reach)[..self.groups];
         };
-        kernels::sum_by_group(simd, reach, group_of, &mut sums[..self.groups]);
+        kernels::sum_by_group(isa, reach, group_of, &mut sums[..self.groups]);
         &sums[..self.groups]
     }
-}
 
-/// The tables of one tree.
-#[derive(Clone, Default)]
-pub(super) struct Showdowns {
-    tables: Vec<Showdown>,
-    /// By the groupings' ids and the bits of the payoffs.
-    known: FxHashMap<Vec<usize>, u32>,
-    groupings: FxHashMap<usize, Arc<[Block]>>,
-    bytes: usize,
-}
-
-impl Showdowns {
     #[inline(always)]
-    pub fn get(&self, table: u32) -> &Showdown {
-        &self.tables[table as usize]
+    fn add_rows<I: Isa>(&self, isa: I, weights: &[f32], out: &mut [Block]) {
+        if self.groups <= LANES {
+            self.add_rows_of_width::<I, 1>(isa, weights, out);
+        } else {
+            self.add_rows_of_width::<I, 2>(isa, weights, out);
+        }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.bytes
+    #[inline(always)]
+    fn add_rows_of_width<I: Isa, const WIDTH: usize>(
+        &self,
+        isa: I,
+        weights: &[f32],
+        out: &mut [Block],
+    ) {
+        let mut by_group = [ZERO; WIDTH];
+        for (row, &weight) in self.rows.as_chunks::<WIDTH>().0.iter().zip(weights) {
+            kernels::add_scaled(isa, &mut by_group, row, weight);
+        }
+        match &self.group_of {
+            Some(group_of) => kernels::add_by_group(isa, &by_group, group_of, out),
+            None => kernels::add_scaled(isa, out, &by_group, 1.0),
+        }
     }
+}
 
-    /// The table of the ending at `cursor`, where the players have so many `hands`, if it is small.
-    pub fn tabulate(&mut self, cursor: &dyn Cursor, hands: &[usize]) -> Option<u32> {
-        let groupings: SmallVec<[_; 4]> =
-            (0..hands.len()).map(|player| cursor.grouping(player)).collect();
-        let count =
-            |(grouping, &hands): (&Option<&Grouping>, _)| grouping.map_or(hands, Grouping::groups);
-        let groups: SmallVec<[usize; 4]> = groupings.iter().zip(hands).map(count).collect();
-        let combinations =
-            groups.iter().try_fold(1, |all: usize, &groups| all.checked_mul(groups))?;
-        if groups.iter().any(|&groups| groups > LANES || combinations / groups > MAX_ROWS) {
-            return None;
-        }
-        let rows: Vec<Vec<Block>> =
-            (0..hands.len()).map(|player| probe(cursor, &groups, player)).collect();
-        let mut key: Vec<usize> =
-            groupings.iter().map(|grouping| grouping.map_or(0, Grouping::id)).collect();
-        key.extend_from_slice(&groups);
-        for (rows, &groups) in rows.iter().zip(&groups) {
-            key.extend(
-                rows.iter()
-                    .flat_map(|row| &row.0[..groups])
-                    .map(|payoff| payoff.to_bits() as usize),
-            );
-        }
-        if let Some(&table) = self.known.get(&key) {
-            return Some(table);
-        }
-        self.bytes += size_of_val(key.as_slice())
-            + rows.iter().map(|rows| size_of_val(rows.as_slice())).sum::<usize>();
-        // Two players with few hands are quickest served by a row a hand, with no sums at all.
-        let by_hand = hands.len() == 2 && hands.iter().all(|&hands| hands <= LANES);
-        let side = |(player, rows): (usize, Vec<Block>)| match by_hand {
-            true => ungrouped(&rows, &groupings, hands, player),
-            false => Side {
-                group_of: groupings[player].map(|g| self.numbers(g)),
-                groups: groups[player],
-                rows,
-            },
-        };
-        let players = rows.into_iter().enumerate().map(side).collect();
-        self.tables.push(Showdown { players });
-        self.known.insert(key, self.tables.len() as u32 - 1);
-        Some(self.tables.len() as u32 - 1)
-    }
-
-    fn numbers(&mut self, grouping: &Grouping) -> Arc<[Block]> {
-        let numbers =
-            || kernels::padded(grouping.of_hand().iter().map(|&group| group.into())).into();
-        self.groupings.entry(grouping.id()).or_insert_with(numbers).clone()
-    }
+/// Each hand's group. The padding copies the last hand, so that it wants nothing of its own.
+pub(super) fn group_numbers(grouping: &Grouping) -> Arc<[Groups]> {
+    let of_hand = grouping.of_hand();
+    let group = |hand: usize| of_hand[hand.min(of_hand.len() - 1)].into();
+    let block = |block: usize| Groups(std::array::from_fn(|lane| group(block * LANES + lane)));
+    (0..blocks_for(of_hand.len())).map(block).collect()
 }
 
 /// Asks the game what `player`'s groups win against each combination of the others' groups.
-fn probe(cursor: &dyn Cursor, groups: &[usize], player: usize) -> Vec<Block> {
+fn probe(cursor: &dyn Cursor, groups: &[usize], player: usize) -> Vec<Vec<f64>> {
     // A window on this is a vector with a 1 in any chosen place.
-    let mut spike = [0.0; 2 * LANES];
-    spike[LANES] = 1.0;
+    let mut spike = [0.0; 2 * MAX_GROUPS];
+    spike[MAX_GROUPS] = 1.0;
     let row = |mut combination: usize| {
         let mut reaches: SmallVec<[&[f64]; 4]> = SmallVec::from_elem(&spike[..0], groups.len());
         for other in (0..groups.len()).rev().filter(|&other| other != player) {
-            reaches[other] = &spike[LANES - combination % groups[other]..][..groups[other]];
+            reaches[other] = &spike[MAX_GROUPS - combination % groups[other]..][..groups[other]];
             combination /= groups[other];
         }
-        let mut values = [0.0; LANES];
-        cursor.showdown(player, &reaches, &mut values[..groups[player]]);
-        Block(values.map(|value| value as f32))
+        let mut values = vec![0.0; groups[player]];
+        cursor.showdown(player, &reaches, &mut values);
+        values
     };
     (0..groups.iter().product::<usize>() / groups[player]).map(row).collect()
-}
-
-fn ungrouped(
-    rows: &[Block],
-    groupings: &[Option<&Grouping>],
-    hands: &[usize],
-    player: usize,
-) -> Side {
-    let group =
-        |player: usize, hand: usize| groupings[player].map_or(hand, |g| g.of_hand()[hand].into());
-    let row = |other_hand: usize| {
-        let payoffs = &rows[group(1 - player, other_hand)].0;
-        Block(std::array::from_fn(|hand| {
-            if hand < hands[player] { payoffs[group(player, hand)] } else { 0.0 }
-        }))
-    };
-    Side { group_of: None, groups: hands[player], rows: (0..hands[1 - player]).map(row).collect() }
 }

@@ -3,25 +3,42 @@
 
 use smallvec::SmallVec;
 
-use super::node::{Iterate, Node};
+use super::atlas::Atlas;
+use super::knob;
+use super::node::Node;
+use super::offers::Offers;
+use super::side::Side;
 use crate::Turn;
-use crate::eval::public::{BestByGroup, Walker, add, dot, keep_best, normalise_hands};
-use crate::game::public::{Grouping, Hands, Rules, Step};
+use crate::eval::public::{Walker, add, dot, keep_best, normalise_hands};
+use crate::game::public::{Hands, Rules, Step};
 
 /// Stands for a hand that was redealt below, so that every hand above shares in the gain.
 const ANY_HAND: u32 = u32::MAX;
 
-/// What a survey looks for.
-#[derive(Clone, Copy)]
-pub(super) struct Brief {
-    pub player: usize,
-    pub iterate: Iterate,
+/// A player's part in a tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Guarded,
+    Free,
+    Sharing,
+}
+
+impl Role {
     /// The power of the game's priorities in a candidate's score.
-    pub thrift: f64,
-    /// Candidates that score less are not recorded.
-    pub floor: f64,
-    /// The most claims held at once, which bounds the memory.
-    pub capacity: usize,
+    fn thrift(self) -> f64 {
+        match self {
+            Self::Guarded => knob!("THR", 1.0),
+            Self::Free => 0.0,
+            Self::Sharing => knob!("THN", 0.5),
+        }
+    }
+
+    /// What a gain counts for if a hand would have to change its play further up to get it. The
+    /// free player has hardly been tested on such lines, so for the guarded one most of these gains
+    /// are illusory. They must count for something, or growth would stop short of an equilibrium.
+    fn trust(self) -> f64 {
+        if self == Self::Guarded { knob!("BETA", 0.003) } else { knob!("BETAN", 1.0) }
+    }
 }
 
 pub(super) struct Findings {
@@ -29,7 +46,7 @@ pub(super) struct Findings {
     pub played: f64,
     /// By the best response among the stored actions.
     pub stored: f64,
-    /// By the best response in the whole game.
+    /// By the best response in the whole game. For a guarded player it may be too low.
     pub best: f64,
     pub candidates: Vec<Candidate>,
 }
@@ -70,24 +87,39 @@ impl Values {
     }
 }
 
-/// Surveys the tree at `root`, given the probability of each player's hands there.
+/// The way to a node.
+#[derive(Clone, Copy)]
+struct Trail<'a> {
+    /// The weight of each of the player's hands.
+    prior: &'a [f64],
+    /// How often the player's average brings each hand here.
+    own: &'a [f64],
+    /// The probability of the public chance actions so far.
+    chance: f64,
+}
+
+/// Surveys `side` for `player`, given the probability of each player's hands at the root. At most
+/// `capacity` claims are held at once, which bounds the memory.
 pub(super) fn survey(
     rules: &dyn Rules,
-    root: &Node,
+    side: &Side,
     first_reaches: &[Vec<f64>],
-    brief: Brief,
+    player: usize,
+    capacity: usize,
 ) -> Findings {
-    let mut walker = Walker::new(rules, &[], brief.player, true);
+    let mut walker = Walker::new(rules, &[], player, true);
     for (player, reach) in first_reaches.iter().enumerate() {
         walker.at.set_reach(player, reach.iter().copied());
     }
-    let own = &first_reaches[brief.player];
-    let is_chosen = matches!(rules.hands(brief.player), Hands::Chosen(_));
-    let prior = if is_chosen { vec![1.0; own.len()] } else { own.clone() };
+    let (own, role, floor) = (&first_reaches[player], side.role(player), side.floors[player]);
+    let is_chosen = matches!(rules.hands(player), Hands::Chosen(_));
+    let prior = &if is_chosen { vec![1.0; own.len()] } else { own.clone() };
+    let (candidates, claims, weights) = Default::default();
+    let (atlas, players) = (&*side.atlas, rules.players());
     let mut survey =
-        Survey { walker, brief, candidates: Vec::new(), claims: Vec::new(), weights: Vec::new() };
+        Survey { walker, atlas, players, role, floor, capacity, candidates, claims, weights };
     let mut values = Values(vec![0.0; 3 * own.len()]);
-    survey.add_values(Some(root), &prior, 1.0, &mut values);
+    survey.add_values(Some(&side.root), Trail { prior, own, chance: 1.0 }, &mut values);
 
     let [played, stored, best] = values.parts();
     let total = |values: &[f64]| match is_chosen {
@@ -101,15 +133,19 @@ pub(super) fn survey(
         let gain =
             value.map_or(claim.gain.into(), |value| (value - stored).clamp(0.0, claim.gain.into()));
         let candidate = &mut candidates[claim.candidate as usize];
-        candidate.score += gain * candidate.discount;
+        candidate.score += role.trust() * gain * candidate.discount;
     }
-    candidates.retain(|candidate| candidate.score > brief.floor);
+    candidates.retain(|candidate| candidate.score > floor);
     Findings { played, stored, best: total(best_values), candidates }
 }
 
 struct Survey<'g> {
     walker: Walker<'g>,
-    brief: Brief,
+    atlas: &'g Atlas,
+    players: usize,
+    role: Role,
+    floor: f64,
+    capacity: usize,
     candidates: Vec<Candidate>,
     /// Those of a subtree lie together, so each own node can thin out those below it.
     claims: Vec<Claim>,
@@ -121,9 +157,8 @@ impl<'g> Survey<'g> {
         Values(self.walker.at.buffer(3 * hands, 0.0))
     }
 
-    /// `node` is `None` outside the tree. `prior` weights the player's hands, and `chance` is the
-    /// probability of the public chance actions so far.
-    fn add_values(&mut self, node: Option<&Node>, prior: &[f64], chance: f64, out: &mut Values) {
+    /// `node` is `None` outside the tree.
+    fn add_values(&mut self, node: Option<&Node>, trail: Trail, out: &mut Values) {
         match self.walker.at.cursor.turn() {
             Turn::Over => {
                 let mut values = self.walker.at.buffer(out.hands(), 0.0);
@@ -135,7 +170,8 @@ impl<'g> Survey<'g> {
                 for action in 0..self.walker.at.cursor.actions() {
                     let probability = self.walker.at.cursor.chance(action);
                     let mut values = self.values(out.hands());
-                    self.add_after(node, action, prior, chance * probability, &mut values);
+                    let trail = Trail { chance: trail.chance * probability, ..trail };
+                    self.add_after(node, action, trail, &mut values);
                     out.0
                         .iter_mut()
                         .zip(&values.0)
@@ -143,8 +179,8 @@ impl<'g> Survey<'g> {
                     self.walker.at.recycle(values.0);
                 }
             }
-            Turn::Player(mover) if mover == self.brief.player => {
-                self.add_own_turn(node, prior, chance, out)
+            Turn::Player(mover) if mover == self.walker.at.player => {
+                self.add_own_turn(node, trail, out)
             }
             Turn::Player(mover) => {
                 let hands = self.walker.at.reach(mover).len();
@@ -154,10 +190,10 @@ impl<'g> Survey<'g> {
                 {
                     let redeal = self.walker.at.cursor.redeal(action);
                     if actions.len() == 1 && redeal.is_none() {
-                        self.add_after(node, action, prior, chance, out);
+                        self.add_after(node, action, trail, out);
                     } else if let Some(before) = self.walker.at.narrow(mover, probabilities, redeal)
                     {
-                        self.add_after(node, action, prior, chance, out);
+                        self.add_after(node, action, trail, out);
                         self.walker.at.restore(mover, before);
                     }
                 }
@@ -166,18 +202,10 @@ impl<'g> Survey<'g> {
         }
     }
 
-    fn add_after(
-        &mut self,
-        node: Option<&Node>,
-        action: Step,
-        prior: &[f64],
-        chance: f64,
-        out: &mut Values,
-    ) {
-        let child =
-            node.and_then(|node| node.edges.iter().find(|edge| edge.action == action)?.child());
+    fn add_after(&mut self, node: Option<&Node>, action: Step, trail: Trail, out: &mut Values) {
+        let child = node.and_then(|node| node.edges[node.find(action).ok()?].child());
         self.walker.at.cursor.push(action);
-        self.add_values(child, prior, chance, out);
+        self.add_values(child, trail, out);
         self.walker.at.cursor.pop();
     }
 
@@ -192,7 +220,7 @@ impl<'g> Survey<'g> {
             let mix = self.walker.mix(&[], mover, hands);
             return self.walker.spelled_out(mix, hands);
         };
-        node.weights(self.brief.iterate, &mut self.weights);
+        node.weights(&mut self.weights);
         let (mut probabilities, mut totals) =
             (self.walker.at.buffer(0, 0.0), self.walker.at.buffer(hands, 0.0));
         probabilities.extend(self.weights.iter().map(|&weight| f64::from(weight)));
@@ -201,9 +229,9 @@ impl<'g> Survey<'g> {
         (node.edges.iter().map(|edge| edge.action).collect(), probabilities)
     }
 
-    fn add_own_turn(&mut self, node: Option<&Node>, prior: &[f64], chance: f64, out: &mut Values) {
+    fn add_own_turn(&mut self, node: Option<&Node>, trail: Trail, out: &mut Values) {
         let hands = out.hands();
-        let (known, probabilities) = self.mix(node, self.brief.player, hands);
+        let (known, probabilities) = self.mix(node, self.walker.at.player, hands);
         let mut here = self.values(hands);
         let [played, stored, best] = here.parts();
         stored.fill(f64::NEG_INFINITY);
@@ -212,7 +240,7 @@ impl<'g> Survey<'g> {
         let mut branches = SmallVec::<[(Step, usize, Values); 8]>::new();
         let first_claim = self.claims.len();
         for (&action, probabilities) in known.iter().zip(probabilities.chunks_exact(hands)) {
-            let mut values = self.known_action_values(node, action, prior, chance);
+            let mut values = self.known_action_values(node, action, probabilities, trail);
             let [its_played, its_stored, its_best] = values.parts();
             let legal = self.walker.at.cursor.legal_hands(action);
             for ((sum, value), p) in played.iter_mut().zip(&*its_played).zip(probabilities) {
@@ -226,49 +254,97 @@ impl<'g> Survey<'g> {
             keep_best(best, its_best.iter().copied(), legal);
             branches.push((action, self.claims.len(), values));
         }
-        self.thin_claims(first_claim, &branches, stored, prior, chance);
+        self.thin_claims(first_claim, &branches, stored, trail);
 
-        let mut offers = Offers::new(&mut self.walker, stored);
-        for action in 0..self.walker.at.cursor.actions() {
-            let branch = branches.iter().find(|(known, ..)| *known == action);
-            match branch {
-                Some(_) if node.is_some() || known.len() == 1 => {}
-                Some((_, _, values)) => {
-                    offers.consider_hands(&self.walker, self.brief, action, values.best())
-                }
-                None => offers.consider(&mut self.walker, self.brief, action, best),
+        let mut offers = Offers::new(&mut self.walker, stored, self.role.thrift());
+        if node.is_none() && known.len() > 1 {
+            for (action, _, values) in &branches {
+                offers.consider_hands(&self.walker, *action, values.best());
             }
         }
-        offers.by_group.raise(best);
-        self.record(&offers, prior, chance);
+        self.try_missing(node, &known, trail, &mut offers, best);
+        offers.raise(best);
+        self.record(&offers, trail);
 
         let scores = offers.into_buffer();
         add(&mut out.0, &here.0);
-        let used = branches.into_iter().map(|(_, _, values)| values.0).chain([
-            here.0,
-            probabilities,
-            scores,
-        ]);
-        used.for_each(|buffer| self.walker.at.recycle(buffer));
+        let used = branches.into_iter().map(|(_, _, values)| values.0);
+        used.chain([here.0, probabilities, scores]).for_each(|used| self.walker.at.recycle(used));
+    }
+
+    /// Considers the actions other than the `known` ones, as far as they can matter.
+    fn try_missing(
+        &mut self,
+        node: Option<&Node>,
+        known: &[Step],
+        trail: Trail,
+        offers: &mut Offers<'_, 'g>,
+        best: &mut [f64],
+    ) {
+        let (at, role) = (&mut self.walker.at, self.role);
+        let count = |player| if player == at.player { best.len() } else { at.reach(player).len() };
+        let hands: SmallVec<[usize; 10]> = (0..self.players).map(count).collect();
+        let exits = node.and_then(|node| node.exits.clone());
+        let Some(exits) = exits.or_else(|| self.atlas.exits(&mut *at.cursor, &hands, at.player))
+        else {
+            for action in (0..at.cursor.actions()).filter(|action| !known.contains(action)) {
+                offers.consider(&mut self.walker, action, best, true);
+            }
+            return;
+        };
+        if role == Role::Guarded && exits.stakes > 0.0 {
+            let sum = |weights: &[f64]| weights.iter().sum::<f64>();
+            let weight = sum(trail.own) + role.trust() * sum(trail.prior);
+            let most = 2.0 * exits.stakes * weight * trail.chance * sum(at.reach(1 - at.player));
+            if most * knob!("SKIP", 1.0) <= self.floor {
+                return;
+            }
+        }
+        for &action in exits.others.iter().filter(|action| !known.contains(action)) {
+            offers.consider(&mut self.walker, action, best, true);
+        }
+        // The free player's stored nodes take their exits during the traversal.
+        let is_offered = role != Role::Free || node.is_none();
+        let has_child = |action| node.and_then(|n| n.edges[n.find(action).ok()?].child()).is_some();
+        for chain in &exits.chains {
+            for exit in chain.iter().filter(|exit| !has_child(exit.action)) {
+                // A later exit gains less, but it may be cheaper to store.
+                let goes_on = match known.contains(&exit.action) {
+                    true => false,
+                    false => offers.consider(&mut self.walker, exit.action, best, is_offered),
+                };
+                if !goes_on || role == Role::Free {
+                    break;
+                }
+            }
+        }
     }
 
     fn known_action_values(
         &mut self,
         node: Option<&Node>,
         action: Step,
-        prior: &[f64],
-        chance: f64,
+        probabilities: &[f64],
+        trail: Trail,
     ) -> Values {
         let redeal = self.walker.at.cursor.redeal(action);
-        let mut values = self.values(redeal.unwrap_or(prior).len());
-        let first_claim = self.claims.len();
-        self.add_after(node, action, redeal.unwrap_or(prior), chance, &mut values);
-        if let Some(new_prior) = redeal {
-            let expected = values.parts().map(|values| dot(new_prior, values));
+        let mut own = self.walker.at.buffer(0, 0.0);
+        match redeal {
+            Some(prior) => {
+                let total = dot(trail.own, probabilities);
+                own.extend(prior.iter().map(|p| p * total));
+            }
+            None => own.extend(trail.own.iter().zip(probabilities).map(|(own, p)| own * p)),
+        }
+        let (mut values, first_claim) = (self.values(own.len()), self.claims.len());
+        let prior = redeal.unwrap_or(trail.prior);
+        self.add_after(node, action, Trail { prior, own: &own, ..trail }, &mut values);
+        self.walker.at.recycle(own);
+        if redeal.is_some() {
+            let expected = values.parts().map(|values| dot(prior, values));
+            let spread = |value| std::iter::repeat_n(value, probabilities.len());
             values.0.clear();
-            values.0.extend(
-                expected.into_iter().flat_map(|value| std::iter::repeat_n(value, prior.len())),
-            );
+            values.0.extend(expected.into_iter().flat_map(spread));
             self.claims[first_claim..].iter_mut().for_each(|claim| claim.hand = ANY_HAND);
         }
         values
@@ -280,8 +356,7 @@ impl<'g> Survey<'g> {
         first: usize,
         branches: &[(Step, usize, Values)],
         stored: &[f64],
-        prior: &[f64],
-        chance: f64,
+        Trail { prior, chance, .. }: Trail,
     ) {
         let (mut start, mut kept) = (first, first);
         for (action, end, values) in branches {
@@ -304,128 +379,31 @@ impl<'g> Survey<'g> {
         self.claims.truncate(kept);
     }
 
-    /// Turns each hand's best offer into a claim.
-    fn record(&mut self, offers: &Offers, prior: &[f64], chance: f64) {
-        let (scores, winners) = offers.scores.split_at(prior.len());
-        let mut totals = SmallVec::<[f64; 32]>::from_elem(0.0, offers.made.len());
-        if totals.is_empty() || self.claims.len() >= self.brief.capacity {
+    /// Turns the offers into candidates, and each hand's best one into a claim.
+    fn record(&mut self, offers: &Offers, Trail { prior, own, chance }: Trail) {
+        if offers.made.is_empty() || self.claims.len().max(self.candidates.len()) >= self.capacity {
             return;
         }
-        for ((score, &winner), weight) in scores.iter().zip(winners).zip(prior) {
-            totals[winner as usize] += score * weight * chance;
+        let mut totals = SmallVec::<[(f64, f64); 32]>::from_elem((0.0, 0.0), offers.made.len());
+        for ((score, offer), (own, prior)) in offers.winners().zip(own.iter().zip(prior)) {
+            let (sure, claimed) = &mut totals[offer];
+            (*sure, *claimed) = (*sure + score * own * chance, *claimed + score * prior * chance);
         }
-        let mut numbers = SmallVec::<[Option<u32>; 32]>::new();
-        for (&(action, discount), total) in offers.made.iter().zip(totals) {
-            numbers.push((total > self.brief.floor).then(|| {
+        let mut claimants = SmallVec::<[Option<u32>; 32]>::new();
+        for (&(action, discount), (sure, claimed)) in offers.made.iter().zip(totals) {
+            let has_claims = self.role.trust() * claimed > self.floor;
+            claimants.push(has_claims.then_some(self.candidates.len() as u32));
+            if has_claims || sure > self.floor {
                 let mut path = SmallVec::from_slice(self.walker.at.cursor.path());
                 path.push(action);
-                self.candidates.push(Candidate { path, score: 0.0, discount });
-                self.candidates.len() as u32 - 1
-            }));
+                self.candidates.push(Candidate { path, score: sure, discount });
+            }
         }
-        for (hand, (&score, &winner)) in scores.iter().zip(winners).enumerate() {
-            if let (true, Some(candidate)) = (score > 0.0, numbers[winner as usize]) {
-                let gain = score / offers.made[winner as usize].1 * prior[hand] * chance;
+        for (hand, (score, offer)) in offers.winners().enumerate() {
+            if let (true, Some(candidate)) = (score > 0.0, claimants[offer]) {
+                let gain = score / offers.made[offer].1 * prior[hand] * chance;
                 self.claims.push(Claim { candidate, hand: hand as u32, gain: gain as f32 });
             }
-        }
-    }
-}
-
-/// The missing actions at one node, and which of them suits each hand best. Crediting a hand to one
-/// action only keeps the tree from growing by several that would do the same job.
-struct Offers<'a, 'g> {
-    stored: &'a [f64],
-    /// The actions by which some hand gains, each with its discount.
-    made: SmallVec<[(Step, f64); 32]>,
-    /// Each hand's best discounted gain, then each hand's index into `made`.
-    scores: Vec<f64>,
-    by_group: BestByGroup<'g>,
-    /// For each grouping, the least stored value in each group.
-    lowest: SmallVec<[(usize, SmallVec<[f64; 8]>); 6]>,
-}
-
-impl<'a, 'g> Offers<'a, 'g> {
-    fn new(walker: &mut Walker<'g>, stored: &'a [f64]) -> Self {
-        let scores = walker.at.buffer(2 * stored.len(), 0.0);
-        Self {
-            stored,
-            made: SmallVec::new(),
-            scores,
-            by_group: BestByGroup::default(),
-            lowest: SmallVec::new(),
-        }
-    }
-
-    fn into_buffer(self) -> Vec<f64> {
-        self.scores
-    }
-
-    /// Values a missing action, and raises `best` to it, now or through `by_group`.
-    fn consider(&mut self, walker: &mut Walker<'g>, brief: Brief, action: Step, best: &mut [f64]) {
-        if let Some((grouping, values)) = walker.grouped_values(&[], action) {
-            if self.gains_in_some_group(grouping, &values) {
-                self.by_group.keep(grouping, &values);
-                let of_hand = grouping.of_hand().iter().map(|&group| values[usize::from(group)]);
-                self.offer(walker, brief, action, of_hand);
-            }
-            return walker.at.recycle(values);
-        }
-        let values = walker.action_values(&[], action, best.len());
-        keep_best(best, values.iter().copied(), walker.at.cursor.legal_hands(action));
-        self.consider_hands(walker, brief, action, &values);
-        walker.at.recycle(values);
-    }
-
-    fn consider_hands(&mut self, walker: &Walker, brief: Brief, action: Step, values: &[f64]) {
-        let legal = walker.at.cursor.legal_hands(action);
-        let open = |(hand, &value): (usize, &f64)| match legal.is_none_or(|legal| legal[hand]) {
-            true => value,
-            false => f64::NEG_INFINITY,
-        };
-        if values
-            .iter()
-            .enumerate()
-            .map(open)
-            .zip(self.stored)
-            .any(|(value, &stored)| value > stored)
-        {
-            self.offer(walker, brief, action, values.iter().enumerate().map(open));
-        }
-    }
-
-    fn gains_in_some_group(&mut self, grouping: &Grouping, values: &[f64]) -> bool {
-        let index =
-            self.lowest.iter().position(|(id, _)| *id == grouping.id()).unwrap_or_else(|| {
-                let mut lowest = SmallVec::from_elem(f64::INFINITY, grouping.groups());
-                let slots = lowest.as_mut_slice();
-                for (&group, &stored) in grouping.of_hand().iter().zip(self.stored) {
-                    let slot = &mut slots[usize::from(group)];
-                    *slot = if stored < *slot { stored } else { *slot };
-                }
-                self.lowest.push((grouping.id(), lowest));
-                self.lowest.len() - 1
-            });
-        values.iter().zip(&self.lowest[index].1).any(|(value, lowest)| value > lowest)
-    }
-
-    fn offer(
-        &mut self,
-        walker: &Walker,
-        brief: Brief,
-        action: Step,
-        values: impl Iterator<Item = f64>,
-    ) {
-        let discount = walker.at.cursor.priority(action).powf(brief.thrift).max(f64::MIN_POSITIVE);
-        let index = self.made.len() as f64;
-        self.made.push((action, discount));
-        let (scores, winners) = self.scores.split_at_mut(self.stored.len());
-        for ((best, winner), (value, stored)) in
-            scores.iter_mut().zip(winners).zip(values.zip(self.stored))
-        {
-            let score = (value - stored) * discount;
-            *winner = if score > *best { index } else { *winner };
-            *best = if score > *best { score } else { *best };
         }
     }
 }

@@ -3,140 +3,76 @@
 //! The player's regrets are updated on the way up. The others' averages are added to on the way
 //! down, where their reach is at hand, and a subtree that one of them never enters is skipped.
 
-use pulp::{Simd, WithSimd};
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::kernels::{self, Block, Decision, floats, floats_mut};
-use super::node::{Edge, Node, Target};
-use super::showdown::Showdowns;
+use super::atlas::Exits;
+use super::kernels::{self, Decision};
+use super::node::{Edge, Node, Playout, Target};
+use super::vector::{Block, Isa, ZERO, floats, floats_mut, with_isa};
 use crate::eval::public::Walker;
-use crate::game::public::{Rules, Step};
-use crate::solve::regret;
+use crate::game::public::Rules;
+use crate::solve::regret::Step;
 
 /// What holds throughout a pass.
 pub(super) struct Pass<'g> {
     pub rules: &'g dyn Rules,
-    pub showdowns: &'g Showdowns,
+    pub stacks: &'g Stacks,
     pub player: usize,
-    pub step: regret::Step<f64>,
+    pub step: Step<f32>,
     /// This iteration's weight in the averages.
     pub weight: f32,
+    /// Whether to look for exits that are missing.
+    pub takes_exits: bool,
     /// A node with more work than this shares its edges among threads. It decides the order of
     /// sums, so it must not depend on the number of threads.
     pub split_above: usize,
 }
 
-/// What one thread reuses from node to node.
-#[derive(Default)]
-pub(super) struct Scratch<'g> {
-    buffers: Vec<Vec<Block>>,
-    path: Vec<Step>,
+/// Room for the vectors on the way from the root to a leaf: one stack for each running task.
+pub(super) struct Stacks {
+    /// The most blocks in a vector, and the most vectors on a stack.
+    width: usize,
+    vectors: usize,
+    idle: Mutex<Vec<Vec<Block>>>,
+}
+
+impl Stacks {
+    pub fn new(width: usize, vectors: usize) -> Self {
+        Self { width, vectors, idle: Mutex::default() }
+    }
+
+    fn with(&self, work: impl FnOnce(&mut [Block])) {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut stack = spare.unwrap_or_else(|| vec![ZERO; self.width * self.vectors]);
+        work(&mut stack);
+        idle().push(stack);
+    }
+}
+
+/// One vector for each player. The traversing player's own is not used.
+type Reaches<'a> = &'a [&'a [Block]];
+
+impl Pass<'_> {
+    /// Adds to `out` what each of the player's hands wins at `root`.
+    pub fn run(&self, root: &mut Node, reaches: Reaches, out: &mut [Block]) {
+        self.stacks.with(|stack| {
+            with_isa!(|isa| match self.stacks.width {
+                1 => Task::<_, true>::new(isa, self).visit(root, reaches, stack, out),
+                _ => Task::<_, false>::new(isa, self).visit(root, reaches, stack, out),
+            });
+        });
+    }
+}
+
+/// One thread's part of a pass. If every vector is one block, being `NARROW` removes the loops.
+struct Task<'a, 'g, I, const NARROW: bool> {
+    isa: I,
+    pass: &'a Pass<'g>,
     walker: Option<Walker<'g>>,
-}
-
-impl Scratch<'_> {
-    /// Moves the buffers to a scratch for another pass.
-    pub fn for_pass<'h>(self) -> Scratch<'h> {
-        Scratch { buffers: self.buffers, path: self.path, walker: None }
-    }
-
-    /// At least `len` blocks, of any content.
-    #[inline(always)]
-    fn take(&mut self, len: usize) -> Vec<Block> {
-        let mut buffer = self.buffers.pop().unwrap_or_default();
-        if buffer.len() < len {
-            buffer.resize(len, Block::default());
-        }
-        buffer
-    }
-}
-
-/// The visit of a node. It adds to `out` what each of the player's hands wins there.
-pub(super) struct Visit<'a, 'g> {
-    pub pass: &'a Pass<'g>,
-    pub scratch: &'a mut Scratch<'g>,
-    pub node: &'a mut Node,
-    /// One a player; the traversing player's own is not used.
-    pub reaches: &'a [&'a [Block]],
-    pub out: &'a mut [Block],
-}
-
-impl WithSimd for Visit<'_, '_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        let Self { pass, scratch, node, reaches, out } = self;
-        let is_shared = node.work > pass.split_above;
-        let (mover, blocks, len) = (node.mover, node.blocks(), out.len());
-        let [strategy, regrets, average] = Node::parts(&mut node.numbers);
-
-        if mover == Some(pass.player) {
-            let mut buffer = scratch.take(strategy.len());
-            let values = &mut buffer[..strategy.len()];
-            values.fill(Block::default());
-            if is_shared {
-                let tasks = node.edges.par_iter_mut().zip(values.par_chunks_mut(len));
-                share(scratch, tasks, |scratch, (edge, out)| {
-                    simd.vectorize(Branch { pass, scratch, edge, reaches, out, taker: None });
-                });
-            } else {
-                for (edge, out) in node.edges.iter_mut().zip(values.chunks_exact_mut(len)) {
-                    Branch { pass, scratch, edge, reaches, out, taker: None }.with_simd(simd);
-                }
-            }
-            kernels::update(
-                simd,
-                &pass.step,
-                Decision { values, regrets, strategy, legal: &node.legal },
-                out,
-            );
-            scratch.buffers.push(buffer);
-        } else if let (Some(mover), false) = (mover, is_shared) {
-            let vectors = strategy.chunks_exact(blocks).zip(average.chunks_exact_mut(blocks));
-            for (edge, (strategy, average)) in node.edges.iter_mut().zip(vectors) {
-                let taker = Some(Taker { mover, strategy, average });
-                Branch { pass, scratch, edge, reaches, out, taker }.with_simd(simd);
-            }
-        } else {
-            let mut vectors =
-                strategy.chunks_exact(blocks.max(1)).zip(average.chunks_exact_mut(blocks.max(1)));
-            let mut values = vec![Block::default(); node.edges.len() * len];
-            let mut tasks = Vec::with_capacity(node.edges.len());
-            for (edge, out) in node.edges.iter_mut().zip(values.chunks_exact_mut(len)) {
-                let taker = mover.zip(vectors.next());
-                tasks.push((
-                    edge,
-                    out,
-                    taker.map(|(mover, (strategy, average))| Taker { mover, strategy, average }),
-                ));
-            }
-            let visit = |scratch: &mut _, (edge, out, taker)| {
-                simd.vectorize(Branch { pass, scratch, edge, reaches, out, taker });
-            };
-            if is_shared {
-                share(scratch, tasks.into_par_iter(), visit);
-            } else {
-                tasks.into_iter().for_each(|task| visit(scratch, task));
-            }
-            for (edge, values) in node.edges.iter().zip(values.chunks_exact(len)) {
-                kernels::add_scaled(simd, out, values, edge.chance);
-            }
-        }
-    }
-}
-
-/// Runs `tasks` on any threads, each with a scratch that stands where `scratch` does.
-fn share<'g, T: Send>(
-    scratch: &Scratch<'g>,
-    tasks: impl IndexedParallelIterator<Item = T>,
-    visit: impl Fn(&mut Scratch<'g>, T) + Sync + Send,
-) {
-    let path = &scratch.path;
-    tasks
-        .with_max_len(4)
-        .for_each_init(|| Scratch { path: path.clone(), ..Scratch::default() }, visit);
 }
 
 /// Another player's numbers for one edge.
@@ -146,104 +82,255 @@ struct Taker<'a> {
     average: &'a mut [Block],
 }
 
-/// The visit of an edge, which is the traversing player's or chance's unless it has a `taker`.
-struct Branch<'a, 'b, 'g> {
-    pass: &'a Pass<'g>,
-    scratch: &'b mut Scratch<'g>,
-    edge: &'a mut Edge,
-    reaches: &'a [&'a [Block]],
-    out: &'a mut [Block],
-    taker: Option<Taker<'a>>,
-}
-
-impl WithSimd for Branch<'_, '_, '_> {
-    type Output = ();
+impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
+    fn new(isa: I, pass: &'a Pass<'g>) -> Self {
+        Self { isa, pass, walker: None }
+    }
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        let Self { pass, scratch, edge, reaches, out, taker } = self;
-        let Edge { action, redeal, target, .. } = edge;
-        let prior = redeal.as_ref().map(|redeal| redeal.prior.as_slice());
-        match (taker, prior) {
-            (None, None) => follow(simd, pass, scratch, *action, target, reaches, out),
-            (None, Some(prior)) => {
-                let mut buffer = scratch.take(prior.len());
-                let values = &mut buffer[..prior.len()];
-                values.fill(Block::default());
-                follow(simd, pass, scratch, *action, target, reaches, values);
-                let expected = kernels::dot(simd, prior, values);
-                floats_mut(out).iter_mut().for_each(|sum| *sum += expected);
-                scratch.buffers.push(buffer);
-            }
-            (Some(Taker { mover, strategy, average }), prior) => {
-                let mut buffer = scratch.take(strategy.len().max(prior.map_or(0, <[Block]>::len)));
-                let mut after = &mut buffer[..strategy.len()];
-                let total =
-                    kernels::play(simd, reaches[mover], strategy, pass.weight, average, after);
-                if total > 0.0 {
-                    if let Some(prior) = prior {
-                        after = &mut buffer[..prior.len()];
-                        after.fill(Block::default());
-                        kernels::add_scaled(simd, after, prior, total);
+    fn width(blocks: usize) -> usize {
+        if NARROW { 1 } else { blocks }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, node: &mut Node, reaches: Reaches, stack: &mut [Block], out: &mut [Block]) {
+        self.isa.enter(
+            #[inline(always)]
+            move || {
+                let width = Self::width(out.len());
+                let out = &mut out[..width];
+                match node.mover {
+                    Some(mover) if mover == self.pass.player => {
+                        self.visit_own(node, reaches, stack, out);
                     }
-                    if let [_, _] = reaches {
-                        follow(simd, pass, scratch, *action, target, &[after, after], out);
-                    } else {
-                        let mut narrowed = SmallVec::<[&[Block]; 10]>::from_slice(reaches);
-                        narrowed[mover] = after;
-                        follow(simd, pass, scratch, *action, target, &narrowed, out);
+                    Some(mover) if node.work <= self.pass.split_above => {
+                        let width = Self::width(node.blocks());
+                        let [strategy, _, average] = Node::parts(&mut node.numbers);
+                        let vectors =
+                            strategy.chunks_exact(width).zip(average.chunks_exact_mut(width));
+                        for (edge, (strategy, average)) in node.edges.iter_mut().zip(vectors) {
+                            let taker = Taker { mover, strategy, average };
+                            self.follow_other(edge, taker, reaches, stack, out);
+                        }
                     }
+                    _ => self.visit_apart(node, reaches, stack, out),
                 }
-                scratch.buffers.push(buffer);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn visit_own(
+        &mut self,
+        node: &mut Node,
+        reaches: Reaches,
+        stack: &mut [Block],
+        out: &mut [Block],
+    ) {
+        let width = out.len();
+        let (values, rest) = stack.split_at_mut(node.edges.len() * width);
+        if node.work > self.pass.split_above {
+            values.fill(ZERO);
+            let edges = node.edges.iter_mut().zip(values.chunks_exact_mut(width));
+            self.share(edges.map(|(edge, out)| (edge, None, out)).collect(), reaches);
+        } else {
+            for (edge, out) in node.edges.iter_mut().zip(values.chunks_exact_mut(width)) {
+                out.fill(ZERO);
+                self.follow_own(edge, reaches, rest, out);
+            }
+        }
+        if self.pass.takes_exits
+            && let Some(exits) = node.exits.take()
+        {
+            self.take_exits(node, &exits, reaches, stack);
+            node.exits = Some(exits);
+        }
+        let (values, spare) = stack.split_at_mut(node.edges.len() * width);
+        let [strategy, regrets, _] = Node::parts(&mut node.numbers);
+        let decision = Decision { values, regrets, strategy, legal: &node.legal };
+        kernels::update(self.isa, &self.pass.step, decision, spare, out);
+    }
+
+    /// Stores the exits that some hand prefers to every edge. The edges' values are on the `stack`,
+    /// before and after.
+    #[inline(always)]
+    fn take_exits(&self, node: &mut Node, exits: &Exits, reaches: Reaches, stack: &mut [Block]) {
+        let (isa, width) = (self.isa, Self::width(node.blocks()));
+        let (values, spare) = stack.split_at_mut(stack.len() - 2 * width);
+        let (best, offered) = spare.split_at_mut(width);
+        best.fill(isa.splat(f32::MIN).1);
+        for (place, values) in values.chunks_exact(width).take(node.edges.len()).enumerate() {
+            // An action that is closed to some hands says nothing of what those can get.
+            let legal = node.legal.get(place * width..(place + 1) * width).unwrap_or_default();
+            if floats(legal).iter().take(node.hands).all(|&legal| legal > 0.0) {
+                kernels::keep_best(isa, best, values);
+            }
+        }
+        for chain in &exits.chains {
+            let Some((exit, place)) = node.missing_exit(chain) else { continue };
+            offered.fill(ZERO);
+            exit.table.add_values(isa, self.pass.player, reaches, offered);
+            if kernels::beats(isa, offered, best) {
+                values.copy_within(place * width..node.edges.len() * width, (place + 1) * width);
+                values[place * width..][..width].copy_from_slice(offered);
+                node.insert(place, Edge::new(exit.action, Target::Table(exit.table.clone())), None);
             }
         }
     }
-}
 
-#[inline(always)]
-fn follow<'g, S: Simd>(
-    simd: S,
-    pass: &Pass<'g>,
-    scratch: &mut Scratch<'g>,
-    action: Step,
-    target: &mut Target,
-    reaches: &[&[Block]],
-    out: &mut [Block],
-) {
-    if let Target::Table(table) = target {
-        return pass.showdowns.get(*table).add_values(simd, pass.player, reaches, out);
+    /// The visit of chance's node, or of another player's large one: each edge gets its own sum.
+    #[inline(never)]
+    fn visit_apart(
+        &mut self,
+        node: &mut Node,
+        reaches: Reaches,
+        stack: &mut [Block],
+        out: &mut [Block],
+    ) {
+        let (isa, mover, width) = (self.isa, node.mover, node.blocks().max(1));
+        let (values, rest) = stack.split_at_mut(node.edges.len() * out.len());
+        values.fill(ZERO);
+        let [strategy, _, average] = Node::parts(&mut node.numbers);
+        let mut vectors = strategy.chunks_exact(width).zip(average.chunks_exact_mut(width));
+        let edges = node.edges.iter_mut().zip(values.chunks_exact_mut(out.len()));
+        let branches = edges.map(|(edge, out)| {
+            let taker = |(mover, (strategy, average))| Taker { mover, strategy, average };
+            (edge, mover.zip(vectors.next()).map(taker), out)
+        });
+        if node.work > self.pass.split_above {
+            self.share(branches.collect(), reaches);
+        } else {
+            branches.for_each(|branch| self.follow_any(branch, reaches, rest));
+        }
+        isa.enter(
+            #[inline(always)]
+            || {
+                for (edge, values) in node.edges.iter().zip(values.chunks_exact(out.len())) {
+                    kernels::add_scaled(isa, out, values, edge.chance);
+                }
+            },
+        );
     }
-    scratch.path.push(action);
-    match target {
-        Target::Node(node) => descend(simd, Visit { pass, scratch, node, reaches, out }),
-        Target::Playout(playout) => play_out(pass, scratch, &playout.hands, reaches, out),
-        Target::Table(_) => {}
-    }
-    scratch.path.pop();
-}
 
-/// Breaks the chain of inlined calls, and enters the instruction set again.
-#[inline(never)]
-fn descend<S: Simd>(simd: S, visit: Visit) {
-    simd.vectorize(visit);
-}
-
-/// Adds the values of default play, from the game's own rules.
-fn play_out<'g>(
-    pass: &Pass<'g>,
-    scratch: &mut Scratch<'g>,
-    hands: &[usize],
-    reaches: &[&[Block]],
-    out: &mut [Block],
-) {
-    let walker =
-        scratch.walker.get_or_insert_with(|| Walker::new(pass.rules, &[], pass.player, false));
-    walker.at.cursor.seek(&scratch.path);
-    for (other, reach) in reaches.iter().enumerate().filter(|&(other, _)| other != pass.player) {
-        walker.at.set_reach(other, floats(reach)[..hands[other]].iter().map(|&reach| reach.into()));
+    /// Follows `branches` on any threads.
+    #[inline(never)]
+    fn share(&self, branches: Vec<(&mut Edge, Option<Taker>, &mut [Block])>, reaches: Reaches) {
+        let (isa, pass) = (self.isa, self.pass);
+        branches.into_par_iter().with_max_len(2).for_each_init(
+            || Self::new(isa, pass),
+            |task, branch| pass.stacks.with(|stack| task.follow_any(branch, reaches, stack)),
+        );
     }
-    let mut values = walker.at.buffer(hands[pass.player], 0.0);
-    walker.add_values(&[], &mut values);
-    floats_mut(out).iter_mut().zip(&values).for_each(|(sum, &value)| *sum += value as f32);
-    walker.at.recycle(values);
+
+    #[inline(never)]
+    fn follow_any(
+        &mut self,
+        (edge, taker, out): (&mut Edge, Option<Taker>, &mut [Block]),
+        reaches: Reaches,
+        stack: &mut [Block],
+    ) {
+        self.isa.enter(
+            #[inline(always)]
+            move || match taker {
+                Some(taker) => self.follow_other(edge, taker, reaches, stack, out),
+                None => self.follow_own(edge, reaches, stack, out),
+            },
+        );
+    }
+
+    /// Follows an edge of the traversing player, or of chance.
+    #[inline(always)]
+    fn follow_own(
+        &mut self,
+        edge: &mut Edge,
+        reaches: Reaches,
+        stack: &mut [Block],
+        out: &mut [Block],
+    ) {
+        let Some(prior) = &edge.redeal else {
+            return self.follow(&mut edge.target, reaches, stack, out);
+        };
+        let (values, rest) = stack.split_at_mut(prior.len());
+        values.fill(ZERO);
+        self.follow(&mut edge.target, reaches, rest, values);
+        let expected = kernels::dot(self.isa, prior, values);
+        floats_mut(out).iter_mut().for_each(|sum| *sum += expected);
+    }
+
+    #[inline(always)]
+    fn follow_other(
+        &mut self,
+        edge: &mut Edge,
+        Taker { mover, strategy, average }: Taker,
+        reaches: Reaches,
+        stack: &mut [Block],
+        out: &mut [Block],
+    ) {
+        let (isa, width) = (self.isa, Self::width(strategy.len()));
+        let (reach, weight) = (&reaches[mover][..width], self.pass.weight);
+        if !kernels::play(isa, reach, strategy, weight, average, &mut stack[..width]) {
+            return;
+        }
+        let mut new_width = width;
+        if let Some(prior) = &edge.redeal {
+            let total = floats(&stack[..width]).iter().sum();
+            new_width = Self::width(prior.len());
+            stack[..new_width].fill(ZERO);
+            kernels::add_scaled(isa, stack, prior, total);
+        }
+        let (after, rest) = stack.split_at_mut(new_width);
+        let (pair, mut many) = ([&*after; 2], SmallVec::<[&[Block]; 10]>::new());
+        if reaches.len() != 2 {
+            many.extend_from_slice(reaches);
+            many[mover] = after;
+        }
+        self.follow(&mut edge.target, if reaches.len() == 2 { &pair } else { &many }, rest, out);
+    }
+
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        target: &mut Target,
+        reaches: Reaches,
+        stack: &mut [Block],
+        out: &mut [Block],
+    ) {
+        match target {
+            Target::Table(table) => table.add_values(self.isa, self.pass.player, reaches, out),
+            Target::Node(node) => self.descend(node, reaches, stack, out),
+            Target::Playout(playout) => self.play_out(playout, reaches, out),
+        }
+    }
+
+    /// Breaks the chain of inlined calls.
+    #[inline(never)]
+    fn descend(
+        &mut self,
+        node: &mut Node,
+        reaches: Reaches,
+        stack: &mut [Block],
+        out: &mut [Block],
+    ) {
+        self.visit(node, reaches, stack, out);
+    }
+
+    /// Adds the values of default play, from the game's own rules.
+    #[inline(never)]
+    fn play_out(
+        &mut self,
+        Playout { path, hands, .. }: &Playout,
+        reaches: Reaches,
+        out: &mut [Block],
+    ) {
+        let Pass { rules, player, .. } = *self.pass;
+        let walker = self.walker.get_or_insert_with(|| Walker::new(rules, &[], player, false));
+        walker.at.cursor.seek(path);
+        for (other, reach) in reaches.iter().enumerate().filter(|&(other, _)| other != player) {
+            walker.at.set_reach(other, floats(reach)[..hands[other]].iter().map(|&x| x.into()));
+        }
+        let mut values = walker.at.buffer(hands[player], 0.0);
+        walker.add_values(&[], &mut values);
+        floats_mut(out).iter_mut().zip(&values).for_each(|(sum, &value)| *sum += value as f32);
+        walker.at.recycle(values);
+    }
 }

@@ -1,0 +1,66 @@
+//! How a player comes by a hand: dealt, or by a secret choice that is learnt like any decision.
+
+use serde::{Deserialize, Serialize};
+
+use super::vector::{Block, floats, padded};
+use crate::game::public::Hands;
+use crate::solve::regret::Step;
+use crate::tree::normalise;
+
+/// For a dealt hand, `strategy` is the prior and the rest is empty.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Choice {
+    strategy: Vec<f64>,
+    regrets: Vec<f64>,
+    average: Vec<f64>,
+}
+
+impl Choice {
+    /// A choice begins in proportion to the weights that `weight` gives.
+    pub fn new(hands: Hands, weight: impl FnMut() -> f64) -> Self {
+        match hands {
+            Hands::Dealt(prior) => Self { strategy: prior.to_vec(), ..Self::default() },
+            Hands::Chosen(count) => {
+                let mut strategy: Vec<f64> = std::iter::repeat_with(weight).take(count).collect();
+                normalise(&mut strategy);
+                Self { strategy, regrets: vec![0.0; count], average: vec![0.0; count] }
+            }
+        }
+    }
+
+    pub fn fits(&self, hands: Hands) -> bool {
+        let lengths = |own: &Self| [own.strategy.len(), own.regrets.len(), own.average.len()];
+        lengths(self) == lengths(&Self::new(hands, || 1.0))
+    }
+
+    pub fn is_chosen(&self) -> bool {
+        !self.regrets.is_empty()
+    }
+
+    /// The present probability of each hand.
+    pub fn reach(&self) -> Vec<Block> {
+        padded(self.strategy.iter().copied())
+    }
+
+    /// The probability of each hand on average.
+    pub fn probabilities(&self) -> Vec<f64> {
+        if !self.average.iter().any(|&weight| weight > 0.0) {
+            return self.strategy.clone();
+        }
+        let mut probabilities = self.average.clone();
+        normalise(&mut probabilities);
+        probabilities
+    }
+
+    /// Learns from what each hand wins, and adds the new strategy to the average.
+    pub fn update(&mut self, step: &Step<f64>, weight: f64, values: &[Block]) {
+        let values: Vec<f64> =
+            floats(values)[..self.regrets.len()].iter().map(|&value| value.into()).collect();
+        step.update_set(&values, &mut self.regrets, &mut self.strategy);
+        self.average.iter_mut().zip(&self.strategy).for_each(|(sum, p)| *sum += weight * p);
+    }
+
+    pub fn scale_average(&mut self, factor: f64) {
+        self.average.iter_mut().for_each(|sum| *sum *= factor);
+    }
+}

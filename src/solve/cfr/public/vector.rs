@@ -1,0 +1,271 @@
+//! Vectors of eight hands, and the instruction sets that compute with them.
+//!
+//! Code that is generic over [`Isa`] is fast only if it is inlined into [`Isa::enter`], so it is
+//! marked `inline(always)` and holds plain loops.
+
+use std::array::from_fn;
+use std::ops::{Add, Mul, Sub};
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use serde::{Deserialize, Serialize};
+
+use crate::solve::regret::Lanes;
+
+pub(super) const LANES: usize = 8;
+
+/// A number for each of eight hands. Vectors of hands are padded to whole blocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C, align(32))]
+pub(super) struct Block(pub [f32; LANES]);
+
+/// A group number for each of eight hands.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct Groups(pub [u32; LANES]);
+
+pub(super) const ZERO: Block = Block([0.0; LANES]);
+
+pub(super) fn blocks_for(hands: usize) -> usize {
+    hands.div_ceil(LANES)
+}
+
+#[inline(always)]
+pub(super) fn floats(blocks: &[Block]) -> &[f32] {
+    cast_slice(blocks)
+}
+
+#[inline(always)]
+pub(super) fn floats_mut(blocks: &mut [Block]) -> &mut [f32] {
+    cast_slice_mut(blocks)
+}
+
+/// `values`, and then zeros.
+pub(super) fn padded(values: impl ExactSizeIterator<Item = f64>) -> Vec<Block> {
+    let mut blocks = vec![ZERO; blocks_for(values.len())];
+    floats_mut(&mut blocks).iter_mut().zip(values).for_each(|(slot, value)| *slot = value as f32);
+    blocks
+}
+
+/// An instruction set. Every method works lane by lane, unless it says otherwise.
+pub(super) trait Isa: Copy + Send + Sync {
+    /// Runs `work`, compiled for this set.
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T;
+    fn add(self, a: Block, b: Block) -> Block;
+    fn sub(self, a: Block, b: Block) -> Block;
+    fn mul(self, a: Block, b: Block) -> Block;
+    fn div(self, a: Block, b: Block) -> Block;
+    fn max(self, a: Block, b: Block) -> Block;
+    fn min(self, a: Block, b: Block) -> Block;
+    /// `a * b + c`.
+    fn mul_add(self, a: Block, b: Block, c: Block) -> Block;
+    /// `then` where `test` is above zero, and else `otherwise`.
+    fn if_positive(self, test: Block, then: Block, otherwise: Block) -> Block;
+    /// `a` for the members of `group`, and else zero.
+    fn members(self, a: Block, groups: Groups, group: u32) -> Block;
+    /// The lane of `table` that each group number, modulo eight, names.
+    fn look_up(self, table: Block, groups: Groups) -> Block;
+    /// Whether any lane is above zero.
+    fn any_positive(self, a: Block) -> bool;
+    /// The sum of all lanes.
+    fn total(self, a: Block) -> f32;
+
+    #[inline(always)]
+    fn of(self, block: Block) -> Vector<Self> {
+        Vector(self, block)
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Vector<Self> {
+        Vector(self, Block([value; LANES]))
+    }
+}
+
+/// Evaluates `$work` with `$isa` bound to the best instruction set of this processor.
+macro_rules! with_isa {
+    (|$isa:ident| $work:expr) => {
+        'chosen: {
+            #[cfg(target_arch = "x86_64")]
+            if let Some($isa) = pulp::x86::V3::try_new() {
+                break 'chosen $work;
+            }
+            let $isa = $crate::solve::cfr::public::vector::Portable;
+            $work
+        }
+    };
+}
+pub(super) use with_isa;
+
+/// Plain arithmetic, which the compiler turns into the vectors that every processor of a kind has.
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+macro_rules! lane_by_lane {
+    ($($name:ident |$a:ident, $b:ident| $lane:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, a: Block, b: Block) -> Block {
+            Block(from_fn(|lane| {
+                let ($a, $b) = (a.0[lane], b.0[lane]);
+                $lane
+            }))
+        }
+    )*};
+}
+
+impl Isa for Portable {
+    #[inline(always)]
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    lane_by_lane! {
+        add |a, b| a + b;
+        sub |a, b| a - b;
+        mul |a, b| a * b;
+        div |a, b| a / b;
+        max |a, b| if a > b { a } else { b };
+        min |a, b| if a < b { a } else { b };
+    }
+
+    #[inline(always)]
+    fn mul_add(self, a: Block, b: Block, c: Block) -> Block {
+        self.add(self.mul(a, b), c)
+    }
+
+    #[inline(always)]
+    fn if_positive(self, test: Block, then: Block, otherwise: Block) -> Block {
+        Block(from_fn(|lane| if test.0[lane] > 0.0 { then.0[lane] } else { otherwise.0[lane] }))
+    }
+
+    #[inline(always)]
+    fn members(self, a: Block, groups: Groups, group: u32) -> Block {
+        Block(from_fn(|lane| if groups.0[lane] == group { a.0[lane] } else { 0.0 }))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: Block, groups: Groups) -> Block {
+        Block(groups.0.map(|group| table.0[group as usize % LANES]))
+    }
+
+    #[inline(always)]
+    fn any_positive(self, a: Block) -> bool {
+        a.0.iter().any(|&lane| lane > 0.0)
+    }
+
+    #[inline(always)]
+    fn total(self, Block(a): Block) -> f32 {
+        ((a[0] + a[4]) + (a[2] + a[6])) + ((a[1] + a[5]) + (a[3] + a[7]))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::{__m256, _CMP_GT_OQ};
+
+    use bytemuck::cast;
+    use pulp::x86::V3;
+
+    use super::{Block, Groups, Isa, ZERO};
+
+    macro_rules! instructions {
+        ($($name:ident $instruction:ident;)*) => {$(
+            #[inline(always)]
+            fn $name(self, a: Block, b: Block) -> Block {
+                cast(self.avx.$instruction(cast(a), cast(b)))
+            }
+        )*};
+    }
+
+    #[inline(always)]
+    fn positive_lanes(isa: V3, a: Block) -> __m256 {
+        isa.avx._mm256_cmp_ps::<_CMP_GT_OQ>(cast(a), cast(ZERO))
+    }
+
+    impl Isa for V3 {
+        #[inline(always)]
+        fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+            self.vectorize(work)
+        }
+
+        instructions! {
+            add _mm256_add_ps;
+            sub _mm256_sub_ps;
+            mul _mm256_mul_ps;
+            div _mm256_div_ps;
+            max _mm256_max_ps;
+            min _mm256_min_ps;
+        }
+
+        #[inline(always)]
+        fn mul_add(self, a: Block, b: Block, c: Block) -> Block {
+            cast(self.fma._mm256_fmadd_ps(cast(a), cast(b), cast(c)))
+        }
+
+        #[inline(always)]
+        fn if_positive(self, test: Block, then: Block, otherwise: Block) -> Block {
+            cast(self.avx._mm256_blendv_ps(cast(otherwise), cast(then), positive_lanes(self, test)))
+        }
+
+        #[inline(always)]
+        fn members(self, a: Block, groups: Groups, group: u32) -> Block {
+            let is_member = self.avx2._mm256_cmpeq_epi32(cast(groups), cast([group; 8]));
+            cast(self.avx._mm256_and_ps(cast(a), cast(is_member)))
+        }
+
+        #[inline(always)]
+        fn look_up(self, table: Block, groups: Groups) -> Block {
+            cast(self.avx2._mm256_permutevar8x32_ps(cast(table), cast(groups)))
+        }
+
+        #[inline(always)]
+        fn any_positive(self, a: Block) -> bool {
+            self.avx._mm256_movemask_ps(positive_lanes(self, a)) != 0
+        }
+
+        #[inline(always)]
+        fn total(self, a: Block) -> f32 {
+            pulp::Simd::reduce_sum_f32s(self, cast(a))
+        }
+    }
+}
+
+/// A block with arithmetic.
+#[derive(Clone, Copy)]
+pub(super) struct Vector<I>(I, pub Block);
+
+macro_rules! operators {
+    ($($operator:ident $name:ident;)*) => {$(
+        impl<I: Isa> $operator for Vector<I> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $name(self, other: Self) -> Self {
+                Self(self.0, self.0.$name(self.1, other.1))
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add add;
+    Sub sub;
+    Mul mul;
+}
+
+impl<I: Isa> Lanes for Vector<I> {
+    #[inline(always)]
+    fn positive_part(self) -> Self {
+        Self(self.0, self.0.max(self.1, ZERO))
+    }
+
+    #[inline(always)]
+    fn negative_part(self) -> Self {
+        Self(self.0, self.0.min(self.1, ZERO))
+    }
+
+    #[inline(always)]
+    fn flushed(self) -> Self {
+        // Rounding leaves a multiple of about 1e-19, whose square is not yet denormal.
+        let shift = self.0.splat(2e-12);
+        self + shift - shift
+    }
+}
