@@ -15,6 +15,7 @@ pub mod games;
 
 pub use error::{Error, Result};
 pub use eval::play::{Playout, simulate};
+pub use eval::public::HandValue;
 pub use eval::stages::ScoreValue;
 pub use eval::study::{Decision, Study};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
@@ -22,6 +23,8 @@ pub use game::check::{Conformance, check};
 pub use game::{Game, Number, Turn};
 pub use limits::{Bytes, StopHandle};
 pub use solve::search::{self, Search};
-pub use solve::{Algorithm, Estimate, Fixed, Progress, Solution, Solver, Summary, estimate};
+pub use solve::{
+    Algorithm, Estimate, Fixed, Progress, Solution, Solver, Spread, Summary, estimate,
+};
 pub use strategy::{Profile, Strategy, Uniform};
 pub use tree::Size;

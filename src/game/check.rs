@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::walk::{Node, Walk, describe, play};
 use crate::strategy::sampled::{Meeting, Met, memory};
 use crate::tree::Tree;
-use crate::{Bytes, Error, Game, Result, Size, Turn};
+use crate::{Bytes, Error, Evaluator, Game, Profile, Result, Size, TreeKind, Turn};
 
 /// A game of up to about this many histories is checked whole.
 const MAX_HISTORIES: f64 = 1e7;
@@ -16,6 +16,8 @@ const MAX_HISTORIES: f64 = 1e7;
 const SAMPLED_HISTORIES: u64 = 200_000;
 /// How far, relative to the payoffs, their sum may be from the declared one.
 const SUM_TOLERANCE: f64 = 1e-9;
+/// How far, relative to their size, a capability's figures may be from the flat tree's.
+const CAPABILITY_TOLERANCE: f64 = 1e-7;
 /// Each action is compared with this many before it, so that wide nodes stay quick.
 const COMPARED_ACTIONS: usize = 64;
 
@@ -53,7 +55,30 @@ fn check_all<G: Game>(game: &G) -> Result<u64> {
     while walk.advance()? {
         check_node(game, walk.node()).map_err(|reason| walk.fault(reason))?;
     }
+    check_capabilities(game)?;
     Ok(walk.visited() as u64)
+}
+
+/// Compares the values and best responses of even play on the flat tree and in the faster form.
+fn check_capabilities<G: Game>(game: &G) -> Result<()> {
+    let form = match (game.staged_form(), game.public_form()) {
+        (Some(_), _) => "in stages",
+        (_, Some(_)) => "on the public tree",
+        _ => return Ok(()),
+    };
+    let figures = |tree| {
+        let found = Evaluator::new(game).tree(tree).evaluate(&Profile::uniform(game));
+        found.map(|found| [found.values(), found.best_response_values()].concat())
+    };
+    let (flat, fast) = (figures(TreeKind::Flat)?, figures(TreeKind::Public)?);
+    let scale = flat.iter().fold(1.0, |scale: f64, figure| scale.max(figure.abs()));
+    if flat.iter().zip(&fast).all(|(a, b)| (a - b).abs() <= CAPABILITY_TOLERANCE * scale) {
+        return Ok(());
+    }
+    let reason = format!(
+        "even play and the best responses to it get {flat:?} on the flat tree, but {fast:?} {form}"
+    );
+    Err(Error::InvalidGame { history: String::new(), reason })
 }
 
 fn check_lines<G: Game>(game: &G) -> Result<u64> {

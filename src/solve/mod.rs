@@ -11,6 +11,7 @@ mod regret;
 pub mod search;
 mod solution;
 mod solver;
+mod spread;
 mod stages;
 
 pub use algorithm::Algorithm;
@@ -19,3 +20,4 @@ pub(crate) use engine::Checkpoint;
 pub use fixed::Fixed;
 pub use solution::{Progress, Solution, Summary};
 pub use solver::Solver;
+pub use spread::Spread;

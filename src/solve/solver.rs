@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::autosave::Autosave;
-use super::{Algorithm, Progress, Solution, choose, exact};
+use super::{Algorithm, Progress, Solution, Spread, choose, exact};
 use crate::limits::Limits;
 use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
 
@@ -162,6 +162,45 @@ impl<'a, G: Game> Solver<'a, G> {
             return options.limits.install(|| exact::solve(self.game, options, started));
         }
         options.limits.clone().install(|| self.iterate(started))
+    }
+
+    /// Runs the solver once for each of `seeds`, since a game of three or more players can have
+    /// equilibria of different values. The target and the limits apply to each run. A triggered
+    /// stop handle ends the present run and skips the rest.
+    ///
+    /// ```
+    /// use parlour::{Solver, games::Kuhn};
+    ///
+    /// let game = Kuhn::new(3)?;
+    /// let spread = Solver::new(&game).solve_seeds(0..4)?;
+    /// assert!(spread.ranges().iter().all(|[low, high]| low <= high));
+    /// # Ok::<(), parlour::Error>(())
+    /// ```
+    pub fn solve_seeds(mut self, seeds: impl IntoIterator<Item = u64>) -> Result<Spread<G>> {
+        if self.earlier.is_some() {
+            return Err(Error::option("seeds", "a resumed run keeps the one seed that it has"));
+        }
+        let mut spread: Option<Spread<G>> = None;
+        for seed in seeds {
+            let hook = self.on_progress.as_mut().map(|hook| Box::new(hook) as Hook);
+            let solver = Solver {
+                game: self.game,
+                options: Options { seed, ..self.options.clone() },
+                on_progress: hook,
+                earlier: None,
+                // Only the first run saves itself, so that no worse one replaces its file.
+                autosave: self.autosave.take(),
+            };
+            let solution = solver.solve()?;
+            match &mut spread {
+                Some(spread) => spread.add(seed, solution),
+                None => spread = Some(Spread::new(seed, solution)),
+            }
+            if self.options.limits.stop.is_stopped() {
+                break;
+            }
+        }
+        spread.ok_or_else(|| Error::option("seeds", "at least one is needed"))
     }
 
     fn iterate(mut self, started: Instant) -> Result<Solution<G>> {

@@ -1,9 +1,9 @@
 //! Liar's Dice on the command line: its flags, what the opener bids, and the values by score.
 
 use parlour::games::liars_dice::{
-    Builder, Dice, LiarsDice, Match, MatchBuilder, MatchKind, Raise, Wild,
+    Builder, Dice, LiarsDice, Match, MatchBuilder, MatchKind, PatternValue, Raise, Wild,
 };
-use parlour::{Error, Evaluator, Profile, ScoreValue, Solution};
+use parlour::{Error, Evaluator, Game, Profile, ScoreValue, Solution};
 use serde_json::{Value, json};
 
 use crate::games::{Presented, whole_number};
@@ -107,7 +107,17 @@ impl Presented for LiarsDice {
     }
 
     fn highlights(&self, solution: &Solution<Self>) -> Result<String, Failure> {
-        first_moves(self, solution.profile())
+        let (profile, mut parts) = (solution.profile(), Vec::new());
+        parts.push(first_moves(self, profile)?);
+        if self.players() > 2 {
+            parts.push(players(self, solution));
+        }
+        parts.extend(patterns(self, profile)?.map(|both| pattern_table(&both)));
+        Ok(parts.join("\n"))
+    }
+
+    fn details(&self, solution: &Solution<Self>) -> Result<Option<Value>, Failure> {
+        Ok(patterns(self, solution.profile())?.map(|both| json!({ "patterns": both })))
     }
 }
 
@@ -170,6 +180,44 @@ fn scores(game: &Match, solution: &Solution<Match>) -> Result<Option<Vec<ScoreVa
         Err(Error::Unsupported { .. }) => Ok(None),
         scores => Ok(Some(scores?)),
     }
+}
+
+fn players(game: &LiarsDice, solution: &Solution<LiarsDice>) -> String {
+    let mut rows = vec![["Player", "Dice", "Value"].map(String::from)];
+    for (player, (dice, &value)) in game.dice().iter().zip(solution.values()).enumerate() {
+        rows.push([player.to_string(), dice.to_string(), output::values(&[value])]);
+    }
+    output::table(&rows)
+        + "With three or more players, equilibria can differ in value; try --seeds 5.\n"
+}
+
+/// On banknotes, each player's value of each pattern of digits.
+fn patterns(
+    game: &LiarsDice,
+    profile: &Profile<LiarsDice>,
+) -> Result<Option<[Vec<PatternValue>; 2]>, Failure> {
+    if *game.faces().start() != 0 {
+        return Ok(None);
+    }
+    match game.pattern_values(profile, 0) {
+        // A sampled strategy in a game that has no exact figures at all.
+        Err(Error::TooLarge { .. }) => Ok(None),
+        opener => Ok(Some([opener?, game.pattern_values(profile, 1)?])),
+    }
+}
+
+fn pattern_table([opener, other]: &[Vec<PatternValue>; 2]) -> String {
+    let heading = ["Digits", "Chance", "As opener", "At best", "As second", "At best"];
+    let mut rows = vec![heading.map(String::from).to_vec()];
+    for first in opener {
+        let mut row = vec![first.pattern.clone(), format!("{:8.4}%", 100.0 * first.probability)];
+        for own in [first].into_iter().chain(other.iter().find(|own| own.pattern == first.pattern))
+        {
+            row.extend([own.value, own.best_response_value].map(|value| format!("{value:+.4}")));
+        }
+        rows.push(row);
+    }
+    output::table(&rows) + "\"At best\" is what a best response to the other's strategy gets.\n"
 }
 
 fn first_moves(game: &LiarsDice, profile: &Profile<LiarsDice>) -> Result<String, Failure> {

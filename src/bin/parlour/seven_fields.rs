@@ -1,8 +1,11 @@
 //! The seven-field game on the command line: its flags, and what each seat does.
 
+use parlour::Solution;
 use parlour::games::seven_fields::{Adjacency, Builder, Payoff, SevenFields};
+use serde_json::{Value, json};
 
 use crate::games::{Presented, whole_number};
+use crate::output::{self, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,5 +40,28 @@ impl Args {
 impl Presented for SevenFields {
     fn title(&self) -> String {
         format!("The game of {self}")
+    }
+
+    fn highlights(&self, solution: &Solution<Self>) -> Result<String, Failure> {
+        let report = self.seat_report(solution.profile())?;
+        let mut heading = ["Seat", "Player", "Value", "  Bids"].map(String::from).to_vec();
+        heading.extend((1..=self.fields()).map(|field| format!("{:>6}", format!("On {field}"))));
+        let mut rows = vec![heading];
+        for (index, (seat, player)) in report.seats.iter().zip(self.teams()).enumerate() {
+            let mut row =
+                vec![index.to_string(), player.to_string(), format!("{:+.4}", seat.value)];
+            let shares = [seat.bids].into_iter().chain(seat.picks.iter().copied());
+            row.extend(shares.map(|share| format!("{:5.1}%", 100.0 * share)));
+            rows.push(row);
+        }
+        let margin = 100.0 * report.margin;
+        let accuracy = report.sampled_games.map(|games| {
+            format!("Estimates from {games} games; a share is within {margin:.1} points, at 95%.")
+        });
+        Ok(output::table(&rows) + &accuracy.unwrap_or_default())
+    }
+
+    fn details(&self, solution: &Solution<Self>) -> Result<Option<Value>, Failure> {
+        Ok(Some(json!({ "seat_report": self.seat_report(solution.profile())? })))
     }
 }

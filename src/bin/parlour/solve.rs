@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use parlour::formats::saved::SavedSolution;
 use parlour::games::SoLongSucker;
-use parlour::{Algorithm, Bytes, Game, Solver, Summary, TreeKind};
+use parlour::{Algorithm, Bytes, Game, Solution, Solver, Spread, Summary, TreeKind};
+use serde_json::{Value, json};
 
 use crate::games::{self, GameArgs, Presented, Task};
 use crate::output::{self, Failure, Output};
@@ -25,6 +26,9 @@ pub struct Args {
     /// Go on from a saved run; GAME may then be left out, and --iterations counts further ones
     #[arg(long, global = true, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Solve from N seeds, counting up from --seed, and show the range of each player's value
+    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = games::whole_number)]
+    seeds: Option<usize>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -102,10 +106,10 @@ impl Flags {
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    let Args { game, save, resume, flags } = args;
+    let Args { game, save, resume, seeds, flags } = args;
     let earlier =
         resume.map(SavedSolution::read).transpose()?.map(|file| file.memory(flags.memory));
-    let task = Solve { flags, save, earlier, output };
+    let task = Solve { flags, seeds, save, earlier, output };
     match (game, &task.earlier) {
         (Some(game), _) => game.run(task),
         (None, Some(file)) => games::run_stored(file.game().cloned(), task),
@@ -117,6 +121,7 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
 
 struct Solve {
     flags: Flags,
+    seeds: Option<usize>,
     save: Option<PathBuf>,
     earlier: Option<SavedSolution>,
     output: Output,
@@ -128,7 +133,9 @@ struct Report<'a> {
     #[serde(flatten)]
     summary: &'a Summary,
     #[serde(flatten)]
-    details: Option<serde_json::Value>,
+    details: Option<Value>,
+    #[serde(flatten)]
+    spread: Option<Value>,
 }
 
 impl Task for Solve {
@@ -140,33 +147,54 @@ impl Task for Solve {
                     "{cause}; on a small position, try --algorithm dcfr"
                 )));
             }
+            if self.seeds.is_some() {
+                return Err(Failure::Input("a search has one answer, whatever the seed".into()));
+            }
             return so_long_sucker::solve(&game, questions, &self.flags, self.output);
         }
         questions.refuse()?;
         self.run(game)
     }
 
-    fn run<G: Presented>(self, game: G) -> Result<(), Failure> {
+    fn run<G: Presented>(mut self, game: G) -> Result<(), Failure> {
         let mut solver = self.flags.solver(&game);
-        if let Some(file) = self.earlier {
+        if let Some(file) = self.earlier.take() {
             solver = solver.resume(file.solution(&game)?);
         }
         if let Some(path) = &self.save {
             solver = solver.autosave(path, AUTOSAVE_INTERVAL);
         }
-        let solution = solver.solve()?;
+        let Some(count) = self.seeds else {
+            return self.finish(&game, &solver.solve()?, None);
+        };
+        let seeds = (0..count as u64).map(|offset| self.flags.seed.wrapping_add(offset));
+        let spread = solver.solve_seeds(seeds)?;
+        self.finish(&game, spread.best(), Some(&spread))
+    }
+}
+
+impl Solve {
+    fn finish<G: Presented>(
+        &self,
+        game: &G,
+        solution: &Solution<G>,
+        spread: Option<&Spread<G>>,
+    ) -> Result<(), Failure> {
         // If the disk has filled up meanwhile, the figures are still worth showing.
-        let saved = self.save.map_or(Ok(()), |path| solution.save(&game, path));
+        let saved = self.save.as_ref().map_or(Ok(()), |path| solution.save(game, path));
         if solution.summary().memory_limited {
             output::note(&format!(
                 "note: the solver reached the memory limit of {} and went on within it",
                 self.flags.memory
             ));
         }
-        let details = if self.output.is_json() { game.details(&solution)? } else { None };
-        let printed = self.output.print(&Report { summary: solution.summary(), details }, || {
+        let details = if self.output.is_json() { game.details(solution)? } else { None };
+        let report =
+            Report { summary: solution.summary(), details, spread: spread.map(spread_json) };
+        let printed = self.output.print(&report, || {
             let figures = describe(game.title(), solution.summary());
-            Ok(format!("{figures}\n{}", game.highlights(&solution)?))
+            let seeds = spread.map(describe_spread).unwrap_or_default();
+            Ok(format!("{figures}\n{seeds}{}", game.highlights(solution)?))
         });
         saved?;
         printed
@@ -193,4 +221,33 @@ fn describe(title: String, summary: &Summary) -> String {
     );
     rows.extend(summary.estimate.iter().flat_map(output::estimated));
     output::table(&rows)
+}
+
+fn spread_json<G: Game>(spread: &Spread<G>) -> Value {
+    let run = |(seed, run): &(u64, Summary)| {
+        json!({
+            "seed": seed,
+            "values": run.values,
+            "nash_conv": run.nash_conv,
+            "converged": run.converged,
+        })
+    };
+    let runs: Vec<Value> = spread.runs().iter().map(run).collect();
+    json!({ "seeds": runs, "value_ranges": spread.ranges() })
+}
+
+fn describe_spread<G: Game>(spread: &Spread<G>) -> String {
+    let mut rows = vec![["Seed", "NashConv", "Values"].map(String::from)];
+    for (seed, run) in spread.runs() {
+        let distance = run.nash_conv.map_or("unknown; values estimated".into(), output::nash_conv);
+        rows.push([seed.to_string(), distance, output::values(&run.values)]);
+    }
+    for (end, name) in ["Lowest", "Highest"].into_iter().enumerate() {
+        let values: Vec<f64> = spread.ranges().iter().map(|range| range[end]).collect();
+        rows.push([name.into(), String::new(), output::values(&values)]);
+    }
+    format!(
+        "{}The other figures are those of the run with the least NashConv.\n\n",
+        output::table(&rows)
+    )
 }

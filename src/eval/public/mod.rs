@@ -1,6 +1,8 @@
 //! Values and best responses on the public tree, for all hands at once.
 
 mod cost;
+mod endings;
+mod hands;
 mod reach;
 mod respond;
 mod walk;
@@ -8,6 +10,8 @@ mod walk;
 use rayon::prelude::*;
 
 pub(crate) use cost::{Cost, default_actions};
+pub(crate) use endings::{Ending, visit_endings};
+pub use hands::HandValue;
 pub(crate) use reach::{add, dot, keep_best, normalise_hands};
 pub(crate) use respond::respond;
 pub(crate) use walk::{BestByGroup, Lookup, Policy, Walker};

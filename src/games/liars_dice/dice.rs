@@ -41,6 +41,13 @@ impl Dice {
         (0..).zip(self.0).flat_map(|(face, count)| std::iter::repeat_n(face, count.into()))
     }
 
+    /// Which are alike, with a letter for each face from the commonest: `AABC` for 1, 4, 4 and 6.
+    pub fn pattern(&self) -> String {
+        let mut counts = self.0;
+        counts.sort_unstable_by(|a, b| b.cmp(a));
+        ('A'..).zip(counts).flat_map(|(letter, n)| std::iter::repeat_n(letter, n.into())).collect()
+    }
+
     pub(super) fn contains(&self, part: &Self) -> bool {
         self.0.iter().zip(part.0).all(|(&whole, part)| whole >= part)
     }

@@ -5,6 +5,7 @@ mod bots;
 mod dice;
 mod matches;
 mod options;
+mod patterns;
 mod payoffs;
 mod public;
 mod reading;
@@ -22,6 +23,7 @@ pub use bots::Bot;
 pub use dice::Dice;
 pub use matches::{Match, MatchBuilder, MatchKind, MatchState, MatchView, RoundOutcome, Standing};
 pub use options::{Builder, Raise, Wild};
+pub use patterns::PatternValue;
 pub use round::{Action, State, Table, View};
 
 use crate::{Error, Result};

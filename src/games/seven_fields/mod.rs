@@ -4,6 +4,7 @@ mod cards;
 mod options;
 mod play;
 mod public;
+mod seats;
 mod table;
 
 use std::fmt;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use cards::Cards;
 pub use options::{Adjacency, Builder, Payoff};
 pub use play::{Action, State, View};
+pub use seats::{Seat, SeatReport};
 pub use table::Table;
 
 use crate::{Error, Result};

@@ -96,7 +96,7 @@ impl SevenFields {
         (self.turn(state) == Turn::Over).then(|| (0..self.seats()).map(field).collect())
     }
 
-    fn holders_card(&self, state: &State) -> u8 {
+    pub(super) fn holders_card(&self, state: &State) -> u8 {
         let team = state.table.holder().map(|holder| self.team_of[holder]);
         team.map_or(1, |team| self.lowest_hidden(&state.table, team, state.picks[team].into()))
     }
