@@ -1,0 +1,141 @@
+//! The claims that need single rounds solved.
+
+use parlour::games::liars_dice::{Bid, Bot, Builder, Dice, LiarsDice, PatternValue, Raise};
+use parlour::{Bounds, Game, Profile, evaluate};
+
+use super::{Fallible, Sizes, Verdict, rules, signed};
+
+/// A choice of rule is a detail if it moves the value by no more than this share of the stake.
+const DETAIL: f64 = 0.1;
+/// An opponent is easy to beat if it loses at least this share of the rounds.
+const EASY: f64 = 2.0 / 3.0;
+
+fn value(sizes: &Sizes, options: Builder, times: u32) -> Fallible<Bounds> {
+    Ok(sizes.solve(&options.build()?, times)?.bounds()?)
+}
+
+fn difference(a: Bounds, b: Bounds) -> Bounds {
+    [a.low() - b.high(), a.high() - b.low()].into()
+}
+
+/// L2: the rules `quantity` and `max` allow different raises, and the choice is a detail.
+pub fn the_raise_rule_is_a_detail(sizes: &Sizes) -> Fallible<Verdict> {
+    let (as_stated, dice) = (rules::raises_are_as_stated()?, sizes.duel_dice);
+    let under = |raise| value(sizes, sizes.round(&[dice; 2]).raise(raise), 2);
+    let (quantity, max) = (under(Raise::Quantity)?, under(Raise::Max)?);
+    let change = difference(max, quantity);
+    let is_detail = -DETAIL <= change.low() && change.high() <= DETAIL;
+    let matters = change.low() > DETAIL || change.high() < -DETAIL;
+    let evidence = format!(
+        "the raises after 2x5 are {}as stated; at {dice} v {dice} dice the opener's value is \
+         {quantity:.3} under quantity and {max:.3} under max, a change of {change:.3} stakes, where \
+         a detail would make at most {DETAIL}",
+        if as_stated { "" } else { "not " },
+    );
+    let holds = (is_detail || matters || !as_stated).then_some(as_stated && is_detail);
+    Ok(Verdict { holds, evidence })
+}
+
+/// L3: who gets what after "three 6s, four 6s, call" among three players.
+pub fn three_players_settle_so(sizes: &Sizes) -> Fallible<Verdict> {
+    let plain = |options: Builder| options.stake(5.0);
+    let cut = |options: Builder| plain(options).cut(1.0);
+    let sweep = |options: Builder| cut(options).everyone_loses(true);
+    let replay =
+        |form: &dyn Fn(Builder) -> Builder, sixes| rules::replay(form(LiarsDice::builder()), sixes);
+    let (short, exact, swept) = (replay(&cut, 3)?, replay(&cut, 4)?, replay(&sweep, 4)?);
+    let holds = replay(&plain, 3)? == [0.0, -5.0, 5.0]
+        && replay(&plain, 4)? == [0.0, 5.0, -5.0]
+        && (short == [1.0, -5.0, 4.0] && exact == [1.0, 4.0, -5.0] && swept == [-5.0, 10.0, -5.0])
+        && replay(&sweep, 5)? == exact;
+
+    let table = LiarsDice::builder().dice([5, 5, 5]).build()?;
+    let at_least = |sixes| 100.0 * table.odds(Bid::new(sixes, 6), &Dice::default());
+    let forms: [(&str, &dyn Fn(Builder) -> Builder); 3] =
+        [("no cut", &plain), ("cut 1", &cut), ("cut 1 and everyone loses", &sweep)];
+    let mut solved = Vec::new();
+    for (name, form) in forms {
+        let solution = sizes.solve(&form(sizes.round(&[sizes.trio_dice; 3])).build()?, 1)?;
+        let (values, error) = (signed(solution.values(), 2), solution.nash_conv()?);
+        solved.push(format!("{values} with {name} (NashConv {error:.1e})"));
+    }
+    let evidence = format!(
+        "at stake 5 and cut 1, opener, bidder and caller get {} with under four 6s (chance \
+         {:.2}%), else {} ({:.2}%), and {} if everyone loses to exactly four ({:.2}%); at {dice} v \
+         {dice} v {dice} dice the seats' values are {}",
+        signed(&short, 0),
+        100.0 - at_least(4),
+        signed(&exact, 0),
+        at_least(4),
+        signed(&swept, 0),
+        at_least(4) - at_least(5),
+        solved.join(", "),
+        dice = sizes.trio_dice,
+    );
+    Ok(Verdict { holds: Some(holds), evidence })
+}
+
+/// L4: with five dice a player can reroll at most twice.
+pub fn two_rerolls_at_most(sizes: &Sizes) -> Fallible<Verdict> {
+    let game = LiarsDice::builder().reroll(true).build()?;
+    let (chain, dice) = (rules::longest_chain(&game, &game.start()), sizes.reroll_dice);
+    // Two dice allow no reroll, so the option is the opener's alone.
+    let with = |reroll| value(sizes, sizes.round(&[dice, 2]).reroll(reroll), 1);
+    let (without, with) = (with(false)?, with(true)?);
+    let evidence = format!(
+        "the longest chain with five dice is {chain} rerolls; at {dice} v 2 dice, where only the \
+         opener can reroll, that takes the value from {without:.3} to {with:.3}, so the option is \
+         worth {:.3} stakes",
+        difference(with, without)
+    );
+    Ok(Verdict { holds: Some(chain == 2), evidence })
+}
+
+/// L7: some banknote serials are better to play than others.
+pub fn some_serials_are_better(sizes: &Sizes) -> Fallible<Verdict> {
+    let game = LiarsDice::builder().banknotes(sizes.digits).build()?;
+    let solution = sizes.solve(&game, 3)?;
+    let (opener, second) =
+        (game.pattern_values(solution.profile(), 0)?, game.pattern_values(solution.profile(), 1)?);
+    let in_either_seat = |own: &PatternValue| {
+        let other = second.iter().find(|other| other.pattern == own.pattern).unwrap_or(own);
+        let best = (own.best_response_value + other.best_response_value) / 2.0;
+        (own.pattern.clone(), (own.value + other.value) / 2.0, best)
+    };
+    let mut ranked: Vec<_> = opener.iter().map(in_either_seat).collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let (top, bottom) = ranked.first().zip(ranked.last()).ok_or("there are no patterns")?;
+    let (lead, error) = (top.1 - bottom.2, solution.nash_conv()?);
+    let list: Vec<String> =
+        ranked.iter().map(|(name, value, _)| format!("{name} {value:+.3}")).collect();
+    let evidence = format!(
+        "with {} digits, at NashConv {error:.1e}, the patterns are worth {} on average over both \
+         seats; even a best response leaves the last {lead:.3} behind the first",
+        sizes.digits,
+        list.join(", ")
+    );
+    Ok(Verdict { holds: (lead > error).then_some(true), evidence })
+}
+
+/// L8: simple computer opponents are easy to beat.
+pub fn bots_are_easy_to_beat(sizes: &Sizes) -> Fallible<Verdict> {
+    let game = sizes.round(&[sizes.bot_dice; 2]).build()?;
+    let (mut least, mut results) = (f64::MAX, Vec::new());
+    for bot in [Bot::Random, Bot::Odds] {
+        let bots = Profile::uniform(&game).with_player(0, bot)?.with_player(1, bot)?;
+        let found = evaluate(&game, &bots)?;
+        let &[opening, answering] = found.best_response_values() else { unreachable!("two play") };
+        least = least.min(opening).min(answering);
+        results.push(format!("{opening:+.4} and {answering:+.4} from the {bot} bot"));
+    }
+    let share = (1.0 + least) / 2.0;
+    let evidence = format!(
+        "at {dice} v {dice} dice an exact best response wins, as opener and as second, {}; that is \
+         {:.1}% of the rounds or more, where {:.1}% counts as easy",
+        results.join(", and "),
+        100.0 * share,
+        100.0 * EASY,
+        dice = sizes.bot_dice,
+    );
+    Ok(Verdict { holds: Some(share >= EASY), evidence })
+}
