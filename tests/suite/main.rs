@@ -1,8 +1,13 @@
 //! The integration tests, in one binary so that they are linked once.
 
+mod bots;
+mod claims;
 mod conformance;
 mod exact;
 mod gambit;
+#[cfg(feature = "cli")]
+mod games_command;
+mod matches;
 mod pitfalls;
 mod poker;
 mod sampling;
@@ -10,6 +15,7 @@ mod saved;
 #[cfg(feature = "cli")]
 mod saved_command;
 mod search;
+mod seven_fields;
 mod so_long_sucker;
 mod so_long_sucker_cli;
 mod so_long_sucker_model;
