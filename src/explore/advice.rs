@@ -6,6 +6,8 @@ use serde::Serialize;
 
 /// The fewest actions in the printed table, if there are as many.
 const TABLE_ROWS: usize = 5;
+/// The most, which only an unfinished solve comes near.
+const MAX_ROWS: usize = 24;
 /// A probability below this prints as 0.0%.
 const VISIBLE: f64 = 0.0005;
 const LINE_WIDTH: usize = 80;
@@ -45,7 +47,8 @@ pub struct AdvisedAction {
     /// never lead, or where the strategies play too many lines to follow.
     pub value: Option<f64>,
     /// Off the path, or where there is no `value`: the expected payoff if a player who has made a
-    /// rare move may hold any hand, and the others end the bidding at once.
+    /// rare move may hold any hand, and the others end the bidding at once. At a very large table
+    /// it is an estimate, and the note says so.
     pub fallback_value: Option<f64>,
 }
 
@@ -87,7 +90,9 @@ impl fmt::Display for Advice {
         ranked.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
         let (main, others): (Vec<_>, Vec<_>) =
             ranked.into_iter().enumerate().partition(|(place, a)| {
-                *place < TABLE_ROWS || a.advised >= VISIBLE || a.probability >= 0.05
+                *place < TABLE_ROWS
+                    || (*place < MAX_ROWS && a.advised >= VISIBLE)
+                    || a.probability >= 0.05
             });
         let differs = self.actions.iter().any(|a| (a.advised - a.probability).abs() >= VISIBLE);
         let has_values = self.actions.iter().any(|a| a.shown_value().is_some());

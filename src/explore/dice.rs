@@ -112,7 +112,8 @@ impl Bidding for LiarsDice {
         Some(StandingBid {
             bid: bid.to_string(),
             chance_true: chance_of(self, bid, &seen, &known.others_hold(self, point, bid.face())),
-            chance_by_dice: self.odds(bid, &seen),
+            // An empty sum is -0.
+            chance_by_dice: self.odds(bid, &seen).abs(),
         })
     }
 

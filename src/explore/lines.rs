@@ -3,9 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
 use super::StandingBid;
 use crate::eval::public::{Cost, Lookup, Policy, Walker, dot};
 use crate::game::public::{Cursor, Hands, Place, PublicGame, Rules, Step};
+use crate::game::walk::pick;
 use crate::strategy::{Part, Spot};
 use crate::tree::normalise;
 use crate::{Error, Game, Profile, Result, Turn};
@@ -13,8 +17,10 @@ use crate::{Error, Game, Profile, Result, Turn};
 /// The most information sets to look up for the values at one point, where a strategy may play
 /// every line of a large game: well under a second's work.
 const MAX_LOOKUPS: i64 = 200_000;
-/// The most work for a best response to default actions, in the units of [`Cost::work`].
-const MAX_RESPONSE_WORK: f64 = 2e8;
+/// The most work for a walk against default actions, in the units of [`Cost::work`].
+const MAX_DEFAULT_WORK: f64 = 2e8;
+/// Past that, the others' hands are drawn so many times.
+const SAMPLED_DEALS: usize = 400;
 
 /// A public game without public chance, whose hands are independent of each other.
 pub(super) trait Bidding: PublicGame + 'static {
@@ -284,12 +290,38 @@ impl<G: Bidding> Lines<'_, G> {
         }
     }
 
-    /// The same if the others then take the game's default actions.
-    pub fn values_by_default(&self, point: &Point, player: usize, hand: Option<usize>) -> Vec<f64> {
-        let mut walker = self.walker(point, &[], player);
-        let cost = Cost::estimate(self.game, |mover| mover == player, MAX_RESPONSE_WORK);
-        walker.responds = cost.work() <= MAX_RESPONSE_WORK;
-        walk(&mut walker, &[], point.ranges[player].belief.len(), hand)
+    /// The same if the others then take the game's default actions; and whether the values are
+    /// estimates, as they are where even that leaves too many ways for the hands to be shown.
+    pub fn values_by_default(
+        &self,
+        point: &Point,
+        player: usize,
+        hand: Option<usize>,
+    ) -> (Vec<f64>, bool) {
+        let (mut walker, hands) =
+            (self.walker(point, &[], player), point.ranges[player].belief.len());
+        let is_affordable = |responds: bool| {
+            let is_free = |mover| responds && mover == player;
+            Cost::estimate(self.game, is_free, MAX_DEFAULT_WORK).work() <= MAX_DEFAULT_WORK
+        };
+        walker.responds = is_affordable(true);
+        if walker.responds || is_affordable(false) {
+            return (walk(&mut walker, &[], hands, hand), false);
+        }
+        let (mut random, mut means) = (ChaCha8Rng::seed_from_u64(0), Vec::new());
+        for _ in 0..SAMPLED_DEALS {
+            for (other, Range { belief, .. }) in point.ranges.iter().enumerate() {
+                let dealt = pick(belief.iter().copied(), random.random());
+                walker.at.set_reach(other, (0..belief.len()).map(|hand| f64::from(hand == dealt)));
+            }
+            let values = walk(&mut walker, &[], hands, hand);
+            means.resize(values.len(), 0.0);
+            means
+                .iter_mut()
+                .zip(values)
+                .for_each(|(mean, value)| *mean += value / SAMPLED_DEALS as f64);
+        }
+        (means, true)
     }
 
     fn walker<'w>(&'w self, point: &Point, policies: &'w [Policy], player: usize) -> Walker<'w> {

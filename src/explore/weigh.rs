@@ -95,7 +95,8 @@ impl<'a, G: Bidding> Situation<'a, G> {
         };
         let held_since = (0..path.len()).rfind(redeals).map_or(0, |depth| depth + 1);
         let mut own_reach = match lines.game.hands(player) {
-            Hands::Chosen(_) => self.point.ranges[player].belief[hand],
+            // Among very many hands each is rare, so a pick is measured against an even one.
+            Hands::Chosen(all) => (self.point.ranges[player].belief[hand] * all as f64).min(1.0),
             _ => 1.0,
         };
         if own_reach <= RARE {
@@ -187,8 +188,9 @@ impl<'a, G: Bidding> Situation<'a, G> {
             None => None,
         };
         let on_path = self.departure.is_none();
-        let fallback = (!on_path || values.is_none())
-            .then(|| lines.values_by_default(&self.point, player, self.hand));
+        let (fallback, is_estimate) = (!on_path || values.is_none())
+            .then(|| lines.values_by_default(&self.point, player, self.hand))
+            .unzip();
         let advised = match self.sound_mix().filter(|_| on_path && self.is_considered()) {
             Some(mix) => mix,
             None => self.best(fallback.as_deref().or(values.as_deref()).unwrap_or_default()),
@@ -204,7 +206,10 @@ impl<'a, G: Bidding> Situation<'a, G> {
             player: self.setting.seats[player],
             view: lines.game.view_label(self.view),
             on_path,
-            note: self.note(&advised, fallback.is_some()),
+            note: self.note(&advised, fallback.is_some()).map(|note| match is_estimate {
+                Some(true) => note + " The values are estimates from sampled hands.",
+                _ => note,
+            }),
             actions: self.actions.iter().enumerate().map(describe).collect(),
             standing_bid: lines.game.standing_bid(self.view, &self.point),
         })

@@ -184,6 +184,18 @@ fn a_strategy_that_plays_every_line_gets_the_fallback_values() {
 }
 
 #[test]
+fn at_a_full_table_the_values_are_estimated() {
+    let game = SevenFields::builder().budgets([0; 10]).build().unwrap();
+    let profile = Profile::uniform(&game);
+    let advisor = Advisor::new(&game, &profile).unwrap();
+    let advice =
+        advisor.advise(0, &game.view(&game.start()), &game.actions(&game.start())).unwrap();
+    let mean = advice.actions.iter().map(|pick| pick.fallback_value.unwrap()).sum::<f64>() / 7.0;
+    assert_near(mean, 0.1, 0.02);
+    assert!(advice.note.unwrap().contains("estimates"));
+}
+
+#[test]
 fn hands_and_bids_are_read_as_people_type_them() {
     let game = dice(&[3, 3], 6).reroll(true).build().unwrap();
     let solution = Solver::new(&game).iterations(2).solve().unwrap();

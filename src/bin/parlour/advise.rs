@@ -61,7 +61,11 @@ impl Task for Advise {
                 ["NashConv".into(), nash_conv.map_or("unknown".into(), output::nash_conv)],
                 [
                     "To act".into(),
-                    format!("player {}, at {}", advice.player, advice.view.trim_end_matches(':')),
+                    format!(
+                        "player {}, who sees {}",
+                        advice.player,
+                        advice.view.trim_end_matches(':')
+                    ),
                 ],
             ]);
             Ok(format!("{head}\n{advice:#}"))
