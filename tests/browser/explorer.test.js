@@ -79,7 +79,7 @@ test("Liar's Dice: the chart, the bluffs and the beliefs along a line", async ()
         const label = await row.locator("b").innerText();
         const [often, bluff, untrue] = (await row.locator("td").allInnerTexts()).map(numbers);
         const frequency = sum(weights(label));
-        assertNear(often[0], frequency, 0.0006);
+        assertNear(often[0], frequency, 0.001);
         if (label === "call") continue;
         const [quantity, face] = numbers(label);
         const holds = weights(label)[face - 1] / frequency;

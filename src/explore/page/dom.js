@@ -74,7 +74,8 @@ export function tableHead(headings) {
 export function meter(share, paint = { class: "paint accent" }) {
   const bar = el("span", paint);
   bar.style.width = `${100 * share}%`;
-  const number = el("span", { class: "number" }, percent(share, share > 0 && share < 5e-4 ? 2 : 1));
+  const text = share > 0 && share < 5e-4 ? "<0.1%" : percent(share, 1);
+  const number = el("span", { class: "number" }, text);
   return el("span", { class: "meter" }, el("span", { class: "track" }, bar), number);
 }
 

@@ -27,7 +27,7 @@ use session::Session;
 /// The short solve stops by its iterations, so that a seed repeats the game.
 const ITERATIONS: u64 = 1000;
 /// A match shares its iterations out among its rounds.
-const MATCH_ITERATIONS: u64 = 10_000;
+const MATCH_ITERATIONS: u64 = 5000;
 /// Where that takes longer than this, the clock stops it.
 const LONGEST_SOLVE: Duration = Duration::from_secs(15);
 const HINT_TIME: Duration = Duration::from_secs(2);
@@ -59,7 +59,7 @@ struct Flags {
     /// Solve for this long first; in So Long Sucker, search this long for each move
     #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
     time: Option<Duration>,
-    /// Solve for this many iterations first [default: 1000, or 10000 for a match, in at most 15 seconds]
+    /// Solve for this many iterations first [default: 1000, or 5000 for a match, in at most 15 seconds]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     iterations: Option<u64>,
 }
