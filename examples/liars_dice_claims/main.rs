@@ -11,7 +11,7 @@ use claims::{Fallible, Sizes};
 
 const QUICK: Sizes = Sizes {
     duel_dice: 5,
-    trio_dice: 2,
+    trio_dice: 3,
     reroll_dice: 3,
     tavern_dice: 1,
     faces: 6,

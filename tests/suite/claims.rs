@@ -12,7 +12,7 @@ const SMALL: liars_dice::Sizes = liars_dice::Sizes {
     trio_dice: 1,
     reroll_dice: 3,
     tavern_dice: 1,
-    faces: 3,
+    faces: 4,
     mugs: 5,
     digits: 2,
     bot_dice: 2,

@@ -20,5 +20,6 @@ mod so_long_sucker;
 mod so_long_sucker_cli;
 mod so_long_sucker_model;
 mod so_long_sucker_search;
+mod stages;
 mod study;
 mod support;

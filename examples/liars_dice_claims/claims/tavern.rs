@@ -144,7 +144,8 @@ fn scores_to_throw(game: &Match, scores: &[ScoreValue]) -> Vec<(Standing, usize)
         .collect()
 }
 
-/// L6: a shutout is pointless, so a stronger player throws some rounds, which evens the odds.
+/// L6: a shutout is pointless, so a stronger player throws some rounds, which evens the odds. It
+/// holds if best play for the match gains by losing more rounds, wins fewer, and pays more often.
 pub fn the_stronger_throws_rounds(sizes: &Sizes) -> Fallible<Verdict> {
     let (dice, mugs) = (sizes.tavern_dice, sizes.mugs);
     let game = Match::builder(MatchKind::Tavern)

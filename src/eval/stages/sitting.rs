@@ -13,7 +13,7 @@ use crate::strategy::Part;
 use crate::{Bytes, Error, Game, Profile, Result};
 
 /// The most work for all the rounds together, beyond what stored trees add: about a minute.
-const MAX_TOTAL_WORK: f64 = 30.0 * MAX_WORK;
+const MAX_TOTAL_WORK: f64 = 12.0 * MAX_WORK;
 
 /// Policies with equal identities play alike.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
