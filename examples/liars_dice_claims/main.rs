@@ -13,7 +13,7 @@ const QUICK: Sizes = Sizes {
     duel_dice: 5,
     trio_dice: 3,
     reroll_dice: 3,
-    tavern_dice: 1,
+    tavern_dice: 2,
     faces: 6,
     mugs: 11,
     digits: 4,
