@@ -200,7 +200,8 @@ impl<G: Game> Profile<G> {
     /// Each player's probabilities, one a sequence of `tree`.
     pub(crate) fn to_sequences(&self, game: &G, tree: &Tree<G>) -> Result<Vec<Vec<f64>>> {
         self.require_players_of(game)?;
-        let of_player = |(player, catalogue): (usize, &Arc<Catalogue<G::View, G::Action>>)| {
+        let of_player = |player: usize| {
+            let catalogue = &tree.catalogues[player];
             let mut probabilities = vec![1.0];
             for (set, view) in catalogue.views.iter().enumerate() {
                 let actions = catalogue.actions(set);
@@ -208,7 +209,7 @@ impl<G: Game> Profile<G> {
             }
             Ok(probabilities)
         };
-        tree.catalogues.iter().enumerate().map(of_player).collect()
+        (0..tree.catalogues.len()).map(of_player).collect()
     }
 }
 

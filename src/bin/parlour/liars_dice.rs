@@ -3,7 +3,7 @@
 use parlour::games::liars_dice::{
     Builder, Dice, LiarsDice, Match, MatchBuilder, MatchKind, PatternValue, Raise, Wild,
 };
-use parlour::{Error, Evaluator, Game, Profile, ScoreValue, Solution};
+use parlour::{Algorithm, Error, Evaluator, Game, Profile, ScoreValue, Solution};
 use serde_json::{Value, json};
 
 use crate::games::{Presented, whole_number};
@@ -107,17 +107,16 @@ impl Presented for LiarsDice {
     }
 
     fn highlights(&self, solution: &Solution<Self>) -> Result<String, Failure> {
-        let (profile, mut parts) = (solution.profile(), Vec::new());
-        parts.push(first_moves(self, profile)?);
+        let mut parts = vec![first_moves(self, solution.profile())?];
         if self.players() > 2 {
             parts.push(players(self, solution));
         }
-        parts.extend(patterns(self, profile)?.map(|both| pattern_table(&both)));
+        parts.extend(patterns(self, solution)?.map(|both| pattern_table(&both)));
         Ok(parts.join("\n"))
     }
 
     fn details(&self, solution: &Solution<Self>) -> Result<Option<Value>, Failure> {
-        Ok(patterns(self, solution.profile())?.map(|both| json!({ "patterns": both })))
+        Ok(patterns(self, solution)?.map(|both| json!({ "patterns": both })))
     }
 }
 
@@ -191,19 +190,17 @@ fn players(game: &LiarsDice, solution: &Solution<LiarsDice>) -> String {
         + "With three or more players, equilibria can differ in value; try --seeds 5.\n"
 }
 
-/// On banknotes, each player's value of each pattern of digits.
+/// On banknotes, each player's value of each pattern of digits. A sampled strategy plays every line,
+/// which makes exact figures too slow.
 fn patterns(
     game: &LiarsDice,
-    profile: &Profile<LiarsDice>,
+    solution: &Solution<LiarsDice>,
 ) -> Result<Option<[Vec<PatternValue>; 2]>, Failure> {
-    if *game.faces().start() != 0 {
+    if *game.faces().start() != 0 || solution.summary().algorithm == Algorithm::Mccfr {
         return Ok(None);
     }
-    match game.pattern_values(profile, 0) {
-        // A sampled strategy in a game that has no exact figures at all.
-        Err(Error::TooLarge { .. }) => Ok(None),
-        opener => Ok(Some([opener?, game.pattern_values(profile, 1)?])),
-    }
+    let of_player = |player| game.pattern_values(solution.profile(), player);
+    Ok(Some([of_player(0)?, of_player(1)?]))
 }
 
 fn pattern_table([opener, other]: &[Vec<PatternValue>; 2]) -> String {
