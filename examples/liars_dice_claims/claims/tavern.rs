@@ -9,6 +9,8 @@ use parlour::{Evaluator, Profile, ScoreValue, Strategy};
 use super::{Fallible, Sizes, Verdict};
 
 const PLAYERS: usize = 3;
+/// Each player's. The claims name no number, and the bots are asked about every line at every score.
+const DICE: usize = 1;
 /// The player who is stronger than the bots.
 const STRONG: usize = 0;
 
@@ -147,7 +149,7 @@ fn scores_to_throw(game: &Match, scores: &[ScoreValue]) -> Vec<(Standing, usize)
 /// L6: a shutout is pointless, so a stronger player throws some rounds, which evens the odds. It
 /// holds if best play for the match gains by losing more rounds, wins fewer, and pays more often.
 pub fn the_stronger_throws_rounds(sizes: &Sizes) -> Fallible<Verdict> {
-    let (dice, mugs) = (sizes.tavern_dice, sizes.mugs);
+    let (dice, mugs) = (DICE, sizes.mugs);
     let game = Match::builder(MatchKind::Tavern)
         .round(sizes.round(&[dice; PLAYERS]))
         .mugs(mugs)
