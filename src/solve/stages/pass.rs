@@ -26,6 +26,8 @@ const DRIFT: f64 = 0.5;
 const STEERING: f64 = 0.2;
 /// Every score's value is of interest, so no round weighs less than this share of the mean.
 const LEAST_WEIGHT: f64 = 0.05;
+/// The most rounds that are worked on at once, which bounds the memory of their tables.
+const BATCH: usize = 32;
 /// A round's run may take this share of its memory. The rest is for the strategies kept of it.
 const RUN_SHARE: f64 = 0.7;
 
@@ -121,16 +123,23 @@ impl StagesState {
         Bytes::new((memory.get() as f64 * RUN_SHARE / rounds as f64) as u64)
     }
 
-    /// The numbers of the rounds that the level in hand waits for.
-    fn running(&self) -> Vec<usize> {
-        let mut running = self.pending.clone();
-        running.retain(|&number| !self.rounds[number].is_settled);
-        running.sort_unstable();
-        running.dedup();
-        running
+    /// The numbers of the unsettled rounds in the first batch of the level that has any.
+    fn unsettled(&self, batch: usize) -> Vec<usize> {
+        let mut all = self.pending.clone();
+        all.sort_unstable();
+        all.dedup();
+        let open = |batch: &[usize]| -> Vec<usize> {
+            batch.iter().copied().filter(|&number| !self.rounds[number].is_settled).collect()
+        };
+        all.chunks(batch).map(open).find(|open| !open.is_empty()).unwrap_or_default()
     }
 
-    /// Gives each waiting round up to `count` iterations. Returns whether that ended the level.
+    /// The rounds that are being worked on. None once the level is done.
+    fn running(&self) -> Vec<usize> {
+        self.unsettled(BATCH)
+    }
+
+    /// Gives each running round up to `count` iterations. Returns whether that settled them all.
     pub(super) fn work<G: Game>(&mut self, setting: Setting, count: u64) -> Result<bool> {
         let (running, patience) = (self.running(), self.patience);
         let memory = self.memory_of_a_round(setting.memory, 0);
@@ -140,8 +149,8 @@ impl StagesState {
             .map(|(_, round)| round.work::<G>(setting.stages, count, patience, memory))
             .collect::<Result<_>>()?;
         self.iterations += done.into_iter().max().unwrap_or(1);
-        let is_over = self.running().is_empty();
-        if is_over && !self.is_between_passes(setting.plan) {
+        let is_over = running.iter().all(|&number| self.rounds[number].is_settled);
+        if self.running().is_empty() && !self.is_between_passes(setting.plan) {
             self.close_level(setting.plan)?;
             self.seek_work(setting)?;
         }
@@ -182,7 +191,7 @@ impl StagesState {
         let start = |terms| Round::new(stages, terms, rule, seed, memory);
         self.rounds.extend(new_terms.into_par_iter().map(start).collect::<Result<Vec<_>>>()?);
 
-        let running = self.running();
+        let running = self.unsettled(usize::MAX);
         running.iter().for_each(|&number| self.rounds[number].tolerance = f64::INFINITY);
         for (&index, &number) in plan.levels[self.level].iter().zip(&self.pending) {
             let round = &mut self.rounds[number];

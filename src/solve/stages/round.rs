@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::eval::public::Policy;
 use crate::eval::stages::{Scale, chances};
+use crate::game::public::Rules;
 use crate::game::stages::{PlannedRound, RoundRules, Stages};
 use crate::solve::Algorithm;
 use crate::solve::cfr::public::{PublicEngine, PublicState};
@@ -88,13 +89,37 @@ pub(super) struct Answer {
     pub is_memory_limited: bool,
 }
 
+/// A round's run. A live one holds tables of its showdowns, which for thousands of rounds would
+/// outweigh all else, so it is packed as for a file whenever it is not being worked on.
+#[derive(Clone, Serialize, Deserialize)]
+enum Run {
+    Live(Box<PublicState>),
+    Packed(Arc<Vec<u8>>),
+}
+
+impl Run {
+    fn pack(state: &PublicState) -> Result<Self> {
+        let bytes = postcard::to_stdvec(state).map_err(|_| foreign())?;
+        Ok(Self::Packed(Arc::new(bytes)))
+    }
+
+    fn unpack(self, rules: &dyn Rules) -> Result<PublicState> {
+        match self {
+            Self::Live(state) => Ok(*state),
+            Self::Packed(bytes) => {
+                postcard::from_bytes::<PublicState>(&bytes).map_err(|_| foreign())?.attach(rules)
+            }
+        }
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Round {
     pub terms: Terms,
     #[serde(skip)]
     rules: Option<RoundRules>,
     /// Absent only while an engine holds it.
-    run: Option<PublicState>,
+    run: Option<Run>,
     /// As of the last time that work on the round ended.
     pub answer: Option<Answer>,
     /// The error that the present pass is content with.
@@ -112,14 +137,17 @@ impl Round {
         memory: Bytes,
     ) -> Result<Self> {
         let rules = terms.rules(stages);
-        let run = Some(PublicState::new(&*rules, rule, seed, memory)?);
+        let run = Some(Run::pack(&PublicState::new(&*rules, rule, seed, memory)?)?);
         Ok(Self { terms, rules: Some(rules), run, answer: None, tolerance: 0.0, is_settled: false })
     }
 
     /// Ties a round that was saved to its game again. Its terms must fit a score.
     pub fn attach(&mut self, stages: &dyn Stages) -> Result<()> {
         let rules = self.terms.rules(stages);
-        self.run = Some(self.run.take().ok_or_else(foreign)?.attach(&*rules)?);
+        self.run = Some(match self.run.take().ok_or_else(foreign)? {
+            Run::Live(state) => Run::Live(Box::new(state.attach(&*rules)?)),
+            packed => packed,
+        });
         if let Some(Answer { strategies, chances, .. }) = &self.answer {
             if (strategies.len(), chances.len()) != (rules.players(), self.terms.outcomes()) {
                 return Err(foreign());
@@ -147,6 +175,7 @@ impl Round {
         memory: Bytes,
     ) -> Result<u64> {
         let (rules, run) = self.rules.clone().zip(self.run.take()).ok_or_else(foreign)?;
+        let run = run.unpack(&*rules)?;
         let mut engine: Box<dyn Engine<G>> = Box::new(PublicEngine::new(&*rules, run, memory));
         let first = engine.iterations();
         while !self.is_settled && engine.iterations() - first < count {
@@ -159,7 +188,8 @@ impl Round {
         }
         let done = engine.iterations() - first;
         if let Checkpoint::Public(run) = engine.into_checkpoint() {
-            self.run = Some(run);
+            self.run =
+                Some(if self.is_settled { Run::pack(&run)? } else { Run::Live(Box::new(run)) });
         }
         Ok(done)
     }
@@ -167,7 +197,7 @@ impl Round {
     /// The answer so far, in the middle of the work.
     pub fn interim<G: Game>(&self, stages: &dyn Stages, memory: Bytes) -> Result<Answer> {
         let (rules, run) = self.rules.as_ref().zip(self.run.clone()).ok_or_else(foreign)?;
-        self.read::<G>(stages, &PublicEngine::new(&**rules, run, memory))
+        self.read::<G>(stages, &PublicEngine::new(&**rules, run.unpack(&**rules)?, memory))
     }
 
     fn read<G: Game>(&self, stages: &dyn Stages, engine: &dyn Engine<G>) -> Result<Answer> {
