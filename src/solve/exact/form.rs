@@ -3,7 +3,6 @@
 use std::ops::{AddAssign, Range};
 
 use num_traits::Signed;
-use rustc_hash::FxHashMap;
 
 /// A float or an exact fraction.
 pub(super) trait Scalar: Signed + Clone + PartialOrd + AddAssign {}
@@ -75,10 +74,6 @@ pub(super) struct Form<T> {
     pub entries: Vec<([usize; 2], T)>,
 }
 
-/// For each sequence of a game, the sequence of a part of it that has the same probability.
-/// `None` is a sequence that the part leaves out.
-pub(super) type Embedding = Vec<Option<usize>>;
-
 impl<T: Scalar> Form<T> {
     /// What each sequence of `player` earns at once against the other's plan.
     pub fn earnings(&self, player: usize, other_plan: &[T]) -> Vec<T> {
@@ -101,39 +96,4 @@ impl<T: Scalar> Form<T> {
             values.swap_remove(0)
         })
     }
-
-    /// The part of the game in which only the `allowed` actions exist. A set that is left with one
-    /// action is no decision, so it disappears.
-    pub fn restrict(&self, allowed: &[Vec<bool>; 2]) -> (Self, [Embedding; 2]) {
-        let mut players = [Decisions::default(), Decisions::default()];
-        let embeddings = [0, 1].map(|player| {
-            let mut embedding = vec![None; self.players[player].sequences()];
-            embedding[0] = Some(0);
-            for set in &self.players[player].sets {
-                let Some(parent) = embedding[set.parent] else { continue };
-                let actions = set.actions.clone().filter(|&action| allowed[player][action]);
-                let count = actions.clone().count();
-                let first = if count == 1 { parent } else { players[player].add(parent, count) };
-                actions.zip(first..).for_each(|(action, image)| embedding[action] = Some(image));
-            }
-            embedding
-        });
-        let mut sums = FxHashMap::default();
-        for ([row, column], payoff) in &self.entries {
-            if let (Some(row), Some(column)) = (embeddings[0][*row], embeddings[1][*column]) {
-                *sums.entry([row, column]).or_insert_with(T::zero) += payoff.clone();
-            }
-        }
-        let mut entries: Vec<_> = sums.into_iter().filter(|(_, sum)| !sum.is_zero()).collect();
-        entries.sort_unstable_by_key(|&(sequences, _)| sequences);
-        (Self { players, entries }, embeddings)
-    }
-}
-
-/// The plans of the whole game that play as `plans` do in a part of it.
-pub(super) fn lift<T: Scalar>(plans: &[Vec<T>; 2], embeddings: &[Embedding; 2]) -> [Vec<T>; 2] {
-    [0, 1].map(|player| {
-        let weight = |image: &Option<usize>| image.map_or(T::zero(), |s| plans[player][s].clone());
-        embeddings[player].iter().map(weight).collect()
-    })
 }

@@ -4,8 +4,10 @@
 mod compile;
 mod equation;
 mod form;
+mod guess;
 mod induction;
 mod oracle;
+mod part;
 mod programme;
 mod simplex;
 

@@ -7,12 +7,11 @@
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::form::{Form, Scalar, best, lift};
+use super::form::{Form, Scalar};
+use super::part::{Repertoire, lift, lift_plan, restrict};
 use super::programme::{Programme, ROUNDING, exact_plan, float_vertices};
-use super::simplex;
+use super::{guess, simplex};
 use crate::{Bytes, Result};
-
-type Allowed = [Vec<bool>; 2];
 
 /// Where the search ended.
 pub(super) enum Outcome {
@@ -20,6 +19,16 @@ pub(super) enum Outcome {
     Proved([Vec<BigRational>; 2], BigRational),
     /// The best plans so far, when time ran out.
     Stopped([Vec<f64>; 2]),
+}
+
+/// The vertex whose plan has conceded least to a best response in the whole game.
+///
+/// Long after the value is found, most optimal vertices of a part still fail outside it. So each
+/// player keeps the first that does not, without waiting for the other to have one too.
+struct Leader {
+    concedes: f64,
+    vertex: Vec<f64>,
+    repertoires: [Repertoire; 2],
 }
 
 /// Returns the outcome and the number of programmes solved. `expired` is told that number.
@@ -31,34 +40,52 @@ pub(super) fn solve(
     let scale = exact.entries.iter().map(|(_, payoff)| payoff.abs()).max().unwrap_or_default();
     let scale = scale.to_f64().unwrap_or(1.0).max(f64::MIN_POSITIVE);
     let float = scaled(exact, scale);
-    let uniform = [0, 1].map(|player| uniform_plan(&float, player));
-    let mut allowed = [0, 1].map(|player| {
-        let mut allowed = vec![false; uniform[player].len()];
-        let mut values = float.earnings(player, &uniform[1 - player]);
-        let choices = float.players[player].back_up(&mut values, best);
-        choices.into_iter().for_each(|choice| allowed[choice] = true);
-        allowed
-    });
-    let (mut least_gap, mut best_plans) = (gap(&float, &uniform), uniform);
+    let (mut best_plans, mut repertoires) = guess::start(&float, &|| expired(0));
+    let mut least = concessions(&float, &best_plans);
+    let mut leaders: [Option<Leader>; 2] = [None, None];
     let mut rounds = 0;
     while !expired(rounds) {
         let expired = &move || expired(rounds);
-        let (part, embeddings) = float.restrict(&allowed);
+        let (part, embeddings) = restrict(&float, &repertoires);
         let vertices = float_vertices(&part, expired);
         if let Some(vertices) = &vertices {
             let plans = lift(vertices, &embeddings);
-            let gap = gap(&float, &plans);
-            let grew = gap > ROUNDING && grow(&float, &plans, &mut allowed, &(ROUNDING / 100.0));
-            if gap < least_gap {
-                (least_gap, best_plans) = (gap, plans);
+            let mut settled = [false; 2];
+            for (player, concedes) in concessions(&float, &plans).into_iter().enumerate() {
+                if concedes < least[player] {
+                    (least[player], best_plans[player]) = (concedes, plans[player].clone());
+                }
+                let (vertex, repertoires) = (vertices[player].clone(), repertoires.clone());
+                let guarantee = vertex[part.players[player].sequences()];
+                leaders[player].take_if(|leader| concedes < leader.concedes - ROUNDING);
+                let leader =
+                    leaders[player].get_or_insert(Leader { concedes, vertex, repertoires });
+                settled[player] = leader.concedes + guarantee <= ROUNDING;
             }
-            if grew {
+            let responders = (0..2).filter(|player| !settled[1 - player]);
+            if grow(&float, &plans, responders, &mut repertoires, &(ROUNDING / 100.0)) {
                 rounds += 1;
                 continue;
             }
         }
-        let part = exact.restrict(&allowed).0;
-        let plans = match vertices.and_then(|at| sharpen(&part, scale, &at, expired)) {
+        let sharpened = |player: usize| {
+            let Leader { vertex, repertoires, .. } = leaders[player].take()?;
+            let (part, embeddings) = restrict(exact, &repertoires);
+            Some(lift_plan(&sharpen(&part, scale, player, &vertex, expired)?, &embeddings[player]))
+        };
+        if let [Some(first), Some(second)] = [0, 1].map(sharpened)
+            && let plans = [first, second]
+            && let Some(value) = proved_value(exact, &plans)
+        {
+            return Ok((Outcome::Proved(plans, value), rounds + 1));
+        }
+        // Floats see nothing more to gain, or have failed, so this round is done in fractions.
+        let (part, embeddings) = restrict(exact, &repertoires);
+        let plans = vertices.and_then(|vertices| {
+            let plan = |player: usize| sharpen(&part, scale, player, &vertices[player], expired);
+            Some([plan(0)?, plan(1)?]).filter(|plans| proved_value(&part, plans).is_some())
+        });
+        let plans = match plans {
             Some(plans) => Some(plans),
             None => simplex::solve(&part, memory, expired)?,
         };
@@ -68,7 +95,7 @@ pub(super) fn solve(
         if let Some(value) = proved_value(exact, &plans) {
             return Ok((Outcome::Proved(plans, value), rounds));
         }
-        let grew = grow(exact, &plans, &mut allowed, &BigRational::zero());
+        let grew = grow(exact, &plans, 0..2, &mut repertoires, &BigRational::zero());
         assert!(grew, "a response that beats the solution of a part must leave that part");
     }
     Ok((Outcome::Stopped(best_plans), rounds))
@@ -84,61 +111,42 @@ pub(super) fn proved_value(
     (are_plans && first == -second).then_some(first)
 }
 
-/// The exact equilibrium that the float vertices stand for, if they stand for one.
+/// The exact plan that a float vertex of `player` may stand for.
 fn sharpen(
     exact: &Form<BigRational>,
     scale: f64,
-    vertices: &[Vec<f64>; 2],
+    player: usize,
+    vertex: &[f64],
     expired: &dyn Fn() -> bool,
-) -> Option<[Vec<BigRational>; 2]> {
-    let float = scaled(exact, scale);
-    let plan = |player| {
-        let (exact, float) = (Programme::new(exact, player), Programme::new(&float, player));
-        exact_plan(&exact, &float, &vertices[player], expired)
-    };
-    let plans = [plan(0)?, plan(1)?];
-    proved_value(exact, &plans).map(|_| plans)
+) -> Option<Vec<BigRational>> {
+    let float = Programme::new(&scaled(exact, scale), player);
+    exact_plan(&Programme::new(exact, player), &float, vertex, expired)
 }
 
-/// Allows the actions of each player's best response, which takes a new action only where that
-/// gains more than `margin`. Returns whether any was new.
-fn grow<T: Scalar>(form: &Form<T>, plans: &[Vec<T>; 2], allowed: &mut Allowed, margin: &T) -> bool {
+/// Adds the best responses of the `responders` to their repertoires. Returns whether any grew.
+fn grow<T: Scalar>(
+    form: &Form<T>,
+    plans: &[Vec<T>; 2],
+    responders: impl Iterator<Item = usize>,
+    repertoires: &mut [Repertoire; 2],
+    margin: &T,
+) -> bool {
     let mut grew = false;
-    for (player, allowed) in allowed.iter_mut().enumerate() {
-        let mut values = form.earnings(player, &plans[1 - player]);
-        let choices = form.players[player].back_up(&mut values, |actions, values| {
-            let old = best(actions.clone().filter(|&action| allowed[action]), values);
-            let new = best(actions, values);
-            let gains = new != old && values[new] > values[old].clone() + margin.clone();
-            if gains { new } else { old }
-        });
-        let mut played = vec![false; allowed.len()];
-        played[0] = true;
-        for (set, choice) in form.players[player].sets.iter().zip(choices) {
-            played[choice] = played[set.parent];
-            if played[choice] && !allowed[choice] {
-                (allowed[choice], grew) = (true, true);
-            }
-        }
+    for player in responders {
+        let earnings = form.earnings(player, &plans[1 - player]);
+        grew |= repertoires[player].grow(&form.players[player], earnings, margin);
     }
     grew
 }
 
-fn gap(form: &Form<f64>, plans: &[Vec<f64>; 2]) -> f64 {
-    form.best_response_values(plans).iter().sum()
+/// What a best response earns against each player's plan.
+fn concessions(form: &Form<f64>, plans: &[Vec<f64>; 2]) -> [f64; 2] {
+    let [first, second] = form.best_response_values(plans);
+    [second, first]
 }
 
 fn scaled(exact: &Form<BigRational>, scale: f64) -> Form<f64> {
     let float = |payoff: &BigRational| payoff.to_f64().unwrap_or(0.0) / scale;
     let entries = exact.entries.iter().map(|(pair, payoff)| (*pair, float(payoff))).collect();
     Form { players: exact.players.clone(), entries }
-}
-
-fn uniform_plan(form: &Form<f64>, player: usize) -> Vec<f64> {
-    let mut plan = vec![1.0; form.players[player].sequences()];
-    for set in &form.players[player].sets {
-        let share = plan[set.parent] / set.actions.len() as f64;
-        plan[set.actions.clone()].fill(share);
-    }
-    plan
 }

@@ -63,6 +63,21 @@ pub(super) fn float_vertices(
     form: &Form<f64>,
     expired: &dyn Fn() -> bool,
 ) -> Option<[Vec<f64>; 2]> {
+    vertex_and_dual(form, expired).or_else(|| {
+        if expired() {
+            return None;
+        }
+        // Rounding that defeats one player's programme seldom defeats the other's.
+        let [first, second] = form.players.clone();
+        let turn = |&([row, column], payoff): &([usize; 2], f64)| ([column, row], -payoff);
+        let turned =
+            Form { players: [second, first], entries: form.entries.iter().map(turn).collect() };
+        let [second, first] = vertex_and_dual(&turned, expired)?;
+        Some([first, second])
+    })
+}
+
+fn vertex_and_dual(form: &Form<f64>, expired: &dyn Fn() -> bool) -> Option<[Vec<f64>; 2]> {
     let programme = Programme::new(form, 0);
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     problem.set_time_limit(SLICE);
