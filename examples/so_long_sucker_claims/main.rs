@@ -3,12 +3,12 @@
 mod formula;
 mod replay;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parlour::game::{PerfectInformation, PlayerSet};
 use parlour::games::so_long_sucker::{Action, Deals, PLAYER_LETTERS, PLAYER_NAMES, SoLongSucker};
 use parlour::{Game, Search, Turn};
-use replay::Replay;
+use replay::{Decision, Replay};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -19,8 +19,9 @@ const GREEN: usize = 3;
 const SEAT_ORDER: [usize; 4] = [RED, BLUE, YELLOW, GREEN];
 /// For each question; one that takes longer is reported as open.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// For each of the many moves that a player on a replayed line could have made instead.
-const GLANCE: Duration = Duration::from_secs(1);
+/// For the hardest question, that of K3 with all chips.
+const LONG_PATIENCE: Duration = Duration::from_secs(20);
+const CHIPS: usize = 7;
 const FORMULA_CHIPS: usize = 14;
 
 /// Whether a claim holds, if that was settled, and the evidence.
@@ -52,34 +53,36 @@ fn letters(players: PlayerSet) -> String {
 }
 
 /// The last placing of a replay at which, or at whose pass, one of `losers` had another move that
-/// kept them a possible winner.
-fn last_chance(replay: &Replay, losers: PlayerSet) -> Fallible<Verdict> {
-    let game = &replay.game;
-    let search = Search::new(game).time(GLANCE);
-    let mut latest_open = 0;
-    for decision in replay.decisions.iter().rev() {
-        let (state, placing) = (&decision.state, decision.placing);
-        let Turn::Player(actor) = game.turn(state) else { continue };
-        let mut others = game.actions(state);
-        others.retain(|&other| other != decision.action && losers.contains(actor));
-        let side = PlayerSet::only(actor);
-        others.sort_by_key(|other| -game.promise(&game.next(state, other), side));
-        for other in others {
+/// kept them a possible winner. It gives up after `time`.
+fn last_chance(replay: &Replay, losers: PlayerSet, time: Duration) -> Fallible<Verdict> {
+    let (game, started) = (&replay.game, Instant::now());
+    let mut search = Search::new(game);
+    for decisions in replay.decisions.chunk_by(|a, b| a.placing == b.placing).rev() {
+        let mut others = Vec::new();
+        for Decision { state, action, .. } in decisions {
+            let Turn::Player(actor) = game.turn(state) else { continue };
+            let is_other = |other: &Action| other != action && losers.contains(actor);
+            others.extend(
+                game.actions(state).into_iter().filter(is_other).map(|to| (actor, state, to)),
+            );
+        }
+        others.sort_by_key(|(actor, state, other)| {
+            -game.promise(&game.next(state, other), PlayerSet::only(*actor))
+        });
+        let placing = decisions[0].placing;
+        for (actor, state, other) in others {
+            search = search.time(time.saturating_sub(started.elapsed()));
             match search.may_win(&game.next(state, &other), actor)? {
                 Some(false) => {}
-                None => latest_open = latest_open.max(placing),
+                None => return Ok((None, format!("the moves at placing {placing} are unsolved"))),
                 Some(true) => {
                     let (name, words) = (PLAYER_NAMES[actor], game.describe(state, other));
-                    let later = if latest_open > placing { " or later" } else { "" };
                     let evidence = format!(
-                        "the last chance to do better is at placing {placing}{later}, where \
-                         \"{words}\" leaves {name} a possible winner"
+                        "the last chance to do better is at placing {placing}, where \"{words}\" \
+                         leaves {name} a possible winner"
                     );
                     return Ok((Some(true), evidence));
                 }
-            }
-            if placing + 1 < latest_open {
-                return Ok((None, format!("the moves up to placing {latest_open} are unsolved")));
             }
         }
     }
@@ -90,17 +93,17 @@ fn last_chance(replay: &Replay, losers: PlayerSet) -> Fallible<Verdict> {
 fn one_pile(deals: Deals) -> Fallible<Verdict> {
     let mut second_wins = 0;
     for [second, third] in [[1, 2], [1, 3], [2, 1], [2, 3], [3, 1], [3, 2]] {
-        let mut replay = Replay::new(deals)?;
+        let mut replay = Replay::new(deals, CHIPS)?;
         replay.one_pile([RED, second, third, 6 - second - third], 28)?;
         second_wins += usize::from(replay.position().winner() == Some(second));
     }
-    let mut replay = Replay::new(deals)?;
+    let mut replay = Replay::new(deals, CHIPS)?;
     replay.one_pile(SEAT_ORDER, 28)?;
     let ending = replay.last_move();
     let holds = ending.ends_with("Red is out; Green is out; Yellow is out; Blue wins")
         && replay.position().hand(BLUE) == [0; 4]
         && second_wins == 6;
-    let (_, way_out) = last_chance(&replay, PlayerSet::first(4) - PlayerSet::only(BLUE))?;
+    let (_, way_out) = last_chance(&replay, PlayerSet::first(4) - PlayerSet::only(BLUE), PATIENCE)?;
     let evidence = format!(
         "the rules force the order, and placing 28 is \"{ending}\"; the player Red passes to wins \
          in {second_wins} of 6 orders, if all keep to the pile; {way_out}"
@@ -112,7 +115,7 @@ fn one_pile(deals: Deals) -> Fallible<Verdict> {
 fn gift_of_the_pile(deals: Deals) -> Fallible<Verdict> {
     let (mut wins, mut evidence) = (Vec::new(), String::new());
     for colour in SEAT_ORDER {
-        let mut replay = Replay::new(deals)?;
+        let mut replay = Replay::new(deals, CHIPS)?;
         replay.one_pile(SEAT_ORDER, 23)?;
         replay.place(GREEN, None)?;
         replay.play(GREEN, Action::Pass { to: YELLOW })?;
@@ -132,14 +135,24 @@ fn gift_of_the_pile(deals: Deals) -> Fallible<Verdict> {
 
 /// K3: two players who only start piles and pass to each other both go out, and need not.
 fn mutual_ruin(deals: Deals) -> Fallible<Verdict> {
-    let mut replay = Replay::new(deals)?;
-    for [player, other] in [[RED, BLUE], [BLUE, RED]].repeat(7) {
-        replay.place(player, None)?;
-        replay.play(player, Action::Pass { to: other })?;
-    }
     let pair = PlayerSet::from_iter([RED, BLUE]);
+    let ruin = |chips| -> Fallible<Replay> {
+        let mut replay = Replay::new(deals, chips)?;
+        for [player, other] in [[RED, BLUE], [BLUE, RED]].repeat(chips) {
+            replay.place(player, None)?;
+            replay.play(player, Action::Pass { to: other })?;
+        }
+        Ok(replay)
+    };
+    let replay = ruin(CHIPS)?;
     let both_out = (replay.position().living() & pair).is_empty();
-    let (avoidable, way_out) = last_chance(&replay, pair)?;
+    let (mut avoidable, mut way_out) = last_chance(&replay, pair, LONG_PATIENCE)?;
+    for chips in (1..CHIPS).rev() {
+        if avoidable.is_none() {
+            (avoidable, way_out) = last_chance(&ruin(chips)?, pair, PATIENCE)?;
+            way_out = format!("seven chips are out of reach, but with {chips} {way_out}");
+        }
+    }
     let (ending, mover) = (replay.last_move(), PLAYER_NAMES[replay.position().mover()]);
     let evidence = format!("after placing 14 \"{ending}\", and {mover} moves; {way_out}");
     Ok((avoidable.map(|avoidable| avoidable && both_out), evidence))
@@ -147,7 +160,7 @@ fn mutual_ruin(deals: Deals) -> Fallible<Verdict> {
 
 /// K4: in the real opening nobody forces a win alone. Smaller ones show which help is enough.
 fn nobody_wins_alone(deals: Deals) -> Fallible<Verdict> {
-    let game = SoLongSucker::opening(4, 7)?.deals(deals);
+    let game = SoLongSucker::opening(4, CHIPS)?.deals(deals);
     let search = Search::new(&game).time(PATIENCE);
     let alone = |player| search.forces_win(&game.start(), PlayerSet::only(player));
     let wins = SEAT_ORDER.into_iter().map(alone).collect::<Result<Vec<_>, _>>()?;

@@ -1,4 +1,4 @@
-//! Plays a scripted line from the real opening, checking each move against the rules.
+//! Plays a scripted line from the opening for four, checking each move against the rules.
 
 use parlour::games::so_long_sucker::{Action, Deals, Position, SoLongSucker, State};
 use parlour::{Game, Turn};
@@ -21,8 +21,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(deals: Deals) -> Fallible<Self> {
-        let game = SoLongSucker::opening(4, 7)?.deals(deals);
+    pub fn new(deals: Deals, chips: usize) -> Fallible<Self> {
+        let game = SoLongSucker::opening(4, chips)?.deals(deals);
         Ok(Self { state: game.start(), game, decisions: Vec::new(), placings: 0 })
     }
 
