@@ -18,6 +18,9 @@ use crate::game::{PerfectInformation, PlayerSet};
 use crate::{Error, Game, Number, Result, Turn};
 use position::{COLOURS, Step};
 
+/// An odd number with no pattern: 2^128 over the golden ratio.
+const HISTORY_MIXER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+
 /// So Long Sucker from an opening or any other position. The winner gets 1 and the others 0.
 ///
 /// ```
@@ -100,8 +103,9 @@ impl TryFrom<Stored> for SoLongSucker {
 pub struct State {
     position: Position,
     /// A leading 1, then the index of each action in as few bits as its decision needs. Solvers
-    /// that walk the whole tree need this for perfect recall, and no tree they can hold has a
-    /// history too long for it. It is 0 for a longer one, and inside the search.
+    /// that learn by information set need this for perfect recall. No tree that they can hold has
+    /// a history too long for it; a longer one, which only sampling meets, is hashed. The search
+    /// has no use for it.
     history: [u64; 2],
 }
 
@@ -151,8 +155,10 @@ impl Game for SoLongSucker {
         });
         let width = count.next_power_of_two().ilog2();
         let past = u128::from(state.history[1]) << 64 | u128::from(state.history[0]);
-        let fits = past != 0 && past.leading_zeros() >= width;
-        let history = if fits { past << width | u128::from(index) } else { 0 };
+        let history = match past.leading_zeros() >= width {
+            true => past << width | u128::from(index),
+            false => (past ^ past >> 64).wrapping_mul(HISTORY_MIXER).wrapping_add(index.into()),
+        };
         let position = state.position.after(*action, self.deals);
         State { position, history: [history as u64, (history >> 64) as u64] }
     }
