@@ -1,6 +1,7 @@
 //! The integration tests, in one binary so that they are linked once.
 
 mod bots;
+mod capabilities;
 mod claims;
 mod conformance;
 mod exact;

@@ -1,12 +1,19 @@
 //! The conformance test for any [`Game`].
 
+mod public;
+mod rounds;
+mod search;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::walk::{Node, Walk, describe, play};
-use crate::strategy::sampled::{Meeting, Met, memory};
+use self::public::Follower;
+use self::search::Audit;
+use super::PerfectInformation;
+use super::walk::{Node, Walk, play};
+use crate::strategy::sampled::{Meeting, Met, describe_choices, memory};
 use crate::tree::Tree;
 use crate::{Bytes, Error, Evaluator, Game, Profile, Result, Size, TreeKind, Turn};
 
@@ -14,6 +21,8 @@ use crate::{Bytes, Error, Evaluator, Game, Profile, Result, Size, TreeKind, Turn
 const MAX_HISTORIES: f64 = 1e7;
 /// A larger one is checked on random lines of play, of this many histories together.
 const SAMPLED_HISTORIES: u64 = 200_000;
+/// On those lines, endgames of up to this many histories are searched whole.
+const ENDGAME_HISTORIES: u64 = 5_000;
 /// How far, relative to the payoffs, their sum may be from the declared one.
 const SUM_TOLERANCE: f64 = 1e-9;
 /// How far, relative to their size, a capability's figures may be from the flat tree's.
@@ -38,6 +47,10 @@ pub struct Conformance {
 /// distinct actions, that every player has perfect recall, and that each capability describes the
 /// same game as the base trait.
 ///
+/// A game of over ten million histories is checked on random lines of play. Showdowns and the
+/// outcomes of rounds are then left out, and hints to the search are tested on endgames alone, so
+/// check a small version of the game too.
+///
 /// ```
 /// assert!(parlour::check(&parlour::games::Kuhn::new(3)?)?.is_complete);
 /// # Ok::<(), parlour::Error>(())
@@ -51,16 +64,24 @@ pub fn check<G: Game>(game: &G) -> Result<Conformance> {
 fn check_all<G: Game>(game: &G) -> Result<u64> {
     // Compiling checks the information sets, and keeps to a memory limit if the estimate was low.
     Tree::compile(game, Bytes::DEFAULT_LIMIT)?;
-    let mut walk = Walk::new(game);
+    let (mut walk, mut choices) = (Walk::new(game), Vec::new());
+    let mut followers = Follower::all(game, true)?;
     while walk.advance()? {
         check_node(game, walk.node()).map_err(|reason| walk.fault(reason))?;
+        choices.truncate(walk.depth().saturating_sub(1));
+        choices.extend(walk.last_choice().map(|choice| choice as u32));
+        followers.iter_mut().try_for_each(|follower| follower.enter(&choices, walk.node()))?;
     }
-    check_capabilities(game)?;
+    followers.iter().try_for_each(Follower::finish)?;
+    check_even_play(game)?;
+    if let Some(mut audit) = game.perfect_information().and_then(Audit::new) {
+        audit.run(game.start(), &[], u64::MAX)?;
+    }
     Ok(walk.visited() as u64)
 }
 
 /// Compares the values and best responses of even play on the flat tree and in the faster form.
-fn check_capabilities<G: Game>(game: &G) -> Result<()> {
+fn check_even_play<G: Game>(game: &G) -> Result<()> {
     let form = match (game.staged_form(), game.public_form()) {
         (Some(_), _) => "in stages",
         (_, Some(_)) => "on the public tree",
@@ -85,15 +106,16 @@ fn check_lines<G: Game>(game: &G) -> Result<u64> {
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let mut met = vec![Met::new(); game.players()];
     let mut known_actions = FxHashMap::default();
+    let mut followers = Follower::all(game, false)?;
     let mut histories = 0;
     while histories < SAMPLED_HISTORIES {
-        let (mut choices, mut taken, mut pasts) = (Vec::new(), Vec::new(), vec![0; game.players()]);
-        let fault = |taken: &[G::Action], reason| Error::InvalidGame {
-            history: describe(game, taken.iter()),
-            reason,
+        let (mut choices, mut pasts) = (Vec::new(), vec![0; game.players()]);
+        let mut enter = |choices: &[u32], node: &Node<G>| {
+            check_node(game, node).map_err(|reason| fault_at(game, choices, reason))?;
+            followers.iter_mut().try_for_each(|follower| follower.enter(choices, node))
         };
-        let (line, ending) = play(game, |node| {
-            check_node(game, node).map_err(|reason| fault(&taken, reason))?;
+        let (_, ending) = play(game, |node| {
+            enter(&choices, node)?;
             let choice = random.random_range(0..node.actions.len());
             if let Turn::Player(player) = node.turn {
                 let (view, actions, past) =
@@ -105,18 +127,46 @@ fn check_lines<G: Game>(game: &G) -> Result<u64> {
                     known_actions.entry((player, set)).or_insert_with(|| node.actions.clone());
                 if *known != node.actions {
                     let reason = format!("the actions at {} vary", game.view_label(view));
-                    return Err(fault(&taken, reason));
+                    return Err(fault_at(game, &choices, reason));
                 }
                 pasts[player] = memory(view, choice);
             }
             choices.push(choice as u32);
-            taken.push(node.actions[choice].clone());
             Ok(choice)
         })?;
-        check_node(game, &ending).map_err(|reason| fault(&line, reason))?;
-        histories += line.len() as u64 + 1;
+        enter(&choices, &ending)?;
+        histories += choices.len() as u64 + 1;
+    }
+    Ok(histories + game.perfect_information().map_or(Ok(0), check_endgames)?)
+}
+
+/// Searches ever longer endgames of random lines of play, and returns their histories.
+fn check_endgames<G: PerfectInformation>(game: &G) -> Result<u64> {
+    let Some(mut audit) = Audit::new(game) else { return Ok(0) };
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let (mut spent, mut histories) = (0, 0);
+    while spent < SAMPLED_HISTORIES {
+        let (mut states, mut choices) = (Vec::new(), Vec::new());
+        play(game, |node| {
+            let choice = random.random_range(0..node.actions.len());
+            states.push(node.state.clone());
+            choices.push(choice as u32);
+            Ok(choice)
+        })?;
+        let mut largest = 0;
+        while let Some(state) = states.pop().filter(|_| spent < SAMPLED_HISTORIES) {
+            let found = audit.run(state, &choices[..states.len()], ENDGAME_HISTORIES)?;
+            spent += found.unwrap_or(ENDGAME_HISTORIES);
+            let Some(found) = found else { break };
+            largest = found;
+        }
+        (spent, histories) = (spent + 1, histories + largest);
     }
     Ok(histories)
+}
+
+fn fault_at<G: Game>(game: &G, choices: &[u32], reason: String) -> Error {
+    Error::InvalidGame { history: describe_choices(game, choices), reason }
 }
 
 /// The rules that solvers take on trust. The error is the one that is broken.
