@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use ndarray::{Array2, array};
 use parlour::formats::gambit::GambitGame;
-use parlour::games::{Kuhn, Leduc, MatrixGame};
+use parlour::games::liars_dice::{Raise, Wild};
+use parlour::games::{Kuhn, Leduc, LiarsDice, MatrixGame};
 use parlour::{Algorithm, Error, Game, Number, Solution, Solver, evaluate};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -28,6 +29,15 @@ fn value<G: Game>(game: &G) -> String {
 #[test]
 fn kuhn_poker_is_worth_minus_an_eighteenth() {
     assert_eq!(value(&Kuhn::new(2).unwrap()), "-1/18");
+}
+
+/// These are large enough to start from a rough equilibrium.
+#[test]
+fn rounds_of_liars_dice_have_their_known_values() {
+    let round = |faces| LiarsDice::builder().dice([1, 1]).faces(faces);
+    assert_eq!(value(&round(4).build().unwrap()), "-1/8");
+    assert_eq!(value(&round(4).wild(Wild::Top).build().unwrap()), "1/16");
+    assert_eq!(value(&round(5).raise(Raise::Max).build().unwrap()), "1/5");
 }
 
 #[test]

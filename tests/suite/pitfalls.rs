@@ -1,7 +1,8 @@
 //! Faults that users of game solvers have run into, one test each.
 
 use parlour::formats::gambit::{GambitGame, to_efg};
-use parlour::games::{Kuhn, Leduc};
+use parlour::games::liars_dice::{Match, MatchKind};
+use parlour::games::{Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker};
 use parlour::{Algorithm, Error, Evaluator, Game, Profile, Solution, Solver, evaluate};
 
 use crate::gambit::BLUFF;
@@ -84,22 +85,34 @@ fn probabilities_off_the_equilibrium_path_sum_to_one() {
     }
 }
 
-#[test]
-fn fifty_iterations_and_fifty_more_are_a_hundred() {
-    let (game, folder) = (Leduc::new(), tempfile::tempdir().unwrap());
+fn assert_resumes_bit_for_bit<G: Game + 'static>(game: &G, name: &str) {
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("half");
     for algorithm in ITERATIVE {
-        let solver = |count| Solver::new(&game).algorithm(algorithm).seed(3).iterations(count);
-        solver(50).solve().unwrap().save(&game, &path).unwrap();
-        let earlier = Solution::load(&game, &path).unwrap();
-        let resumed = Solver::new(&game).resume(earlier).iterations(50).solve().unwrap();
-        assert_eq!(resumed.summary().iterations, 100);
-        assert_eq!(
-            mixes(&game, &resumed),
-            mixes(&game, &solver(100).solve().unwrap()),
-            "{algorithm}"
-        );
+        let solver = |count| Solver::new(game).target(1e-6).iterations(count);
+        let fresh = |count| solver(count).algorithm(algorithm).seed(3).solve().unwrap();
+        fresh(50).save(game, &path).unwrap();
+        let resumed = solver(50).resume(Solution::load(game, &path).unwrap()).solve().unwrap();
+        let [resumed, whole] = [resumed, fresh(100)].map(|run| {
+            assert!(run.converged() || run.summary().iterations == 100, "{name}, {algorithm}");
+            (run.summary().iterations, run.nash_conv().unwrap(), mixes(game, &run))
+        });
+        assert!(resumed == whole, "{name}, {algorithm}");
     }
+}
+
+#[test]
+fn fifty_iterations_and_fifty_more_are_a_hundred() {
+    let round = |faces| LiarsDice::builder().dice([1, 1]).faces(faces);
+    let duel = Match::builder(MatchKind::LastStanding).round(round(2)).limits([1, 2]);
+    let fields = SevenFields::builder().budgets([1, 1, 1]).fields(3);
+    assert_resumes_bit_for_bit(&Kuhn::new(3).unwrap(), "Kuhn");
+    assert_resumes_bit_for_bit(&Leduc::new(), "Leduc");
+    assert_resumes_bit_for_bit(&round(3).build().unwrap(), "Liar's Dice");
+    assert_resumes_bit_for_bit(&duel.build().unwrap(), "a match");
+    assert_resumes_bit_for_bit(&fields.build().unwrap(), "seven fields");
+    assert_resumes_bit_for_bit(&SoLongSucker::opening(2, 3).unwrap(), "So Long Sucker");
+    assert_resumes_bit_for_bit(&game(BLUFF), "a Gambit file");
 }
 
 #[test]

@@ -90,6 +90,13 @@ fn a_resumed_command_ends_where_one_long_one_does() {
 }
 
 #[test]
+fn a_run_of_so_long_sucker_resumes_with_its_own_method() {
+    let (folder, game) = (scratch(), "solve so-long-sucker --players 3 --chips 1 --iterations 5");
+    json(&format!("{game} --algorithm cfr --save run"), folder.path());
+    assert_eq!(json(&format!("{game} --resume run"), folder.path())["algorithm"], "cfr");
+}
+
+#[test]
 fn bad_files_and_places_exit_with_2_and_the_cause() {
     let folder = scratch();
     json("solve kuhn --algorithm cfr --iterations 5 --save run", folder.path());

@@ -140,9 +140,10 @@ struct Report<'a> {
 
 impl Task for Solve {
     fn run_so_long_sucker(self, game: SoLongSucker, questions: &Questions) -> Result<(), Failure> {
-        if matches!(self.flags.algorithm, Algorithm::Auto | Algorithm::Search) {
-            if self.save.is_some() || self.earlier.is_some() {
-                let cause = "a search has no strategy table to save or resume";
+        let searches = matches!(self.flags.algorithm, Algorithm::Auto | Algorithm::Search);
+        if searches && self.earlier.is_none() {
+            if self.save.is_some() {
+                let cause = "a search has no strategy table to save";
                 return Err(Failure::Input(format!(
                     "{cause}; on a small position, try --algorithm dcfr"
                 )));
