@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
-/// A set of players, each numbered below [`PlayerSet::CAPACITY`].
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// A set of players, each numbered below [`PlayerSet::CAPACITY`]. It is serialised as their list.
 ///
 /// ```
 /// use parlour::game::PlayerSet;
@@ -109,5 +111,21 @@ impl Sub for PlayerSet {
 impl fmt::Debug for PlayerSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+impl Serialize for PlayerSet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.iter().collect::<Vec<_>>().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for PlayerSet {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let players = Vec::<usize>::deserialize(deserializer)?;
+        match players.iter().find(|&&player| player >= Self::CAPACITY) {
+            Some(player) => Err(de::Error::custom(format!("no set holds player {player}"))),
+            None => Ok(players.into_iter().collect()),
+        }
     }
 }

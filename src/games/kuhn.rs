@@ -17,7 +17,7 @@ pub struct Kuhn {
 }
 
 /// A move in [`Kuhn`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Action {
     /// Chance deals this card; 0 is the lowest.
     Deal(u8),

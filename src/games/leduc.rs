@@ -20,7 +20,7 @@ const RAISES_PER_ROUND: u8 = 2;
 pub struct Leduc {}
 
 /// A move in [`Leduc`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Action {
     /// Chance deals this card, from 0 to 5. Its rank is half its number.
     Deal(u8),

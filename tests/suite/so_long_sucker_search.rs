@@ -238,3 +238,12 @@ fn the_general_solvers_take_small_positions() {
     let solution = Solver::new(&SoLongSucker::opening(2, 2).unwrap()).target(1e-4).solve().unwrap();
     assert_close(&solution.summary().values, &[0.0, 1.0], 1e-4);
 }
+
+#[test]
+fn an_analysis_goes_to_json_and_back() {
+    let analysis = Search::new(&game("R:ry,B:y,Y: ry,b Y BRY", Deals::Rescue)).solve().unwrap();
+    let json = serde_json::to_value(&analysis).unwrap();
+    assert_eq!(json["outcome"]["winners"], serde_json::json!({ "proven": [0, 2], "open": [] }));
+    assert_eq!(serde_json::from_value::<parlour::search::Analysis<_>>(json).unwrap(), analysis);
+    assert!(serde_json::from_str::<PlayerSet>("[16]").is_err());
+}

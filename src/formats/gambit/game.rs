@@ -134,7 +134,7 @@ pub struct GambitState {
 }
 
 /// An action in a [`GambitGame`]. [`Game::action_label`] gives its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GambitAction(u32);
 
 /// An information set of a [`GambitGame`]. [`GambitGame::information_set`] finds one by number.

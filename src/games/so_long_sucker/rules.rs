@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::piles::Pile;
 use super::position::{COLOURS, Position, Step};
 use crate::game::PlayerSet;
@@ -39,7 +41,7 @@ impl FromStr for Deals {
 }
 
 /// One decision. Colours and players are numbered 0 to 3, and piles from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Action {
     /// End a go at dealing, or decline to rescue the mover.

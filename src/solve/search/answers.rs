@@ -1,9 +1,11 @@
 //! What the search reports. Everything in an answer is proven, and what is not is listed as open.
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::PlayerSet;
 
 /// Who can win from a position.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     pub(super) winners: Verdicts,
     pub(super) coalitions: Vec<PlayerSet>,
@@ -11,7 +13,7 @@ pub struct Outcome {
 }
 
 /// The players of whom something is proven, and those of whom it is neither proven nor refuted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Verdicts {
     pub proven: PlayerSet,
     pub open: PlayerSet,
@@ -57,7 +59,7 @@ impl Outcome {
 }
 
 /// A legal action, and who can win after it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice<A> {
     pub(super) action: A,
     pub(super) winners: Verdicts,
@@ -81,7 +83,7 @@ impl<A> Choice<A> {
 }
 
 /// A solved position: who can win, who decides, and how.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Analysis<A> {
     pub(super) outcome: Outcome,
     pub(super) kingmakers: Verdicts,
@@ -133,7 +135,7 @@ impl<A> Analysis<A> {
 }
 
 /// What comes of every player picking evenly among the legal actions.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UniformPlay {
     pub(super) values: Vec<f64>,
     pub(super) nash_conv: f64,
