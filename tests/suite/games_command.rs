@@ -28,6 +28,22 @@ fn assert_refused(command: &str, cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn bad_flags_get_one_line_and_exit_code_2() {
+    let cases = [
+        ("--dice 0,5", "player 0 has 0 dice"),
+        ("--dice 200,200", "player 0 has 200 dice"),
+        ("--dice=", "whole number"),
+        ("--faces 1", "not from 2 to 10"),
+        ("--target -1", "invalid target"),
+        ("--target NaN", "invalid target"),
+        ("--raise sideways", "not one of quantity, max, face, perudo, bluff"),
+        ("--memory lots", "not a size"),
+        ("--threads 0", "invalid threads"),
+    ];
+    assert_refused("solve liars-dice", &cases);
+}
+
+#[test]
 fn options_of_liars_dice_that_make_no_sense_are_refused_with_the_reason() {
     let cases = [
         ("--mugs 5", "--mugs needs --match tavern"),

@@ -8,9 +8,11 @@ mod exact;
 mod gambit;
 #[cfg(feature = "cli")]
 mod games_command;
+mod liars_dice;
 mod matches;
 mod pitfalls;
 mod poker;
+mod public_tree;
 mod sampling;
 mod saved;
 #[cfg(feature = "cli")]

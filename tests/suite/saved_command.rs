@@ -21,10 +21,7 @@ const FIXTURES: &[(&str, &str)] = &[
     ("kuhn-exact", "kuhn --algorithm exact"),
     ("leduc-sampled", "leduc --algorithm mccfr --iterations 1"),
     ("gambit", "file bluff.efg --algorithm cfr --iterations 20"),
-];
-
-/// The same for the fixtures of which only the strategy is tested, and not the solver's state.
-const STRATEGY_FIXTURES: &[(&str, &str)] = &[
+    ("liars-dice-duel", "liars-dice --dice 3,3 --faces 3 --iterations 30"),
     ("liars-dice", "liars-dice --dice 3,1 --faces 3 --reroll --iterations 20"),
     ("liars-dice-match", "liars-dice --dice 2,1,1 --faces 2 --match bluff --iterations 20"),
     ("seven-fields", "seven-fields --budgets 1,2,1 --fields 3 --teams 0,1,0 --iterations 20"),
@@ -51,7 +48,7 @@ fn scratch() -> tempfile::TempDir {
 #[ignore = "rewrites the fixtures"]
 fn remake_fixtures() {
     let folder = scratch();
-    for (name, arguments) in FIXTURES.iter().chain(STRATEGY_FIXTURES) {
+    for (name, arguments) in FIXTURES {
         json(&format!("solve {arguments} --save made"), folder.path());
         fs::copy(folder.path().join("made"), fixtures().join(format!("{name}.parlour"))).unwrap();
     }
@@ -59,14 +56,14 @@ fn remake_fixtures() {
 
 #[test]
 fn every_fixture_gives_its_saved_figures_again_and_goes_on() {
-    for fixture @ (name, arguments) in FIXTURES.iter().chain(STRATEGY_FIXTURES) {
+    for (name, arguments) in FIXTURES {
         let file = format!("{name}.parlour");
         let saved = SavedSolution::read(fixtures().join(&file)).unwrap().summary().clone();
         let checked = json(&format!("check {file}"), &fixtures());
         let values: Vec<f64> = serde_json::from_value(checked["values"].clone()).unwrap();
         assert_close(&values, &saved.values, 1e-9);
         assert_close(&[checked["nash_conv"].as_f64().unwrap()], &[saved.nash_conv.unwrap()], 1e-9);
-        if FIXTURES.contains(fixture) && arguments.contains("--iterations") {
+        if arguments.contains("--iterations") {
             let resumed =
                 json(&format!("solve --resume {file} --iterations 3 --target 0"), &fixtures());
             assert_eq!(resumed["iterations"], saved.iterations + 3, "{name}");
@@ -78,7 +75,7 @@ fn every_fixture_gives_its_saved_figures_again_and_goes_on() {
 fn a_resumed_command_ends_where_one_long_one_does() {
     let folder = scratch();
     let run = |arguments: &str| json(arguments, folder.path());
-    for (_, arguments) in FIXTURES.iter().chain(STRATEGY_FIXTURES) {
+    for (_, arguments) in FIXTURES {
         let Some((game, _)) = arguments.split_once(" --iterations") else { continue };
         run(&format!("solve {game} --iterations 50 --save run"));
         let resumed = run(&format!("solve {game} --iterations 50 --resume run --save run"));

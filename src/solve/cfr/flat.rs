@@ -16,6 +16,8 @@ const CHECK_SHARE: u64 = 8;
 const MIN_CHECK_INTERVAL: u64 = 8;
 /// The length of the first attempt where a stalled run starts afresh. Each next one is longer.
 const FIRST_ATTEMPT: u64 = 2_000;
+/// Prediction wins in small duels; in Leduc poker and beyond, discounting does.
+const MAX_PREDICTED_SEQUENCES: usize = 1_000;
 
 /// All that a run needs to go on.
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,8 +53,10 @@ struct Checked {
 impl FlatState {
     /// With no `rule`, picks the one that suits the game.
     pub fn new(form: &SequenceForm, rule: Option<Rule>, seed: u64) -> Self {
+        let sequences: usize = form.decisions.iter().map(|own| own.sequences()).sum();
+        let predicts = !form.is_two_player_constant_sum() || sequences <= MAX_PREDICTED_SEQUENCES;
         Self {
-            rule: rule.unwrap_or(Rule::PcfrPlus),
+            rule: rule.unwrap_or(if predicts { Rule::PcfrPlus } else { Rule::Dcfr }),
             seed,
             restarts: rule.is_none() && !form.is_two_player_constant_sum(),
             iterations: 0,

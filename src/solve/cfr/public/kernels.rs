@@ -1,8 +1,5 @@
 //! The vector kernels: all that the traversal does to whole vectors of hands.
 
-#[cfg(test)]
-mod tests;
-
 use super::vector::{Block, Groups, Isa, LANES, ZERO};
 use crate::solve::regret::{Lanes, Step};
 
@@ -39,6 +36,18 @@ pub(super) fn add_scaled<I: Isa>(isa: I, sums: &mut [Block], terms: &[Block], fa
     for (sum, &term) in sums.iter_mut().zip(terms) {
         *sum = isa.mul_add(term, isa.splat(factor).1, *sum);
     }
+}
+
+/// Adds to `sum` up to eight `rows`, each times its lane of `weights`.
+#[inline(always)]
+pub(super) fn add_rows<I: Isa>(isa: I, rows: &[Block], weights: &Block, sum: &mut Block) {
+    // Two sums halve the chain of additions that wait for each other.
+    let mut halves = [*sum, ZERO];
+    for (lane, &weight) in weights.0.iter().enumerate() {
+        let Some(&row) = rows.get(lane) else { break };
+        halves[lane % 2] = isa.mul_add(row, isa.splat(weight).1, halves[lane % 2]);
+    }
+    *sum = isa.add(halves[0], halves[1]);
 }
 
 #[inline(always)]

@@ -5,6 +5,8 @@ mod best;
 mod build;
 mod choice;
 mod grow;
+#[cfg(test)]
+mod kernel_tests;
 mod kernels;
 mod node;
 mod offers;
@@ -14,26 +16,21 @@ mod run;
 mod showdown;
 mod side;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod traverse;
 mod vector;
 
+use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 pub(crate) use run::PublicState;
 
-use crate::eval::public::{self as eval, Policy};
+use crate::eval::public::{self as eval, Cost, Policy};
 use crate::game::public::Rules;
 use crate::solve::engine::{Checkpoint, Engine, Outcome};
 use crate::strategy::Part;
 use crate::{Bounds, Bytes, Game, Profile, Result};
-
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-        *V.get_or_init(|| std::env::var($name).map_or($default, |s| s.parse().unwrap()))
-    }};
-}
-use knob;
 
 pub(crate) struct PublicEngine<'g> {
     rules: &'g dyn Rules,
@@ -41,11 +38,19 @@ pub(crate) struct PublicEngine<'g> {
     memory: Bytes,
     /// How long the last call that ended a round took.
     review_time: Duration,
+    /// How long one takes once the players use all their hands, which at first they may not.
+    least_review_time: OnceCell<Duration>,
 }
 
 impl<'g> PublicEngine<'g> {
     pub fn new(rules: &'g dyn Rules, state: PublicState, memory: Bytes) -> Self {
-        Self { rules, state, memory, review_time: Duration::ZERO }
+        Self {
+            rules,
+            state,
+            memory,
+            review_time: Duration::ZERO,
+            least_review_time: OnceCell::new(),
+        }
     }
 }
 
@@ -69,8 +74,17 @@ impl<G: Game> Engine<G> for PublicEngine<'_> {
     }
 
     fn time_to_finish(&self) -> Duration {
+        if self.state.iterations() == 0 {
+            return Duration::ZERO;
+        }
+        let least = *self.least_review_time.get_or_init(|| {
+            let response =
+                |player| Cost::estimate(self.rules, |mover| mover == player, 1e30).work();
+            let work: f64 = (0..self.rules.players()).map(response).sum();
+            Duration::from_nanos((2.0 * work) as u64 / rayon::current_num_threads() as u64)
+        });
         // A round may end in the next call, and the outcome surveys and evaluates once more.
-        self.review_time * (6 + self.state.repeats() as u32) / 3
+        self.review_time.max(least) * (12 + self.state.repeats() as u32) / 5
     }
 
     fn outcome(&self) -> Result<Outcome<G>> {

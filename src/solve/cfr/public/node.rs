@@ -6,8 +6,9 @@
 use std::sync::Arc;
 
 use super::atlas::{Exit, Exits};
+use super::kernels::add_scaled;
 use super::showdown::Showdown;
-use super::vector::{Block, LANES, ZERO, blocks_for, floats};
+use super::vector::{Block, LANES, Portable, ZERO, blocks_for, floats};
 use crate::game::public::Step;
 use crate::strategy::{PublicStrategy, Spot};
 
@@ -27,6 +28,8 @@ pub(super) struct Node {
     /// The current strategy, then the regrets, then the average's weights: for each edge a padded
     /// vector of hands.
     pub numbers: Vec<Block>,
+    /// Older weights of a long average, kept apart so that new ones are not lost in rounding.
+    pub banked: Vec<Block>,
     /// Laid out like the strategy: 1 where the action is legal and else 0. Empty if all are legal.
     pub legal: Vec<Block>,
     /// Present if the traversal itself is to store the exits that some hand wants.
@@ -106,9 +109,9 @@ impl Node {
         [strategy, regrets, average]
     }
 
-    /// What one more edge costs, with a share of the best strategy and of a newer one.
+    /// What one more edge costs, with its share of the bank and of the best strategies.
     pub fn edge_bytes(hands: usize) -> usize {
-        size_of::<Edge>() + 16 + 4 * blocks_for(hands) * size_of::<Block>()
+        size_of::<Edge>() + 16 + 5 * blocks_for(hands) * size_of::<Block>()
     }
 
     /// Where the edge of `action` is, or else where it belongs.
@@ -118,6 +121,7 @@ impl Node {
 
     /// Puts an edge, unplayed so far, in its `place`. `legal` holds its marks, if it needs any.
     pub fn insert(&mut self, place: usize, edge: Edge, legal: Option<Vec<Block>>) {
+        self.unbank();
         let (blocks, edges) = (self.blocks(), self.edges.len());
         let mut numbers = Vec::with_capacity(3 * (edges + 1) * blocks);
         for part in Self::parts(&mut self.numbers) {
@@ -137,6 +141,7 @@ impl Node {
     }
 
     pub fn remove(&mut self, place: usize) {
+        self.unbank();
         let (blocks, edges) = (self.blocks(), self.edges.len());
         for part in (0..3).rev() {
             self.numbers
@@ -147,6 +152,19 @@ impl Node {
             self.legal.drain(place * blocks..(place + 1) * blocks);
         }
         self.edges.remove(place);
+    }
+
+    /// Moves the average's weights to the bank.
+    pub fn bank(&mut self) {
+        let [_, _, average] = Self::parts(&mut self.numbers);
+        self.banked.resize(average.len(), ZERO);
+        add_scaled(Portable, &mut self.banked, average, 1.0);
+        average.fill(ZERO);
+    }
+
+    pub fn unbank(&mut self) {
+        let banked = std::mem::take(&mut self.banked);
+        add_scaled(Portable, Self::parts(&mut self.numbers)[2], &banked, 1.0);
     }
 
     /// The first exit of `chain` that is answered by default, and its place, unless it is stored.
@@ -206,38 +224,46 @@ impl Node {
         self.edges.iter_mut().filter_map(Edge::child_mut).for_each(|child| child.for_each(visit));
     }
 
-    fn vector(&self, part: usize, edge: usize) -> &[f32] {
-        let first = (part * self.edges.len() + edge) * self.blocks();
-        &floats(&self.numbers[first..])[..self.hands]
+    /// The vector with this index among `vectors`, or nothing if they are fewer.
+    fn vector<'a>(&self, vectors: &'a [Block], index: usize) -> &'a [f32] {
+        floats(vectors)
+            .get(index * self.blocks() * LANES..)
+            .and_then(|rest| rest.get(..self.hands))
+            .unwrap_or_default()
     }
 
     /// The probability with which each hand now takes an edge.
     pub fn strategy(&self, edge: usize) -> &[f32] {
-        self.vector(0, edge)
+        self.vector(&self.numbers, edge)
     }
 
-    /// The weights that the average gives to an edge: how often each hand has taken it.
-    pub fn average(&self, edge: usize) -> &[f32] {
-        self.vector(2, edge)
+    /// Two terms that sum to the average's weights for an edge: how often each hand has taken it.
+    pub fn average(&self, edge: usize) -> [&[f32]; 2] {
+        [self.vector(&self.numbers, 2 * self.edges.len() + edge), self.vector(&self.banked, edge)]
     }
 
     /// Replaces `out` by the average's weights, for each edge one a hand. A hand that has never got
     /// here has no average, and takes the current strategy.
     pub fn weights(&self, out: &mut Vec<f32>) {
-        let edges = self.edges.len();
+        let add = |sums: &mut [f32], terms: &[f32]| {
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        };
+        let len = self.edges.len() * self.hands;
         out.clear();
-        out.resize((edges + 1) * self.hands, 0.0);
-        let (weights, totals) = out.split_at_mut(edges * self.hands);
-        for edge in 0..edges {
-            totals.iter_mut().zip(self.average(edge)).for_each(|(total, weight)| *total += weight);
+        out.resize(len + self.hands, 0.0);
+        let (weights, totals) = out.split_at_mut(len);
+        for (edge, weights) in weights.chunks_exact_mut(self.hands).enumerate() {
+            self.average(edge).into_iter().for_each(|terms| add(weights, terms));
+            add(totals, weights);
         }
         for (edge, weights) in weights.chunks_exact_mut(self.hands).enumerate() {
-            let both = self.average(edge).iter().zip(self.strategy(edge));
-            for ((weight, &total), (&average, &now)) in weights.iter_mut().zip(&*totals).zip(both) {
-                *weight = if total > 0.0 { average } else { now };
+            for ((weight, &total), &now) in
+                weights.iter_mut().zip(&*totals).zip(self.strategy(edge))
+            {
+                *weight = if total > 0.0 { *weight } else { now };
             }
         }
-        out.truncate(edges * self.hands);
+        out.truncate(len);
     }
 
     /// Appends `player`'s strategy in this subtree to `stored`, without the actions never taken.

@@ -19,6 +19,7 @@ struct Record<'a> {
     /// Each edge's action, and whether a node follows it.
     edges: Vec<(Step, bool)>,
     numbers: Cow<'a, [Block]>,
+    banked: Cow<'a, [Block]>,
 }
 
 pub(super) fn serialize<S: Serializer>(root: &Node, serializer: S) -> Result<S::Ok, S::Error> {
@@ -30,7 +31,8 @@ pub(super) fn serialize<S: Serializer>(root: &Node, serializer: S) -> Result<S::
     let mut list = serializer.serialize_seq(Some(preorder.len()))?;
     for node in preorder {
         let edges = node.edges.iter().map(|edge| (edge.action, edge.child().is_some())).collect();
-        list.serialize_element(&Record { edges, numbers: Cow::Borrowed(&node.numbers) })?;
+        let (numbers, banked) = (Cow::from(&node.numbers), Cow::from(&node.banked));
+        list.serialize_element(&Record { edges, numbers, banked })?;
     }
     list.end()
 }
@@ -52,7 +54,8 @@ fn assemble(records: &mut std::vec::IntoIter<Record>, depth: usize) -> Option<No
         Some(Edge::new(action, target))
     };
     let edges = record.edges.into_iter().map(edge).collect::<Option<_>>()?;
-    Some(Node { edges, numbers: record.numbers.into_owned(), ..Node::default() })
+    let (numbers, banked) = (record.numbers.into_owned(), record.banked.into_owned());
+    Some(Node { edges, numbers, banked, ..Node::default() })
 }
 
 /// Builds `saved` again at the builder's node, with what the rules determine. `None` if it does not
@@ -63,7 +66,11 @@ pub(super) fn attach(builder: &mut Builder, saved: Node) -> Option<Node> {
     }
     let mut node = builder.bare_node();
     let mut fits = saved.numbers.len() == 3 * saved.edges.len() * node.blocks()
-        && floats(&saved.numbers).iter().all(|number| number.is_finite())
+        && [0, saved.numbers.len() / 3].contains(&saved.banked.len())
+        && floats(&saved.numbers)
+            .iter()
+            .chain(floats(&saved.banked))
+            .all(|number| number.is_finite())
         && saved.edges.is_sorted_by(|a, b| a.action < b.action)
         && saved.edges.last().is_some_and(|last| last.action < builder.cursor.actions())
         && builder.default_actions().iter().all(|&action| saved.find(action).is_ok());
@@ -80,5 +87,5 @@ pub(super) fn attach(builder: &mut Builder, saved: Node) -> Option<Node> {
             _ => builder.leaf(),
         });
     }
-    fits.then_some(Node { numbers: saved.numbers, ..node })
+    fits.then_some(Node { numbers: saved.numbers, banked: saved.banked, ..node })
 }

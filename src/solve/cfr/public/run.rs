@@ -6,11 +6,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::best::{Best, duel_sum};
-use super::knob;
 use super::side::{MIN_SHARED_WORK, Side};
 use super::survey::Findings;
 use crate::eval::public::{Cost, require_affordable};
-use crate::game::public::Rules;
+use crate::game::public::{Hands, Rules};
 use crate::solve::regret::Rule;
 use crate::strategy::PublicStrategy;
 use crate::{Bounds, Bytes, Error, Result, Turn};
@@ -19,6 +18,19 @@ use crate::{Bounds, Bytes, Error, Result, Turn};
 const BATCH_WORK: usize = 8_000_000;
 /// The part of the memory for the trees. The rest is for surveys and for the last round's exits.
 const TREE_SHARE: f64 = 0.7;
+/// A survey may hold one claim for so much of the memory.
+const BYTES_PER_CLAIM: usize = 2000;
+/// A public tree of up to so many nodes is stored whole from the start.
+const MAX_WHOLE: f64 = 3e4;
+const MAX_WHOLE_DUEL: f64 = 3e3;
+const WHOLE_BYTES_PER_WORK: f64 = 40.0;
+/// In a duel of up to so many nodes, one tree for both is less work than two.
+const MAX_SHARED_DUEL: f64 = 1e5;
+/// An interval has stopped narrowing if after so many rounds it keeps this share of its width.
+const STALL_ROUNDS: usize = 5;
+const STALL_WIDTH: f64 = 0.9;
+/// Trees count as solved if their own error is less than this share of the width.
+const SOLVED_SHARE: f64 = 0.15;
 
 /// All that a run needs to go on. Cloning it is cheap.
 #[derive(Clone, Serialize, Deserialize)]
@@ -40,19 +52,26 @@ impl PublicState {
         if rules.cursor().turn() == Turn::Over {
             return Err(Error::unsupported("this game has no public actions; use the flat tree"));
         }
-        (0..rules.players()).try_for_each(|player| require_affordable(rules, &[], player))?;
+        let mut players = 0..rules.players();
+        players.try_for_each(|player| require_affordable(rules, &[], player))?;
         let is_duel = duel_sum(rules).is_some();
-        let limit = if is_duel { knob!("WHOLE2", 3000.0) } else { knob!("WHOLEN", 3e4) };
-        let cost = Cost::estimate(rules, |_| true, limit);
-        let is_whole = cost.nodes <= limit && cost.work() * 40.0 < memory.get() as f64;
-        let sides = if is_duel && !is_whole && knob!("SPLIT", 1.0) > 0.0 {
+        let cost = Cost::estimate(rules, |_| true, MAX_SHARED_DUEL);
+        let is_whole = cost.nodes <= if is_duel { MAX_WHOLE_DUEL } else { MAX_WHOLE }
+            && cost.work() * WHOLE_BYTES_PER_WORK < memory.get() as f64;
+        let sides = if is_duel && cost.nodes > MAX_SHARED_DUEL {
             plant_duel(rules, usize::MAX, seed)
         } else {
             vec![Arc::new(Side::new(rules, None, 0, is_whole, seed))]
         };
-        let pcfr = knob!("PCFR", f64::from(!is_duel)) > 0.0;
-        Ok(Self {
-            rule: rule.unwrap_or(if pcfr { Rule::PcfrPlus } else { Rule::Dcfr }),
+        // Prediction wins with three players, and where the choice of a hand is the main decision.
+        let predicts = !is_duel || matches!(rules.hands(0), Hands::Chosen(_));
+        let rule = rule.unwrap_or(if predicts { Rule::PcfrPlus } else { Rule::Dcfr });
+        Ok(Self::on(sides, is_whole, rule, seed))
+    }
+
+    pub(super) fn on(sides: Vec<Arc<Side>>, is_whole: bool, rule: Rule, seed: u64) -> Self {
+        Self {
+            rule,
             seed,
             is_whole,
             iterations: 0,
@@ -61,7 +80,7 @@ impl PublicState {
             sides,
             best: None,
             widths: Vec::new(),
-        })
+        }
     }
 
     /// Ties a run that was saved to its game again.
@@ -138,32 +157,11 @@ impl PublicState {
 
     /// Returns the least NashConv so far.
     pub fn end_round(&mut self, rules: &dyn Rules, memory: Bytes) -> f64 {
-        let t0 = std::time::Instant::now();
         let memory = usize::try_from(memory.get()).unwrap_or(usize::MAX);
-        let findings = self.survey(rules, if self.is_whole { 0 } else { memory / 2000 });
+        let findings = self.survey(rules, if self.is_whole { 0 } else { memory / BYTES_PER_CLAIM });
         let best = Best::improve(self.best.take(), rules, &self.sides, &findings);
         let nash_conv = best.nash_conv;
         (self.best, self.last_review) = (Some(best), self.iterations);
-        let t1 = t0.elapsed();
-        let mut log = String::new();
-        for (side, f) in self.sides.iter().zip(&findings).filter(|_| knob!("LOG", 0.0) > 0.0) {
-            log += &format!(
-                " | q{} n{} e{} v{:+.5}",
-                side.quiet,
-                side.census.nodes,
-                side.root.count_edges(),
-                f[0].played
-            );
-            for f in f {
-                log += &format!(
-                    " in{:.0e} out{:.0e} c{}",
-                    f.stored - f.played,
-                    f.best - f.stored,
-                    f.candidates.len()
-                );
-            }
-        }
-
         if self.has_outgrown_abridgement(&findings) {
             let quiet = self.sides[0].quiet;
             self.sides.clear();
@@ -177,16 +175,6 @@ impl PublicState {
         }
         let lengths = self.sides.iter().map(|side| side.round_length());
         self.round_end = self.iterations + lengths.fold(f64::INFINITY, f64::min) as u64;
-        if knob!("LOG", 0.0) > 0.0 {
-            static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-            let t = START.get_or_init(std::time::Instant::now).elapsed().as_secs_f64();
-            eprintln!(
-                "{t:6.3} it {:5} nc {nash_conv:.2e} sv {:.4} gr {:.4}{log}",
-                self.iterations,
-                t1.as_secs_f64(),
-                (t0.elapsed() - t1).as_secs_f64()
-            );
-        }
         nash_conv
     }
 
@@ -198,15 +186,15 @@ impl PublicState {
         let unsolved = (first[1].best - first[1].played) + (second[0].best - second[0].played);
         let least = self.widths.last().map_or(f64::INFINITY, |&least| least).min(width + unsolved);
         self.widths.push(least);
-        let earlier = self.widths.iter().rev().nth(knob!("STALLN", 5.0) as usize);
-        earlier.is_some_and(|earlier| least > knob!("STALL", 0.9) * earlier)
-            && unsolved < knob!("STALLU", 0.15) * width
+        let earlier = self.widths.iter().rev().nth(STALL_ROUNDS);
+        earlier.is_some_and(|earlier| least > STALL_WIDTH * earlier)
+            && unsolved < SOLVED_SHARE * width
     }
 }
 
 /// A new tree for each player, which passes over the most quiet openings that are `fewer_than` so
 /// many.
-fn plant_duel(rules: &dyn Rules, fewer_than: usize, seed: u64) -> Vec<Arc<Side>> {
+pub(super) fn plant_duel(rules: &dyn Rules, fewer_than: usize, seed: u64) -> Vec<Arc<Side>> {
     let counts = rules.quiet_openings().into_iter().filter(|&count| count < fewer_than);
     let quiet = counts.max().unwrap_or(0);
     (0..2).map(|player| Arc::new(Side::new(rules, Some(player), quiet, false, seed))).collect()

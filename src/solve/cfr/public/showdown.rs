@@ -105,6 +105,9 @@ impl Showdown {
             );
         };
         let (other, reach) = if player == 0 { (second, reaches[1]) } else { (first, reaches[0]) };
+        if let ([sum], [reach], None, None) = (&mut *out, reach, &own.group_of, &other.group_of) {
+            return kernels::add_rows(isa, &own.rows, reach, sum);
+        }
         let mut sums = [0.0; MAX_GROUPS];
         own.add_rows(isa, other.weights(isa, reach, &mut sums), out);
     }

@@ -16,10 +16,10 @@ use super::build::Builder;
 use super::choice::Choice;
 use super::node::{Census, Node};
 use super::opening::{Abridgement, abridged};
+use super::persist;
 use super::survey::{Findings, Role, survey};
 use super::traverse::{Pass, Stacks};
 use super::vector::{Block, LANES, ZERO, floats, floats_mut};
-use super::{knob, persist};
 use crate::game::public::Rules;
 use crate::solve::cfr::random_weights;
 use crate::solve::regret::Rule;
@@ -34,6 +34,9 @@ const TASKS: usize = 24;
 const EXIT_INTERVAL: u64 = 4;
 /// An iteration's weight in the average grows with this power of the iterations covered.
 const AVERAGE_POWER: f64 = 3.0;
+/// An average of more iterations than this is banked at the interval.
+const LONG_AVERAGE: f64 = 1000.0;
+const BANK_INTERVAL: u64 = 128;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Side {
@@ -142,7 +145,7 @@ impl Side {
         // The free player goes first, to have an answer ready for each new action.
         let (players, first) = (self.choices.len(), self.free().unwrap_or(0));
         for _ in 0..iterations {
-            let takes_exits = self.age.is_multiple_of(knob!("RF", 4.0) as u64) && !self.is_full;
+            let takes_exits = self.age.is_multiple_of(EXIT_INTERVAL) && !self.is_full;
             let weight = self.next_weight();
             let step = rule.step(self.age);
             for player in (first..players).chain(0..first) {
@@ -169,8 +172,11 @@ impl Side {
         if self.mass > 1e24 {
             self.rescale_average();
         }
+        if self.span > LONG_AVERAGE && self.age.is_multiple_of(BANK_INTERVAL) {
+            self.root.for_each(&mut Node::bank);
+        }
         self.age += 1;
-        let growth = (knob!("POWER", 3.0) + 1.0) / self.span.max(1.0);
+        let growth = (AVERAGE_POWER + 1.0) / self.span.max(1.0);
         let weight = if self.mass > 0.0 { self.mass * growth } else { 1.0 };
         self.span += 1.0;
         self.mass += weight;
@@ -182,6 +188,7 @@ impl Side {
         let scale = 1e6 / std::mem::replace(&mut self.mass, 1e6);
         self.choices.iter_mut().for_each(|choice| choice.scale_average(scale));
         self.root.for_each(&mut |node| {
+            node.unbank();
             for sum in floats_mut(Node::parts(&mut node.numbers)[2]) {
                 *sum = if *sum > 1.0 { *sum * scale as f32 } else { 0.0 };
             }

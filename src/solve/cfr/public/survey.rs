@@ -4,7 +4,6 @@
 use smallvec::SmallVec;
 
 use super::atlas::Atlas;
-use super::knob;
 use super::node::Node;
 use super::offers::Offers;
 use super::side::Side;
@@ -24,20 +23,15 @@ pub(super) enum Role {
 }
 
 impl Role {
-    /// The power of the game's priorities in a candidate's score.
-    fn thrift(self) -> f64 {
-        match self {
-            Self::Guarded => knob!("THR", 1.0),
-            Self::Free => 0.0,
-            Self::Sharing => knob!("THN", 0.5),
-        }
-    }
-
     /// What a gain counts for if a hand would have to change its play further up to get it. The
-    /// free player has hardly been tested on such lines, so for the guarded one most of these gains
-    /// are illusory. They must count for something, or growth would stop short of an equilibrium.
+    /// others have hardly been tested on such lines, so most of these gains are illusory. They must
+    /// count for something, or growth would stop short of an equilibrium.
     fn trust(self) -> f64 {
-        if self == Self::Guarded { knob!("BETA", 0.003) } else { knob!("BETAN", 1.0) }
+        match self {
+            Self::Guarded => 0.003,
+            Self::Free => 1.0,
+            Self::Sharing => 0.03,
+        }
     }
 }
 
@@ -256,7 +250,7 @@ impl<'g> Survey<'g> {
         }
         self.thin_claims(first_claim, &branches, stored, trail);
 
-        let mut offers = Offers::new(&mut self.walker, stored, self.role.thrift());
+        let mut offers = Offers::new(&mut self.walker, stored, self.role != Role::Free);
         if node.is_none() && known.len() > 1 {
             for (action, _, values) in &branches {
                 offers.consider_hands(&self.walker, *action, values.best());
@@ -296,7 +290,7 @@ impl<'g> Survey<'g> {
             let sum = |weights: &[f64]| weights.iter().sum::<f64>();
             let weight = sum(trail.own) + role.trust() * sum(trail.prior);
             let most = 2.0 * exits.stakes * weight * trail.chance * sum(at.reach(1 - at.player));
-            if most * knob!("SKIP", 1.0) <= self.floor {
+            if most <= self.floor {
                 return;
             }
         }
@@ -309,10 +303,8 @@ impl<'g> Survey<'g> {
         for chain in &exits.chains {
             for exit in chain.iter().filter(|exit| !has_child(exit.action)) {
                 // A later exit gains less, but it may be cheaper to store.
-                let goes_on = match known.contains(&exit.action) {
-                    true => false,
-                    false => offers.consider(&mut self.walker, exit.action, best, is_offered),
-                };
+                let goes_on = !known.contains(&exit.action)
+                    && offers.consider(&mut self.walker, exit.action, best, is_offered);
                 if !goes_on || role == Role::Free {
                     break;
                 }

@@ -279,12 +279,13 @@ impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
             kernels::add_scaled(isa, stack, prior, total);
         }
         let (after, rest) = stack.split_at_mut(new_width);
-        let (pair, mut many) = ([&*after; 2], SmallVec::<[&[Block]; 10]>::new());
-        if reaches.len() != 2 {
-            many.extend_from_slice(reaches);
-            many[mover] = after;
+        if reaches.len() == 2 {
+            self.follow(&mut edge.target, &[&*after; 2], rest, out);
+        } else {
+            let mut reaches = SmallVec::<[&[Block]; 10]>::from_slice(reaches);
+            reaches[mover] = after;
+            self.follow(&mut edge.target, &reaches, rest, out);
         }
-        self.follow(&mut edge.target, if reaches.len() == 2 { &pair } else { &many }, rest, out);
     }
 
     #[inline(always)]

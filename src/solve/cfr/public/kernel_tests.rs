@@ -3,8 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::super::vector::{Portable, floats, floats_mut, with_isa};
-use super::*;
+use super::kernels::*;
+use super::vector::*;
 use crate::solve::regret::Rule;
 use crate::tree::normalise;
 
@@ -47,6 +47,11 @@ fn check_arithmetic<I: Isa>(isa: I, source: &mut Source, width: usize) {
     assert_close(floats(&after), products.iter().copied());
     assert_close(floats(&average), wide(&before).iter().zip(&products).map(|(s, p)| s + 3.0 * p));
     assert!(!play(isa, &a, &vec![ZERO; width], 3.0, &mut average, &mut after));
+
+    let (rows, mut sum) = (&a[..width.min(LANES)], before[0]);
+    add_rows(isa, rows, &b[0], &mut sum);
+    let column = |lane: usize| rows.iter().zip(b[0].0).map(|(row, w)| row.0[lane] * w).sum::<f32>();
+    assert_close(&sum.0, (0..LANES).map(|lane: usize| f64::from(before[0].0[lane] + column(lane))));
 
     let mut best = a.clone();
     keep_best(isa, &mut best, &b);

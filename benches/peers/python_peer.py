@@ -1,0 +1,98 @@
+"""Times OpenSpiel or LiteEFG: `python_peer.py PEER GAME ALGORITHM TARGET SECONDS`.
+
+It prints a line of JSON for each check. The clock stands still during imports and checks, and an
+alarm ends the process when it has run for SECONDS.
+"""
+
+import contextlib
+import json
+import resource
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import pyspiel
+
+
+class Solver(NamedTuple):
+    iterate: Callable[[], None]
+    nash_conv: Callable[[], float]
+
+
+class Clock:
+    def __init__(self, limit: float) -> None:
+        self.limit = limit
+        self.seconds = 0.0
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        signal.setitimer(signal.ITIMER_REAL, max(self.limit - self.seconds, 1e-3))
+        started = time.perf_counter()
+        yield
+        self.seconds += time.perf_counter() - started
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def open_spiel(name: str, clock: Clock) -> Solver:
+    with clock.running():
+        game = pyspiel.load_game(name)
+        solver = pyspiel.CFRPlusSolver(game)
+    return Solver(
+        solver.evaluate_and_update_policy,
+        lambda: float(pyspiel.nash_conv(game, solver.average_policy())),
+    )
+
+
+def lite_efg(name: str, algorithm: str, clock: Clock) -> Solver:
+    import LiteEFG
+    from LiteEFG.baselines import DCFR, PCFR, CFRplus
+
+    # LiteEFG converts a game once, into a file in the home folder. Only loading that file is timed.
+    folder = Path.home() / "game_instances"
+    if not any(folder.glob("*.openspiel")):
+        with Clock(clock.limit).running():
+            LiteEFG.OpenSpielEnv(pyspiel.load_game(name))
+    with clock.running():
+        game = LiteEFG.FileEnv(str(next(folder.glob("*.openspiel"))), traverse_type="Enumerate")
+        graph = {"cfr+": CFRplus, "dcfr": DCFR, "pcfr+": PCFR}[algorithm].graph()
+        game.set_graph(graph)
+    # DCFR keeps its own average. For the others, the better of last iterate and average counts.
+    is_averaged = algorithm == "dcfr"
+    strategy = graph.current_strategy("average-iterate") if is_averaged else graph.strategy
+    readings = ["default"]
+
+    def iterate() -> None:
+        graph.update_graph(game)
+        if not is_averaged:
+            game.update_strategy(strategy)
+            readings[1:] = ["linear-avg-iterate"]
+
+    def nash_conv() -> float:
+        return min(float(sum(game.exploitability(strategy, reading))) for reading in readings)
+
+    return Solver(iterate, nash_conv)
+
+
+def main(peer: str, game: str, algorithm: str, target: float, limit: float) -> None:
+    clock = Clock(limit)
+    solver = open_spiel(game, clock) if peer == "OpenSpiel" else lite_efg(game, algorithm, clock)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    # Any NashConv meets an infinite target, so that asks for uniform play's.
+    done, due = 0, 0 if target == float("inf") else 10
+    while True:
+        with clock.running():
+            for _ in range(due - done):
+                solver.iterate()
+        done, due = due, due + max(due // 10, 5)
+        nash_conv = solver.nash_conv()
+        check = {"iterations": done, "seconds": clock.seconds, "nash_conv": nash_conv, "peak": peak}
+        print(json.dumps(check), flush=True)
+        if nash_conv <= target:
+            return
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2], sys.argv[3], float(sys.argv[4]), float(sys.argv[5]))

@@ -1,0 +1,106 @@
+"""Makes the tables of docs/performance.md that need no peer."""
+
+import argparse
+import math
+from collections.abc import Iterator
+
+from runs import build_parlour, duration, parlour, print_table, size
+
+# A game, the NashConv that it should reach, and within how many seconds.
+TARGETS = [
+    ("liars-dice --dice 1,1 --wild top", 1e-6, 1),
+    ("liars-dice --dice 2,2", 1e-4, 2),
+    ("liars-dice --dice 2,2 --wild ones", 1e-3, 30),
+    ("liars-dice --dice 3,3", 5e-3, 60),
+    ("liars-dice --dice 5,5 --raise max", 1e-3, 10),
+    ("liars-dice --dice 5,5", 0.03, 60),
+    ("liars-dice --dice 5,5", 0.01, 1200),
+    ("liars-dice --dice 5,5 --wild ones", 0.1, 1200),
+    ("liars-dice --dice 3,3 --reroll --raise max", 1e-2, 60),
+    ("liars-dice --banknotes 3", 1e-2, 60),
+    ("liars-dice --banknotes 7", 0.5, 120),
+    ("liars-dice --dice 1,1,1 --stake 5 --cut 1", 1e-2, 20),
+    ("liars-dice --dice 2,2 --match dice", 1e-3, 20),
+    ("liars-dice --dice 1,1,1 --match tavern --mugs 11", 0.05, 120),
+    ("seven-fields --budgets 20,19 --payoff pot", 1e-3, 10),
+    ("seven-fields --budgets 1,1,1,1 --teams 0,1,0,1", 1e-4, 10),
+    ("seven-fields --budgets 1,1,1,1,1", 1e-2, 60),
+    *(
+        (f"seven-fields --budgets {budgets} --payoff {payoff} --adjacency {adjacency}", 1e-3, 10)
+        for budgets in ["2,2,2", "3,2,1"]
+        for payoff in ["prize", "pot"]
+        for adjacency in ["chain", "step"]
+    ),
+]
+# The same, with the NashConv as a share of the first iteration's.
+SHARES = [
+    ("liars-dice --dice 5,5,5", 0.25, 120),
+    ("seven-fields --budgets 1,1,1,1,1,1,1,1", 0.1, 120),
+]
+
+
+def target_rows() -> Iterator[list[str]]:
+    shares = (
+        (game, share * parlour(f"solve {game} --iterations 1")["nash_conv"], seconds)
+        for game, share, seconds in SHARES
+    )
+    for game, target, seconds in [*TARGETS, *shares]:
+        found = parlour(f"solve {game} --target {target} --time {seconds}")
+        reached = duration(found["seconds"])
+        if not found["converged"]:
+            reached = f"missed: {found['nash_conv']:.2g} after {reached}"
+        yield [f"`{game}`", f"{target:.2g}", f"{seconds} s", reached, size(found["peak"])]
+
+
+def targets(_: argparse.Namespace) -> None:
+    print_table(["Game", "NashConv", "Allowed", "Taken", "Memory"], target_rows())
+
+
+def interval(low: float, high: float) -> str:
+    """Rounds outwards, so that it still holds the value."""
+    return f"{math.floor(low * 1e4) / 1e4:.4f} to {math.ceil(high * 1e4) / 1e4:.4f}"
+
+
+def values(arguments: argparse.Namespace) -> None:
+    def cell(wild: str, opener: int, other: int) -> str:
+        game = f"liars-dice --dice {opener},{other} --wild {wild}"
+        return interval(*parlour(f"solve {game} --time {arguments.seconds}")["bounds"])
+
+    counts = range(1, 6)
+    for wild in ["none", "ones"]:
+        rows = ([str(own), *(cell(wild, own, other) for other in counts)] for own in counts)
+        print_table([f"Wild: {wild}", *(f"against {other}" for other in counts)], rows)
+
+
+def growth(_: argparse.Namespace) -> None:
+    def row(dice: int) -> list[str]:
+        game = f"liars-dice --dice {dice},{dice}"
+        histories = parlour(f"info {game} --memory 1M")["estimated_size"]["histories"]
+        found = parlour(f"solve {game} --target 0.02 --time 600")
+        figures = [f"{found['public_edges']:,}", duration(found["seconds"]), size(found["peak"])]
+        return [str(dice), f"{histories:.0e}", *figures]
+
+    heading = ["Dice each", "Histories (estimated)", "Stored actions", "Time", "Memory"]
+    print_table(heading, map(row, range(1, 7)))
+
+
+def threads(_: argparse.Namespace) -> None:
+    def row(count: int) -> list[str]:
+        found = parlour(f"solve liars-dice --iterations 1600 --threads {count}")
+        return [str(count), duration(found["seconds"]), repr(found["nash_conv"])]
+
+    print_table(["Threads", "Time", "NashConv"], map(row, [1, 2]))
+
+
+def main() -> None:
+    tables = {table.__name__: table for table in [targets, values, growth, threads]}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=tables)
+    parser.add_argument("--seconds", type=float, default=10, help="for each game of `values`")
+    arguments = parser.parse_args()
+    build_parlour()
+    tables[arguments.table](arguments)
+
+
+if __name__ == "__main__":
+    main()
