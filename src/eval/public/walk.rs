@@ -278,7 +278,9 @@ impl<'g> Walker<'g> {
 
 /// The best of many actions' values, kept by group so that hands are visited once a grouping.
 #[derive(Default)]
-pub(crate) struct BestByGroup<'g>(SmallVec<[(&'g Grouping, SmallVec<[f64; 8]>); 6]>);
+pub(crate) struct BestByGroup<'g>(SmallVec<[(&'g Grouping, GroupValues); 6]>);
+
+type GroupValues = SmallVec<[f64; 8]>;
 
 impl<'g> BestByGroup<'g> {
     pub fn keep(&mut self, grouping: &'g Grouping, values: &[f64]) {

@@ -17,6 +17,9 @@ const DUE: f64 = 0.3;
 const COVER: f64 = 0.99;
 /// The next survey records candidates down to this share of the best score that missed the quota.
 const FLOOR: f64 = 0.2;
+/// The part of its memory in which a tree grows. The rest is for exits, without which the guarded
+/// player would learn to exploit an opponent who is not free.
+const GROWTH_SHARE: f64 = 0.8;
 /// An exit with less than this share of its node's average counts as unused.
 const UNUSED: f32 = 1e-3;
 
@@ -36,14 +39,14 @@ impl Side {
     pub fn grow(&mut self, rules: &dyn Rules, findings: Vec<Findings>, memory: usize) {
         let chosen = self.choose(findings);
         self.build(rules, drop_unused_exits);
-        let room = memory.saturating_sub(self.census.bytes);
+        let room = ((GROWTH_SHARE * memory as f64) as usize).saturating_sub(self.census.bytes);
         let added = self.build(rules, |builder, root| {
             let add = |candidate: &Candidate| {
                 (builder.spent < room).then(|| builder.insert(root, &candidate.path))
             };
             chosen.iter().map_while(add).count()
         });
-        self.is_full = room == 0;
+        self.is_full = self.census.bytes >= memory;
         self.was_limited |= self.is_full || added < chosen.len();
         if added > 0 {
             self.span = self.span.min(REMEMBERED_ROUNDS * self.shortest_round());

@@ -17,7 +17,7 @@ use crate::{Bounds, Bytes, Error, Result, Turn};
 /// About how much work, in blocks, is done between looks at the clock.
 const BATCH_WORK: usize = 8_000_000;
 /// The part of the memory for the trees. The rest is for surveys and for the last round's exits.
-const TREE_SHARE: f64 = 0.7;
+const TREE_SHARE: f64 = 0.85;
 /// A survey may hold one claim for so much of the memory.
 const BYTES_PER_CLAIM: usize = 2000;
 /// A public tree of up to so many nodes is stored whole from the start.
@@ -187,7 +187,8 @@ impl PublicState {
         let least = self.widths.last().map_or(f64::INFINITY, |&least| least).min(width + unsolved);
         self.widths.push(least);
         let earlier = self.widths.iter().rev().nth(STALL_ROUNDS);
-        earlier.is_some_and(|earlier| least > STALL_WIDTH * earlier)
+        !self.is_memory_limited()
+            && earlier.is_some_and(|earlier| least > STALL_WIDTH * earlier)
             && unsolved < SOLVED_SHARE * width
     }
 }

@@ -70,7 +70,7 @@ impl Showdown {
         let mut words = Vec::new();
         for part in &self.parts {
             words.extend([part.groups, part.grouping_id()]);
-            words.extend(floats(&part.rows).iter().map(|payoff| payoff.to_bits() as usize));
+            words.extend_from_slice(bytemuck::cast_slice(&part.rows));
         }
         words
     }

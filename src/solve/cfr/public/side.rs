@@ -55,7 +55,7 @@ pub(super) struct Side {
     mass: f64,
     /// For each player, the least score of a candidate that is worth recording.
     pub floors: Vec<f64>,
-    /// Whether the tree has used up its memory.
+    /// Whether there is no memory left even for exits.
     pub is_full: bool,
     /// Whether its memory has ever held it back.
     pub was_limited: bool,

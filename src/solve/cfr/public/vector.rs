@@ -80,16 +80,25 @@ pub(super) trait Isa: Copy + Send + Sync {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+pub(super) fn fastest() -> Option<impl Isa> {
+    pulp::x86::V3::try_new()
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub(super) fn fastest() -> Option<impl Isa> {
+    None::<Portable>
+}
+
 /// Evaluates `$work` with `$isa` bound to the best instruction set of this processor.
 macro_rules! with_isa {
     (|$isa:ident| $work:expr) => {
-        'chosen: {
-            #[cfg(target_arch = "x86_64")]
-            if let Some($isa) = pulp::x86::V3::try_new() {
-                break 'chosen $work;
+        match $crate::solve::cfr::public::vector::fastest() {
+            Some($isa) => $work,
+            None => {
+                let $isa = $crate::solve::cfr::public::vector::Portable;
+                $work
             }
-            let $isa = $crate::solve::cfr::public::vector::Portable;
-            $work
         }
     };
 }
