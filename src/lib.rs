@@ -28,3 +28,16 @@ pub use solve::{
 };
 pub use strategy::{Profile, Strategy, Uniform};
 pub use tree::Size;
+
+/// The pages of the manual whose code is run by `cargo test`.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/own-game.md")]
+    struct OwnGame;
+    #[doc = include_str!("../docs/library.md")]
+    struct Library;
+    #[doc = include_str!("../docs/files.md")]
+    struct Files;
+    #[doc = include_str!("../docs/so-long-sucker.md")]
+    struct SoLongSucker;
+}

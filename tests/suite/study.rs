@@ -100,3 +100,10 @@ fn matrix_games_go_in_and_out_as_arrays() {
     assert!(MatrixGame::bimatrix(&array![[1, 2]], &array![[1], [2]]).is_err());
     assert!(game.profile(&[&array![0.5, 0.5], &array![1.0]]).is_err());
 }
+
+#[test]
+fn the_tutorial_shows_the_example_as_it_is() {
+    let example = include_str!("../../examples/own_game.rs");
+    let code = &example[example.find("use parlour").unwrap()..];
+    assert!(include_str!("../../docs/own-game.md").contains(code));
+}
