@@ -284,9 +284,9 @@ impl PerfectInformation for Wrong<SoLongSucker> {
 
 #[test]
 fn a_wrong_hint_to_the_search_is_shown_with_a_history() {
-    let of =
-        |chips, fault| Wrong(SoLongSucker::opening(2, chips).unwrap().deals(Deals::None), fault);
-    assert_conforms(&of(2, Fault::None), true);
+    let of = |position, fault| Wrong(game(position, Deals::None), fault);
+    let (small, large) = ("R:r2,B:b,Y:y - R", "R:r7,B:b7,Y:y7 - R");
+    assert_conforms(&of(small, Fault::None), true);
     for (fault, cause) in [
         (Fault::Key, "the key is that of ["),
         (Fault::CanonicalKey, "the canonical key for"),
@@ -295,8 +295,8 @@ fn a_wrong_hint_to_the_search_is_shown_with_a_history() {
         (Fault::PlayersLeft, "players_left leaves out"),
         (Fault::Winner, "player 0 wins, but"),
     ] {
-        for chips in [2, 7] {
-            assert_refused(&of(chips, fault), cause);
+        for position in [small, large] {
+            assert_refused(&of(position, fault), cause);
         }
     }
 }
