@@ -9,8 +9,6 @@ use crate::game::public::Rules;
 const MIN_ROUND: f64 = 20.0;
 /// While a tree does not grow, a round adds this share to its average.
 const QUIET_ROUND: f64 = 0.2;
-/// After growth the average counts as so many rounds, so that new iterations soon outweigh it.
-const REMEMBERED_ROUNDS: f64 = 3.0;
 /// A tree grows once missing actions gain this share of what better use of stored ones would.
 const DUE: f64 = 0.3;
 /// The candidates that are added need cover only this share of the score of a full quota.
@@ -31,13 +29,14 @@ impl Side {
 
     /// A larger tree takes longer to settle after it has grown.
     fn shortest_round(&self) -> f64 {
-        let factor = if self.guarded.is_some() { 2.5 } else { 1.0 };
+        let factor = if self.guarded.is_some() { 1.5 } else { 1.0 };
         (factor * (self.census.nodes as f64).sqrt()).max(MIN_ROUND)
     }
 
-    /// Grows the tree by the best of what the players' surveys found, within `memory`.
-    pub fn grow(&mut self, rules: &dyn Rules, findings: Vec<Findings>, memory: usize) {
-        let chosen = self.choose(findings);
+    /// Grows the tree by the best of what the players' surveys found, within `memory`. A guarded
+    /// player's quota is in proportion to `pace`.
+    pub fn grow(&mut self, rules: &dyn Rules, findings: Vec<Findings>, pace: f64, memory: usize) {
+        let chosen = self.choose(findings, pace);
         self.build(rules, drop_unused_exits);
         let room = ((GROWTH_SHARE * memory as f64) as usize).saturating_sub(self.census.bytes);
         let added = self.build(rules, |builder, root| {
@@ -49,12 +48,14 @@ impl Side {
         self.is_full = self.census.bytes >= memory;
         self.was_limited |= self.is_full || added < chosen.len();
         if added > 0 {
-            self.span = self.span.min(REMEMBERED_ROUNDS * self.shortest_round());
+            // The average now counts as a few rounds, so that new iterations soon outweigh it.
+            let rounds = if self.guarded.is_some() { 4.0 } else { 3.0 };
+            self.span = self.span.min(rounds * self.shortest_round());
         }
     }
 
     /// Players who share a tree compete for one quota. In a duel each has their own.
-    fn choose(&mut self, mut findings: Vec<Findings>) -> Vec<Candidate> {
+    fn choose(&mut self, mut findings: Vec<Findings>, pace: f64) -> Vec<Candidate> {
         let inside: f64 = findings.iter().map(|found| found.stored - found.played).sum();
         let (mut chosen, rivals) =
             (Vec::new(), if self.guarded.is_some() { 1 } else { findings.len() });
@@ -65,7 +66,8 @@ impl Side {
             let mut candidates: Vec<Candidate> = all.collect();
             candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
 
-            let quota = if role == Role::Guarded { 4.0 + 0.15 * nodes } else { 12.0 + 0.3 * nodes };
+            let quota =
+                if role == Role::Guarded { 4.0 + 0.1 * pace * nodes } else { 12.0 + 0.3 * nodes };
             let floors = &mut self.floors[pool..pool + rivals];
             let missed = candidates.get(quota as usize).map_or(floors[0] / 2.0, |next| next.score);
             floors.fill(FLOOR * missed);

@@ -9,8 +9,8 @@ use crate::game::public::{Grouping, Step};
 pub(super) struct Offers<'a, 'g> {
     /// What each hand gets by the stored actions.
     stored: &'a [f64],
-    /// Whether gains are discounted by the actions' priorities.
-    is_thrifty: bool,
+    /// The power of an action's priority in its discount.
+    thrift: f64,
     /// The actions by which some hand gains, each with its discount.
     pub made: SmallVec<[(Step, f64); 32]>,
     /// Each hand's best discounted gain, then each hand's index into `made`.
@@ -21,11 +21,11 @@ pub(super) struct Offers<'a, 'g> {
 }
 
 impl<'a, 'g> Offers<'a, 'g> {
-    pub fn new(walker: &mut Walker<'g>, stored: &'a [f64], is_thrifty: bool) -> Self {
+    pub fn new(walker: &mut Walker<'g>, stored: &'a [f64], thrift: f64) -> Self {
         let scores = walker.at.buffer(2 * stored.len(), 0.0);
         Self {
             stored,
-            is_thrifty,
+            thrift,
             made: SmallVec::new(),
             scores,
             by_group: BestByGroup::default(),
@@ -109,8 +109,7 @@ impl<'a, 'g> Offers<'a, 'g> {
     }
 
     fn offer(&mut self, walker: &Walker, action: Step, values: impl Iterator<Item = f64>) {
-        let priority = if self.is_thrifty { walker.at.cursor.priority(action) } else { 1.0 };
-        let discount = priority.max(f64::MIN_POSITIVE);
+        let discount = walker.at.cursor.priority(action).powf(self.thrift).max(f64::MIN_POSITIVE);
         let index = self.made.len() as f64;
         self.made.push((action, discount));
         let (scores, winners) = self.scores.split_at_mut(self.stored.len());

@@ -170,12 +170,23 @@ impl PublicState {
         } else if !self.is_whole {
             let share = (memory as f64 * TREE_SHARE) as usize / self.sides.len();
             let together = self.sides_a_task(10);
-            let sides = self.sides.par_iter_mut().zip(findings).with_min_len(together);
-            sides.for_each(|(side, findings)| Arc::make_mut(side).grow(rules, findings, share));
+            let paces = self.paces();
+            let sides = self.sides.par_iter_mut().zip(findings).zip(paces).with_min_len(together);
+            sides.for_each(|((side, findings), pace)| {
+                Arc::make_mut(side).grow(rules, findings, pace, share)
+            });
         }
         let lengths = self.sides.iter().map(|side| side.round_length());
-        self.round_end = self.iterations + lengths.fold(f64::INFINITY, f64::min) as u64;
+        self.round_end = self.iterations + (lengths.sum::<f64>() / self.sides.len() as f64) as u64;
         nash_conv
+    }
+
+    /// How fast each tree should grow: the one whose missing actions gain more, faster.
+    fn paces(&self) -> Vec<f64> {
+        let [first, second] = self.sides.as_slice() else { return vec![1.0] };
+        let ratio = (first.floors[0] / second.floors[1]).sqrt();
+        let pace = |ratio: f64| if ratio.is_normal() { ratio.clamp(0.3, 1.3) } else { 1.0 };
+        vec![pace(ratio), pace(ratio.recip())]
     }
 
     /// Whether it is the quiet openings that keep the bounds apart: the interval has stopped

@@ -23,12 +23,21 @@ pub(super) enum Role {
 }
 
 impl Role {
+    /// The power of the game's priorities in a candidate's score.
+    fn thrift(self) -> f64 {
+        match self {
+            Self::Guarded => 1.5,
+            Self::Free => 0.0,
+            Self::Sharing => 1.0,
+        }
+    }
+
     /// What a gain counts for if a hand would have to change its play further up to get it. The
     /// others have hardly been tested on such lines, so most of these gains are illusory. They must
     /// count for something, or growth would stop short of an equilibrium.
     fn trust(self) -> f64 {
         match self {
-            Self::Guarded => 0.003,
+            Self::Guarded => 0.001,
             Self::Free => 1.0,
             Self::Sharing => 0.03,
         }
@@ -250,7 +259,7 @@ impl<'g> Survey<'g> {
         }
         self.thin_claims(first_claim, &branches, stored, trail);
 
-        let mut offers = Offers::new(&mut self.walker, stored, self.role != Role::Free);
+        let mut offers = Offers::new(&mut self.walker, stored, self.role.thrift());
         if node.is_none() && known.len() > 1 {
             for (action, _, values) in &branches {
                 offers.consider_hands(&self.walker, *action, values.best());
