@@ -1,6 +1,7 @@
 """Times Parlour beside OpenSpiel, LiteEFG and the cfr crate. docs/performance.md has the method."""
 
 import argparse
+import functools
 import math
 import os
 import signal
@@ -25,30 +26,33 @@ ALGORITHMS = {
 
 
 class Game(NamedTuple):
-    """One game, as each solver names it. The cfr crate takes only two players."""
+    """One game, as each solver names it, and the seconds for a run."""
 
     title: str
     parlour: str
     open_spiel: str
     cfr: str | None
+    limit: float
 
 
-def dice(first: int, second: int, faces: int = 6) -> Game:
+def dice(first: int, second: int, faces: int = 6, limit: float = 50) -> Game:
     return Game(
         f"Dice {first},{second}",
         f"liars-dice --dice {first},{second} --faces {faces} --wild top",
         f"liars_dice(numdice0={first},numdice1={second},dice_sides={faces})",
         f"{first},{second},{faces}",
+        limit,
     )
 
 
 SMALL = [
-    Game("Kuhn, 3 players", "kuhn --players 3", "kuhn_poker(players=3)", None),
-    Game("Leduc", "leduc", "leduc_poker", "leduc"),
+    Game("Kuhn, 3 players", "kuhn --players 3", "kuhn_poker(players=3)", None, 15),
+    Game("Leduc", "leduc", "leduc_poker", "leduc", 15),
     dice(1, 1),
 ]
-# The peers cannot evaluate uniform play in the large game in time, so they do in a small twin.
-LARGE, LARGE_TWIN = dice(2, 1), dice(2, 1, faces=3)
+LARGE = dice(2, 1)
+# A small twin confirms the large game's rules, and picks each peer's algorithm for dice.
+TWIN = dice(2, 1, faces=3, limit=4)
 
 
 class Result(NamedTuple):
@@ -60,9 +64,11 @@ class Result(NamedTuple):
     curve: tuple[tuple[float, float], ...] = ()
 
 
-def result(checks: list[dict[str, Any]], peak: int, algorithm: str, limit: float) -> Result:
+def result(
+    checks: list[dict[str, Any]], peak: int, algorithm: str, limit: float, goal: float = NASH_CONV
+) -> Result:
     curve = tuple((c["seconds"], c["nash_conv"]) for c in checks if c["iterations"] > 0)
-    if not curve or curve[-1][1] > NASH_CONV:
+    if not curve or curve[-1][1] > goal:
         reached = f" (at {curve[-1][1]:.1g})" if curve else ""
         return Result(f"more than {limit:g} s{reached}, {size(peak)}", math.inf, algorithm, curve)
     seconds = curve[-1][0]
@@ -85,7 +91,7 @@ def install(peer: str) -> bool:
 
 
 def run_peer(peer: str, game: Game, algorithm: str, goal: float, limit: float) -> Finished:
-    """Prints nothing but checks. Running out of time is no failure."""
+    """Running out of time or memory is no failure."""
     home = Path(HOMES.name) / game.open_spiel
     home.mkdir(exist_ok=True)
     program: list[str | Path] = [PYTHON, PEERS / "python_peer.py", peer, game.open_spiel]
@@ -97,10 +103,10 @@ def run_peer(peer: str, game: Game, algorithm: str, goal: float, limit: float) -
     return finished
 
 
-def confirm(peer: str, game: Game, limit: float) -> None:
+def confirm(peer: str, game: Game) -> None:
     """Stops unless the peer's game has Parlour's NashConv under uniform play."""
     expected = parlour(f"info {game.parlour}")["uniform"]["nash_conv"]
-    checks = run_peer(peer, game, "cfr+", math.inf, limit).lines
+    checks = run_peer(peer, game, "cfr+", math.inf, 300).lines
     if not checks or abs(checks[0]["nash_conv"] - expected) > 1e-6:
         sys.exit(f"uniform play in {game.title} has NashConv {expected}, but {peer} says {checks}")
 
@@ -118,7 +124,9 @@ def time_peer(peer: str, game: Game, algorithms: list[str], limit: float) -> Res
             results.append(result(lines, peak, algorithm, limit))
             if results[-1].seconds > 1:
                 break
-    return min(results, key=lambda found: found.seconds)
+    return min(
+        results, key=lambda found: (found.seconds, found.curve[-1][1] if found.curve else math.inf)
+    )
 
 
 def time_parlour(game: Game, flags: str, limit: float, goal: float = NASH_CONV) -> Result:
@@ -127,57 +135,78 @@ def time_parlour(game: Game, flags: str, limit: float, goal: float = NASH_CONV) 
     runs = [parlour(command)]
     runs += [parlour(command) for _ in range(2 if runs[0]["seconds"] < 1 else 0)]
     best = min(runs, key=lambda found: float(found["seconds"]))
-    return result([best], best["peak"], best["algorithm"], limit)
+    return result([best], best["peak"], best["algorithm"], limit, goal)
 
 
-def parlour_rows(games: list[Game], limit: float) -> Iterator[list[str]]:
+def parlour_rows(games: list[Game], patience: float) -> Iterator[list[str]]:
     def cell(game: Game, tree: str, threads: int) -> str:
         if tree == "public" and game == SMALL[0]:
             return "has no public form"
-        return time_parlour(game, f"--tree {tree} --threads {threads}", limit).text
+        return time_parlour(game, f"--tree {tree} --threads {threads}", patience * game.limit).text
 
     for name, tree in [("tuned path", "public"), ("flat tree", "flat")]:
         for threads, label in [(2, "2 threads"), (1, "1 thread")]:
             yield [f"Parlour, {name}, {label}", *(cell(game, tree, threads) for game in games)]
 
 
-def peer_results(peer: str, games: list[Game], limit: float) -> Iterator[Result]:
-    is_installed, algorithms = install(peer), ALGORITHMS[peer]
+def peer_results(peer: str, games: list[Game], patience: float) -> Iterator[Result]:
+    is_installed = install(peer)
     for game in games:
         if not is_installed:
             yield Result("could not be installed")
         elif peer == "cfr crate" and game.cfr is None:
             yield Result("two players only")
         else:
-            confirm(peer, LARGE_TWIN if game == LARGE else game, limit)
-            found = time_peer(peer, game, algorithms[:1] if game == LARGE else algorithms, limit)
-            # The large game gets the winner of the game before it.
-            algorithms = sorted(algorithms, key=lambda name: name != found.algorithm)
-            yield found
+            confirm(peer, TWIN if game == LARGE else game)
+            algorithms = ALGORITHMS[peer]
+            if game in (SMALL[-1], LARGE) and len(algorithms) > 1:
+                algorithms = [twin_winner(peer)]
+            yield time_peer(peer, game, algorithms, patience * game.limit)
+
+
+@functools.cache
+def twin_winner(peer: str) -> str:
+    return time_peer(peer, TWIN, ALGORITHMS[peer], TWIN.limit).algorithm
+
+
+def print_catching_up(peer: str, found: Result) -> None:
+    """Where a peer gets only part of the way in the large game, times Parlour to the same point."""
+    if found.curve and found.seconds == math.inf:
+        seconds, nash_conv = found.curve[-1]
+        own = time_parlour(LARGE, "", LARGE.limit, nash_conv).text
+        print(
+            f"{LARGE.title} to NashConv {nash_conv:.2g}: {peer} {duration(seconds)}; Parlour {own}"
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--limit", type=float, default=60, help="seconds for each run")
+    parser.add_argument("--patience", type=float, default=1, help="multiplies the time limits")
     parser.add_argument("--small", action="store_true", help="leave out the large game")
     parser.add_argument("--plot", type=Path, default=TARGET / "convergence.svg")
     arguments = parser.parse_args()
-    games, limit = SMALL if arguments.small else [*SMALL, LARGE], arguments.limit
+    games, patience = SMALL if arguments.small else [*SMALL, LARGE], arguments.patience
     build_parlour()
 
     plotted, curves = SMALL[-1], {}
     for name, flags in [("Parlour, tuned path", ""), ("Parlour, flat tree", "--tree flat")]:
         goals = [NASH_CONV * 10 ** (step / 2) for step in range(6, -1, -1)]
-        curves[name] = [time_parlour(plotted, flags, limit, goal).curve[0] for goal in goals]
+        curves[name] = [
+            time_parlour(plotted, flags, plotted.limit, goal).curve[0] for goal in goals
+        ]
+
+    by_peer: dict[str, list[Result]] = {}
 
     def rows() -> Iterator[list[str]]:
-        yield from parlour_rows(games, limit)
+        yield from parlour_rows(games, patience)
         for peer in ALGORITHMS:
-            results = list(peer_results(peer, games, limit))
+            results = by_peer[peer] = list(peer_results(peer, games, patience))
             curves[peer] = list(results[games.index(plotted)].curve)
             yield [peer, *(found.text for found in results)]
 
     print_table([f"To NashConv {NASH_CONV:g}", *(game.title for game in games)], rows())
+    for peer, results in by_peer.items() if LARGE in games else []:
+        print_catching_up(peer, results[-1])
     title = "NashConv against wall time: Liar's Dice, one die each, sixes wild"
     arguments.plot.write_text(plot.convergence(title, curves))
 

@@ -96,7 +96,7 @@ def main() -> None:
     tables = {table.__name__: table for table in [targets, values, growth, threads]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
-    parser.add_argument("--seconds", type=float, default=10, help="for each game of `values`")
+    parser.add_argument("--seconds", type=float, default=6, help="for each game of `values`")
     arguments = parser.parse_args()
     build_parlour()
     tables[arguments.table](arguments)

@@ -1,4 +1,17 @@
 //! Parlour solves games and proves how good each answer is.
+//!
+//! ```
+//! use parlour::{Solver, games::LiarsDice};
+//!
+//! let game = LiarsDice::builder().dice([1, 1]).build()?;
+//! let solution = Solver::new(&game).target(1e-4).solve()?;
+//! assert!(solution.bounds()?.contains(-1.0 / 9.0));
+//! # Ok::<(), parlour::Error>(())
+//! ```
+//!
+//! Take a game from [`games`] or [`formats`], or implement [`Game`] and [`check()`] it. [`Solver`]
+//! finds an equilibrium with its error bound, and [`Search`] solves games of perfect information.
+//! [`Evaluator`] measures and studies any strategy, and [`explore`] turns one into advice or a page.
 
 mod error;
 mod eval;
@@ -32,6 +45,8 @@ pub use tree::Size;
 /// The pages of the manual whose code is run by `cargo test`.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
     #[doc = include_str!("../docs/own-game.md")]
     struct OwnGame;
     #[doc = include_str!("../docs/library.md")]
