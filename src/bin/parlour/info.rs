@@ -63,6 +63,10 @@ impl Task for Info {
                 ["Players".into(), game.players().to_string()],
                 ["Estimated size".into(), size.to_string()],
             ];
+            if game.public_form().is_some() || game.staged_form().is_some() {
+                let text = "needs no flat tree: it stores what it plays, within --memory";
+                rows.push(["Solving".into(), text.into()]);
+            }
             match &uniform {
                 Some((values, nash_conv)) => rows.extend([
                     ["Uniform values".into(), output::values(values)],

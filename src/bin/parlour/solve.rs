@@ -74,7 +74,7 @@ pub struct Flags {
     pub memory: Bytes,
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse().ok().and_then(|s| Duration::try_from_secs_f64(s).ok());
     seconds.ok_or_else(|| "expected a number of seconds, 0 or more".into())
 }
@@ -185,7 +185,7 @@ impl Solve {
         let saved = self.save.as_ref().map_or(Ok(()), |path| solution.save(game, path));
         if solution.summary().memory_limited {
             output::note(&format!(
-                "note: the solver reached the memory limit of {} and went on within it",
+                "note: the memory limit of {} held the solver back, and it went on within it",
                 self.flags.memory
             ));
         }

@@ -123,6 +123,10 @@ pub(crate) fn value(
 ) -> Result<f64> {
     let mut walker = walker_at_root(rules, policies, player, responds)?;
     let mut values = vec![0.0; rules.hands(player).count()];
+    let is_even =
+        |(mover, policy)| matches!(policy, &Policy::Uniform) || (responds && mover == player);
+    let all_even = !policies.is_empty() && policies.iter().enumerate().all(is_even);
+    walker.remembered = all_even.then(Default::default);
     walker.add_values(&walker.root_spots(), &mut values);
     match (walker.fault, rules.hands(player)) {
         (Some(fault), _) => Err(fault),

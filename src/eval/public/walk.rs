@@ -3,12 +3,16 @@
 //! It follows only what the others play. Outside their stored trees they take default actions, so a
 //! best response covers the whole game at little more than the cost of those trees.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::reach::{Position, add, dot, keep_best, normalise_hands};
-use crate::game::public::{Defaults, Grouping, Place, Rules, Step};
+use crate::game::public::{Defaults, Grouping, Place, Rules, StateKey, Step};
 use crate::strategy::{PublicStrategy, Spot};
 use crate::{Error, Result, Turn};
+
+/// The most values of hands that a walk remembers.
+const MAX_REMEMBERED: usize = 1 << 21;
 
 /// A strategy asked one place at a time; `None` for a place that cannot occur.
 pub(crate) type Lookup<'a> = dyn Fn(&Place) -> Result<Option<Vec<f64>>> + Sync + 'a;
@@ -40,6 +44,8 @@ pub(crate) struct Walker<'g> {
     pub responds: bool,
     /// The first fault of a [`Policy::Lookup`]. The walk's values mean nothing after one.
     pub fault: Option<Error>,
+    /// Values by state. Present only while the others play evenly and have the reach they began with.
+    pub remembered: Option<FxHashMap<StateKey, Vec<f64>>>,
 }
 
 impl<'g> Walker<'g> {
@@ -49,7 +55,7 @@ impl<'g> Walker<'g> {
         player: usize,
         responds: bool,
     ) -> Self {
-        Self { at: Position::new(rules, player), policies, responds, fault: None }
+        Self { at: Position::new(rules, player), policies, responds, fault: None, remembered: None }
     }
 
     pub fn root_spots(&self) -> Spots {
@@ -83,6 +89,9 @@ impl<'g> Walker<'g> {
                     self.at.recycle(values);
                 }
             }
+            Turn::Player(mover) if self.remembered.is_some() && mover != self.at.player => {
+                self.add_even_turn(spots, mover, out)
+            }
             Turn::Player(mover) if mover != self.at.player => {
                 self.add_others_turn(spots, mover, out)
             }
@@ -95,6 +104,30 @@ impl<'g> Walker<'g> {
         self.at.cursor.push(action);
         self.add_values(&self.spots_after(spots, action), out);
         self.at.cursor.pop();
+    }
+
+    /// Even play among actions that are open to all tells nothing about the mover's hand, so every
+    /// history that leads to this state has the same values.
+    fn add_even_turn(&mut self, spots: &[Spot], mover: usize, out: &mut [f64]) {
+        let (cursor, key) = (&self.at.cursor, self.at.cursor.key());
+        if let Some(values) = self.remembered.as_ref().and_then(|known| known.get(&key)) {
+            return add(out, values);
+        }
+        let actions = cursor.actions();
+        if (0..actions).any(|a| cursor.legal_hands(a).is_some() || cursor.redeal(a).is_some()) {
+            let remembered = self.remembered.take();
+            self.add_others_turn(spots, mover, out);
+            self.remembered = remembered;
+            return;
+        }
+        let mut values = vec![0.0; out.len()];
+        (0..actions).for_each(|action| self.add_after(spots, action, &mut values));
+        values.iter_mut().for_each(|value| *value /= f64::from(actions));
+        add(out, &values);
+        let has_room = |known: usize| known * (out.len() + size_of::<StateKey>()) < MAX_REMEMBERED;
+        if let Some(known) = self.remembered.as_mut().filter(|known| has_room(known.len())) {
+            known.insert(key, values);
+        }
     }
 
     fn add_others_turn(&mut self, spots: &[Spot], mover: usize, out: &mut [f64]) {

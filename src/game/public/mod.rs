@@ -16,8 +16,8 @@ use crate::{Error, Result};
 /// Hands and public actions are numbered from 0. The public actions that are legal for a hand must
 /// be, in order, the base trait's actions at the matching view.
 pub trait PublicGame: Game {
-    /// What everyone knows. Histories that lead to one state share some of the solver's work, which
-    /// tells states apart by all that they feed to a hasher; so derive `Hash`.
+    /// What everyone knows. Histories that lead to one state share work. States are told apart by
+    /// all that they feed to a hasher, so derive `Hash`, or hash every field.
     type Public: Clone + Send + std::hash::Hash;
 
     /// How `player` comes by a hand before the public play begins.

@@ -20,6 +20,7 @@ use crate::games::{self, GameArgs, Presented, Task, whole_number};
 use crate::output::{self, Failure, Output};
 use crate::progress;
 use crate::so_long_sucker::Questions;
+use crate::solve::seconds;
 use computer::{Computer, Searcher};
 use hosts::{Host, Plain};
 use session::Session;
@@ -62,11 +63,6 @@ struct Flags {
     /// Solve for this many iterations first [default: 1000, or 5000 for a match, in at most 15 seconds]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     iterations: Option<u64>,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let number = text.trim().parse().unwrap_or(f64::NAN);
-    Duration::try_from_secs_f64(number).or(Err("expected a number of seconds, 0 or more"))
 }
 
 pub fn run(Args { game, flags }: Args, output: Output) -> Result<(), Failure> {
