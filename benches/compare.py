@@ -30,7 +30,7 @@ class Game(NamedTuple):
 
     title: str
     parlour: str
-    open_spiel: str
+    open_spiel: str | None
     cfr: str | None
     limit: float
 
@@ -39,7 +39,7 @@ def dice(first: int, second: int, faces: int = 6, limit: float = 50) -> Game:
     return Game(
         f"Dice {first},{second}",
         f"liars-dice --dice {first},{second} --faces {faces} --wild top",
-        f"liars_dice(numdice0={first},numdice1={second},dice_sides={faces})",
+        f"liars_dice(numdice={first},dice_sides={faces})" if first == second else None,
         f"{first},{second},{faces}",
         limit,
     )
@@ -51,8 +51,8 @@ SMALL = [
     dice(1, 1),
 ]
 LARGE = dice(2, 1)
-# A small twin confirms the large game's rules, and picks each peer's algorithm for dice.
-TWIN = dice(2, 1, faces=3, limit=4)
+# A small game that picks each peer's algorithm for dice.
+TWIN = dice(1, 1, faces=4, limit=3)
 
 
 class Result(NamedTuple):
@@ -92,9 +92,9 @@ def install(peer: str) -> bool:
 
 def run_peer(peer: str, game: Game, algorithm: str, goal: float, limit: float) -> Finished:
     """Running out of time or memory is no failure."""
-    home = Path(HOMES.name) / game.open_spiel
+    home = Path(HOMES.name) / game.parlour
     home.mkdir(exist_ok=True)
-    program: list[str | Path] = [PYTHON, PEERS / "python_peer.py", peer, game.open_spiel]
+    program: list[str | Path] = [PYTHON, PEERS / "python_peer.py", peer, str(game.open_spiel)]
     if peer == "cfr crate":
         program = [TARGET / "release" / "cfr-peer", str(game.cfr)]
     finished = run([*program, algorithm, str(goal), str(limit)], os.environ | {"HOME": str(home)})
@@ -156,8 +156,10 @@ def peer_results(peer: str, games: list[Game], patience: float) -> Iterator[Resu
             yield Result("could not be installed")
         elif peer == "cfr crate" and game.cfr is None:
             yield Result("two players only")
+        elif peer != "cfr crate" and game.open_spiel is None:
+            yield Result("equal dice only")
         else:
-            confirm(peer, TWIN if game == LARGE else game)
+            confirm(peer, dice(2, 1, faces=3) if game == LARGE else game)
             algorithms = ALGORITHMS[peer]
             if game in (SMALL[-1], LARGE) and len(algorithms) > 1:
                 algorithms = [twin_winner(peer)]
