@@ -62,10 +62,12 @@ def lite_efg(name: str, algorithm: str, clock: Clock) -> Solver:
     # DCFR keeps its own average. For the others, the better of last iterate and average counts.
     is_averaged = algorithm == "dcfr"
     strategy = graph.current_strategy("average-iterate") if is_averaged else graph.strategy
-    readings = ["default"]
+    readings, players = ["default"], pyspiel.load_game(name).num_players()
 
     def iterate() -> None:
-        graph.update_graph(game)
+        # The baselines' own `update_graph` does this for the first two players only.
+        for player in range(players):
+            game.update(graph.strategy, upd_player=player + 1)
         if not is_averaged:
             game.update_strategy(strategy)
             readings[1:] = ["linear-avg-iterate"]
