@@ -71,9 +71,10 @@ impl Bounds {
         self.high - self.low
     }
 
-    /// Whether `value` lies in the interval, ends included.
+    /// Whether `value` lies in the interval, allowing for the rounding of its ends in `f64`.
     pub fn contains(&self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
+        let rounding = 1e-14 * self.low.abs().max(self.high.abs()).max(1.0);
+        (self.low - rounding..=self.high + rounding).contains(&value)
     }
 }
 
