@@ -102,6 +102,13 @@ pub enum Error {
         /// What the system reported.
         reason: String,
     },
+    /// The time ran out, or a stop was asked for, before there was any result.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Stopped {
+        /// Which of the two.
+        reason: String,
+    },
 }
 
 impl Error {

@@ -13,6 +13,7 @@
 //! finds an equilibrium with its error bound, and [`Search`] solves games of perfect information.
 //! [`Evaluator`] measures and studies any strategy, and [`explore`] turns one into advice or a page.
 
+mod check;
 mod error;
 mod eval;
 mod limits;
@@ -26,21 +27,25 @@ pub mod formats;
 pub mod game;
 pub mod games;
 
+pub use check::{Conformance, check};
 pub use error::{Error, Result};
 pub use eval::play::{Playout, simulate};
 pub use eval::public::HandValue;
 pub use eval::stages::ScoreValue;
 pub use eval::study::{Decision, Study};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
-pub use game::check::{Conformance, check};
 pub use game::{Game, Number, Turn};
-pub use limits::{Bytes, StopHandle};
+pub use limits::{Budget, Bytes, StopHandle};
 pub use solve::search::{self, Search};
 pub use solve::{
     Algorithm, Estimate, Fixed, Progress, Solution, Solver, Spread, Summary, estimate,
 };
 pub use strategy::{Profile, Strategy, Uniform};
 pub use tree::Size;
+
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use solve::kernels_for_benchmarks;
 
 /// The pages of the manual whose code is run by `cargo test`.
 #[cfg(doctest)]

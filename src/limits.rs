@@ -93,6 +93,71 @@ impl StopHandle {
     }
 }
 
+/// The time and memory that a computation may use, and the handle that stops it.
+///
+/// Clones share the deadline and the handle, so one budget can cover several calls. A call that
+/// runs out of time gives [`Error::Stopped`], and one that needs more memory [`Error::TooLarge`].
+///
+/// ```
+/// use std::time::Duration;
+/// use parlour::{Budget, Evaluator, Profile, games::Kuhn};
+///
+/// let game = Kuhn::new(2)?;
+/// let budget = Budget::new().time(Duration::from_secs(10));
+/// Evaluator::new(&game).budget(budget).evaluate(&Profile::uniform(&game))?;
+/// # Ok::<(), parlour::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Budget {
+    deadline: Option<Instant>,
+    pub(crate) memory: Bytes,
+    stop: StopHandle,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { deadline: None, memory: Bytes::DEFAULT_LIMIT, stop: StopHandle::new() }
+    }
+}
+
+impl Budget {
+    /// No limit of time, and [`Bytes::DEFAULT_LIMIT`] of memory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends this long from now.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.deadline = Instant::now().checked_add(time);
+        self
+    }
+
+    /// The most memory to use.
+    pub fn memory(mut self, memory: impl Into<Bytes>) -> Self {
+        self.memory = memory.into();
+        self
+    }
+
+    /// Ends when `handle` is triggered.
+    pub fn stop_handle(mut self, handle: StopHandle) -> Self {
+        self.stop = handle;
+        self
+    }
+
+    /// An error once the time is over or the handle is triggered. It reads the clock.
+    pub fn check(&self) -> Result<()> {
+        let reason = if self.stop.is_stopped() {
+            "stopped before there was a result"
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            "the time ran out before there was a result; allow more, or try a smaller game"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Stopped { reason: reason.into() })
+    }
+}
+
 /// What every kind of solver keeps to.
 #[derive(Clone, Debug)]
 pub(crate) struct Limits {

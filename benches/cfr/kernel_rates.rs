@@ -3,10 +3,9 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-
-use super::kernels::{self, Decision};
-use super::vector::{Block, Groups, Isa, LANES, ZERO, with_isa};
-use crate::solve::regret::Rule;
+use parlour::kernels_for_benchmarks::{
+    self as kernels, Block, Decision, Groups, Isa, LANES, Portable, Rule, ZERO, fastest,
+};
 
 /// The blocks of the 252 hands of five dice, and the actions of a usual node.
 const WIDTH: usize = 32;
@@ -15,11 +14,16 @@ const ACTIONS: usize = 4;
 const SIZES: [(&str, usize); 2] = [("in cache", 1), ("from memory", 32_768)];
 
 pub fn measure(criterion: &mut Criterion) {
-    with_isa!(|isa| {
-        limits(isa, criterion);
-        node_kernels(isa, criterion);
-        showdown_kernels(isa, criterion);
-    });
+    match fastest() {
+        Some(isa) => measure_on(isa, criterion),
+        None => measure_on(Portable, criterion),
+    }
+}
+
+fn measure_on(isa: impl Isa, criterion: &mut Criterion) {
+    limits(isa, criterion);
+    node_kernels(isa, criterion);
+    showdown_kernels(isa, criterion);
 }
 
 fn varied(blocks: usize) -> Vec<Block> {

@@ -1,31 +1,14 @@
 //! The vector kernels beside this machine's limits, and whole iterations of the solvers.
 
+mod kernel_rates;
+
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput};
 use parlour::games::{Leduc, LiarsDice};
-use parlour::{Algorithm, Game, Solver, TreeKind};
-
-// The kernels are private to the library, so they are compiled again here, where they expect to be.
-#[path = "../../src/solve"]
-#[allow(dead_code, unused_imports, reason = "only some of it is measured")]
-mod solve {
-    use super::Algorithm;
-
-    pub mod regret;
-
-    pub mod cfr {
-        pub mod public {
-            mod kernels;
-            mod vector;
-
-            #[path = "../../../../benches/cfr/kernel_rates.rs"]
-            pub mod kernel_rates;
-        }
-    }
-}
+use parlour::{Game, Solver, TreeKind};
 
 /// Times iterations on a tree that has grown for `warm_up` of them, their checks included.
 fn iterations<G: Game>(
@@ -56,7 +39,7 @@ fn main() {
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_millis(700))
         .configure_from_args();
-    solve::cfr::public::kernel_rates::measure(&mut criterion);
+    kernel_rates::measure(&mut criterion);
 
     let mut group = criterion.benchmark_group("iterations");
     let dice = |each| LiarsDice::builder().dice([each; 2]).build().expect("the dice are valid");

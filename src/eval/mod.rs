@@ -3,9 +3,9 @@
 //! Every figure that Parlour reports comes from here, in `f64`, from the strategy as stored.
 //! Nothing here depends on a solver.
 
-pub(crate) mod allowance;
 mod evaluation;
 pub(crate) mod flat;
+mod games;
 pub(crate) mod play;
 pub(crate) mod public;
 pub(crate) mod stages;
@@ -16,7 +16,7 @@ pub use evaluation::{Bounds, Evaluation};
 use crate::game::PublicForm;
 use crate::strategy::Part;
 use crate::tree::Tree;
-use crate::{Bytes, Game, Profile, Result, Size};
+use crate::{Budget, Bytes, Game, Profile, Result, Size};
 
 /// Evaluates `profile` exactly in the whole game. Short for [`Evaluator::evaluate`].
 pub fn evaluate<G: Game>(game: &G, profile: &Profile<G>) -> Result<Evaluation> {
@@ -50,19 +50,25 @@ impl std::str::FromStr for TreeKind {
 #[derive(Debug)]
 pub struct Evaluator<'a, G: Game> {
     game: &'a G,
-    memory: Bytes,
+    budget: Budget,
     tree: TreeKind,
 }
 
 impl<'a, G: Game> Evaluator<'a, G> {
     /// An evaluator that keeps to [`Bytes::DEFAULT_LIMIT`].
     pub fn new(game: &'a G) -> Self {
-        Self { game, memory: Bytes::DEFAULT_LIMIT, tree: TreeKind::Auto }
+        Self { game, budget: Budget::new(), tree: TreeKind::Auto }
     }
 
     /// Refuses a game whose flat tree needs more than this.
     pub fn memory(mut self, memory: impl Into<Bytes>) -> Self {
-        self.memory = memory.into();
+        self.budget.memory = memory.into();
+        self
+    }
+
+    /// Keeps to the time, the memory and the stop handle of `budget`.
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = budget;
         self
     }
 
@@ -74,19 +80,17 @@ impl<'a, G: Game> Evaluator<'a, G> {
 
     /// Each player's expected value, and what each would get by a best response.
     pub fn evaluate(&self, profile: &Profile<G>) -> Result<Evaluation> {
+        self.budget.check()?;
         if self.goes_by_stages(profile) {
-            return Ok(stages::induce(&self.sitting(profile)?)?.evaluation(0));
+            return Ok(stages::induce(&self.stage_profile(profile)?)?.evaluation(0));
         }
         if let Some(form) = self.public_form_for(profile)? {
             return public::with_policies(self.game, &form, profile, |policies| {
-                allowance::require_affordable(
-                    form.rules,
-                    profile.parts.iter().map(allowance::roams),
-                )?;
+                public::require_affordable_against(form.rules, &profile.parts)?;
                 public::evaluate(form.rules, policies)
             });
         }
-        let tree = Tree::compile(self.game, self.memory)?;
+        let tree = Tree::compile(self.game, self.budget.memory)?;
         Ok(flat::evaluate(&tree.form, &profile.to_sequences(self.game, &tree)?))
     }
 
@@ -101,7 +105,7 @@ impl<'a, G: Game> Evaluator<'a, G> {
             (TreeKind::Public, _) => Some(PublicForm::of(self.game)?),
             (TreeKind::Flat, _) | (_, None) => None,
             (_, form) if profile.parts.iter().all(is_bulk) => form,
-            (_, form) if !Size::estimate(self.game)?.is_small(self.memory) => form,
+            (_, form) if !Size::estimate(self.game)?.is_small(self.budget.memory) => form,
             _ => None,
         })
     }

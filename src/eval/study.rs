@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evaluator, allowance, flat, public};
-use crate::strategy::{Part, Table};
+use super::{Evaluator, flat, public};
+use crate::strategy::{Part, TabularStrategy};
 use crate::tree::{Catalogue, Decisions, Tree};
 use crate::{Game, Profile, Result};
 
@@ -130,7 +130,7 @@ impl<G: Game> Serialize for Study<'_, G> {
 impl<'a, G: Game> Evaluator<'a, G> {
     /// Lists what `profile` does everywhere, with the value of each action. It needs the flat tree.
     pub fn study(&self, profile: &Profile<G>) -> Result<Study<'a, G>> {
-        let mut tree = Tree::compile(self.game, self.memory)?;
+        let mut tree = Tree::compile(self.game, self.budget.memory)?;
         let probabilities = profile.to_sequences(self.game, &tree)?;
         let plans = flat::plans(&tree.form, &probabilities);
         let counterfactual = |tree: &Tree<G>| -> Vec<Vec<f64>> {
@@ -168,15 +168,12 @@ impl<'a, G: Game> Evaluator<'a, G> {
         }
         if let Some(form) = self.public_form_for(profile)? {
             let response = public::with_policies(self.game, &form, profile, |policies| {
-                allowance::require_affordable(
-                    form.rules,
-                    profile.parts.iter().map(allowance::roams),
-                )?;
-                public::respond(form.rules, policies, player, self.memory)
+                public::require_affordable_against(form.rules, &profile.parts)?;
+                public::respond(form.rules, policies, player, self.budget.memory)
             })?;
             return profile.clone().with_part(player, Part::Public(Arc::new(response)));
         }
-        let tree = Tree::compile(self.game, self.memory)?;
+        let tree = Tree::compile(self.game, self.budget.memory)?;
         let plans = flat::plans(&tree.form, &profile.to_sequences(self.game, &tree)?);
         let catalogue = tree.catalogues[player].clone();
         let mut values = flat::utilities(&tree.form, &plans, player);
@@ -187,7 +184,9 @@ impl<'a, G: Game> Evaluator<'a, G> {
             probabilities[best.unwrap_or_default()] = 1.0;
         }
         let probabilities = catalogue.decisions.normalised(&probabilities);
-        profile.clone().with_part(player, Part::Table(Arc::new(Table { catalogue, probabilities })))
+        profile
+            .clone()
+            .with_part(player, Part::Table(Arc::new(TabularStrategy { catalogue, probabilities })))
     }
 }
 

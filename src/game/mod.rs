@@ -1,6 +1,5 @@
 //! The [`Game`] trait, and the further capabilities that earn a game a faster solver.
 
-pub(crate) mod check;
 mod number;
 mod perfect_information;
 mod player_set;

@@ -3,11 +3,20 @@
 use num_rational::BigRational;
 use num_traits::One;
 
-use crate::tree::{MAX_DEPTH, too_deep};
 use crate::{Error, Game, Number, Result, Turn};
 
 /// How far from 1 the probabilities of a chance node may sum, as floats do.
 const CHANCE_TOLERANCE: f64 = 1e-9;
+
+/// The longest history any method follows. A game that goes past it is taken to be endless.
+pub(crate) const MAX_DEPTH: usize = 100_000;
+
+pub(crate) fn too_deep() -> Error {
+    Error::too_large(
+        format!("a history is longer than {MAX_DEPTH} actions"),
+        "check that every line of play ends",
+    )
+}
 
 /// A node whose turn, actions, probabilities and payoffs keep to the rules of [`Game`].
 pub(crate) struct Node<G: Game> {
@@ -160,6 +169,16 @@ pub(crate) fn describe<'a, G: Game>(
 ) -> String {
     let labels: Vec<_> = actions.map(|action| game.action_label(action)).collect();
     labels.join(", ").replace(char::is_control, " ")
+}
+
+/// A history, given by the index of each action, for an error message.
+pub(crate) fn describe_choices<G: Game>(game: &G, choices: &[u32]) -> String {
+    let play = |state: &mut G::State, &choice: &u32| {
+        let action = game.actions(state).into_iter().nth(choice as usize)?;
+        *state = game.next(state, &action);
+        Some(action)
+    };
+    describe(game, choices.iter().scan(game.start(), play).collect::<Vec<_>>().iter())
 }
 
 /// The index of the weight in which `point`, from 0 to 1, falls. It is never one of weight zero.

@@ -1,10 +1,10 @@
 //! Games in strategic form, given as ndarray arrays.
 
-use ndarray::{Array1, ArrayD, ArrayRef, ArrayRef1, ArrayRef2, Dimension};
+use ndarray::{ArrayD, ArrayRef, ArrayRef2, Dimension};
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
-use crate::{Error, Game, Number, Profile, Result, Turn};
+use crate::{Error, Game, Number, Result, Turn};
 
 /// A game in which every player makes one choice, unseen by the others.
 ///
@@ -74,26 +74,9 @@ impl MatrixGame {
         Ok(Self { constant_sum: constant.and_then(BigRational::to_f64), payoffs })
     }
 
-    /// The probability that `profile` gives to each of the choices of `player`.
-    pub fn mixed_strategy(&self, profile: &Profile<Self>, player: usize) -> Result<Array1<f64>> {
-        let count = self.payoffs[0].shape().get(player).copied().unwrap_or_default();
-        let actions: Vec<usize> = (0..count).collect();
-        profile.probabilities(self, player, &(), &actions).map(Array1::from)
-    }
-
-    /// The profile in which each player follows their own vector of probabilities.
-    pub fn profile(&self, strategies: &[&ArrayRef1<f64>]) -> Result<Profile<Self>> {
-        if strategies.len() != self.players() {
-            let (given, needed) = (strategies.len(), self.players());
-            return Err(Error::strategy(format!("{given} strategies for {needed} players")));
-        }
-        let mut profile = Profile::uniform(self);
-        for (player, strategy) in strategies.iter().enumerate() {
-            let mix = strategy.to_vec();
-            profile = profile.with_player(player, move |_: &(), _: &[usize]| mix.clone())?;
-            self.mixed_strategy(&profile, player)?;
-        }
-        Ok(profile)
+    /// The number of each player's choices.
+    pub(crate) fn shape(&self) -> &[usize] {
+        self.payoffs[0].shape()
     }
 
     /// The payoffs of `player`, or `None` if there is no such player.

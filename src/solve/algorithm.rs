@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::regret::Rule;
-
 /// A solving method. It prints and parses as its name on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,14 +38,5 @@ const NAMES: [(&str, Algorithm); 8] = [
     ("search", Algorithm::Search),
     ("exact", Algorithm::Exact),
 ];
-
-impl Algorithm {
-    /// The update rule that this name asks for, if it names one.
-    pub(crate) fn rule(self) -> Option<Rule> {
-        [Rule::Cfr, Rule::CfrPlus, Rule::Dcfr, Rule::PcfrPlus]
-            .into_iter()
-            .find(|rule| rule.algorithm() == self)
-    }
-}
 
 crate::names::named!(Algorithm, "algorithm", NAMES);

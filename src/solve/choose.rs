@@ -4,8 +4,8 @@ use super::Algorithm;
 use super::cfr::flat::{FlatEngine, FlatState};
 use super::cfr::public::{PublicEngine, PublicState};
 use super::cfr::sampling::SamplingEngine;
-use super::engine::{Checkpoint, Engine};
-use super::solver::Options;
+use super::checkpoint::{Checkpoint, Resumable};
+use super::options::Options;
 use super::stages::StagesEngine;
 use crate::game::PublicForm;
 use crate::tree::Tree;
@@ -17,9 +17,9 @@ const FINEST_PUBLIC_TARGET: f64 = 5e-7;
 pub(super) fn start<'a, G: Game>(
     game: &'a G,
     options: &Options,
-) -> Result<Box<dyn Engine<G> + 'a>> {
+) -> Result<Box<dyn Resumable<G> + 'a>> {
     let rule = options.algorithm.rule();
-    let sample = || Ok(Box::new(SamplingEngine::start(game, options)?) as Box<dyn Engine<G>>);
+    let sample = || Ok(Box::new(SamplingEngine::start(game, options)?) as Box<dyn Resumable<G>>);
     if options.algorithm == Algorithm::Mccfr {
         return sample();
     }
@@ -76,7 +76,7 @@ pub(super) fn resume<'a, G: Game>(
     game: &'a G,
     options: &Options,
     checkpoint: Checkpoint,
-) -> Result<Box<dyn Engine<G> + 'a>> {
+) -> Result<Box<dyn Resumable<G> + 'a>> {
     match checkpoint {
         Checkpoint::Flat(state) => {
             Ok(Box::new(FlatEngine::new(Tree::compile(game, options.limits.memory)?, state)?))

@@ -2,12 +2,6 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::cfr::flat::FlatState;
-use super::cfr::public::PublicState;
-use super::cfr::sampling::SamplingState;
-use super::stages::StagesState;
 use super::{Algorithm, Estimate};
 use crate::{Bounds, Evaluation, Game, Profile, Result};
 
@@ -40,10 +34,6 @@ pub(crate) trait Engine<G: Game> {
     fn interim_outcome(&self) -> Result<Outcome<G>> {
         self.outcome()
     }
-
-    fn checkpoint(&self) -> Checkpoint;
-
-    fn into_checkpoint(self: Box<Self>) -> Checkpoint;
 }
 
 /// How good a profile is.
@@ -80,13 +70,4 @@ impl<G: Game> Outcome<G> {
             memory_limited: false,
         }
     }
-}
-
-/// All that a method needs to go on.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Checkpoint {
-    Flat(FlatState),
-    Public(PublicState),
-    Sampling(SamplingState),
-    Stages(StagesState),
 }

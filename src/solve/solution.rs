@@ -2,12 +2,17 @@
 
 use std::fmt;
 
+use num_rational::BigRational;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::engine::{Checkpoint, Outcome, Quality};
-use super::exact::Choices;
+use super::checkpoint::Checkpoint;
+use super::engine::{Outcome, Quality};
 use super::{Algorithm, Estimate};
 use crate::{Bounds, Error, Game, Number, Profile, Result};
+
+/// For each player, the probabilities of the actions at each view.
+pub(crate) type Choices<G, T = BigRational> = Vec<FxHashMap<<G as Game>::View, Vec<T>>>;
 
 /// The state of a run at one of its checks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,31 +1,23 @@
 //! The options of a solve, and the loop that runs a method until one of them says stop.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::autosave::Autosave;
+use super::options::Options;
 use super::{Algorithm, Progress, Solution, Spread, choose, exact};
-use crate::limits::Limits;
 use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
 
-const DEFAULT_TARGET: f64 = 1e-3;
 /// The time limit when nothing else says when to stop.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Options {
-    pub algorithm: Algorithm,
-    pub tree: TreeKind,
-    pub target: Option<f64>,
-    pub iterations: Option<u64>,
-    pub seed: u64,
-    pub limits: Limits,
-}
+/// What the solver calls back, so that a long run can be saved on the way.
+pub(crate) trait Saver<G: Game>: Send {
+    /// Fails if saving cannot work. It is called before any solving.
+    fn probe(&self) -> Result<()>;
 
-impl Options {
-    pub fn target(&self) -> f64 {
-        self.target.unwrap_or(DEFAULT_TARGET)
-    }
+    /// Whether to save now, in a run that has this much time `left`.
+    fn is_due(&self, left: Duration) -> bool;
+
+    fn save(&mut self, game: &G, so_far: &dyn Fn() -> Result<Solution<G>>) -> Result<()>;
 }
 
 type Hook<'a> = Box<dyn FnMut(&Progress) + Send + 'a>;
@@ -49,13 +41,13 @@ pub struct Solver<'a, G: Game> {
     options: Options,
     on_progress: Option<Hook<'a>>,
     earlier: Option<Solution<G>>,
-    autosave: Option<Autosave<G>>,
+    saver: Option<Box<dyn Saver<G> + 'a>>,
 }
 
 impl<'a, G: Game> Solver<'a, G> {
     /// A solver with the default options.
     pub fn new(game: &'a G) -> Self {
-        Self { game, options: Options::default(), on_progress: None, earlier: None, autosave: None }
+        Self { game, options: Options::default(), on_progress: None, earlier: None, saver: None }
     }
 
     /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001.
@@ -126,14 +118,8 @@ impl<'a, G: Game> Solver<'a, G> {
         self
     }
 
-    /// Saves the run at `path` about `every` so often, or less often if saving is slow, so that a
-    /// crash loses little. A place that cannot be written to is an error before the solving starts.
-    /// Call [`Solution::save`] for the final result.
-    pub fn autosave(mut self, path: impl Into<PathBuf>, every: Duration) -> Self
-    where
-        G: 'static,
-    {
-        self.autosave = Some(Autosave::new(path.into(), every));
+    pub(crate) fn saver(mut self, saver: impl Saver<G> + 'a) -> Self {
+        self.saver = Some(Box::new(saver));
         self
     }
 
@@ -149,7 +135,7 @@ impl<'a, G: Game> Solver<'a, G> {
         if options.target.is_none() && options.iterations.is_none() {
             options.limits.time.get_or_insert(DEFAULT_TIME);
         }
-        self.autosave.iter().try_for_each(Autosave::probe)?;
+        self.saver.iter().try_for_each(|saver| saver.probe())?;
         if let Some(Solution { summary, .. }) = &self.earlier
             && ![Algorithm::Auto, summary.algorithm].contains(&options.algorithm)
         {
@@ -189,7 +175,7 @@ impl<'a, G: Game> Solver<'a, G> {
                 on_progress: hook,
                 earlier: None,
                 // Only the first run saves itself, so that no worse one replaces its file.
-                autosave: self.autosave.take(),
+                saver: self.saver.take().map(|saver| saver as Box<dyn Saver<G>>),
             };
             let solution = solver.solve()?;
             match &mut spread {
@@ -232,9 +218,8 @@ impl<'a, G: Game> Solver<'a, G> {
                 break;
             }
             let left = options.limits.time.map_or(Duration::MAX, |time| time - finish);
-            if let Some(autosave) = self.autosave.as_mut().filter(|autosave| autosave.is_due(left))
-            {
-                autosave.save(self.game, || {
+            if let Some(saver) = self.saver.as_mut().filter(|saver| saver.is_due(left)) {
+                saver.save(self.game, &|| {
                     let (outcome, target) = (engine.interim_outcome()?, options.target());
                     let so_far = Solution::new(
                         outcome,

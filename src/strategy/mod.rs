@@ -10,8 +10,9 @@ use std::sync::Arc;
 
 pub(crate) use public::{MAX_PUBLIC_DEPTH, PublicStrategy, Spot};
 pub(crate) use staged::StagedStrategy;
-pub(crate) use table::Table;
+pub(crate) use table::TabularStrategy;
 
+use crate::game::{Stage, StagedGame};
 use crate::tree::{Catalogue, Tree, normalise};
 use crate::{Error, Game, Result};
 
@@ -71,7 +72,7 @@ fn even(actions: usize) -> Vec<f64> {
 /// One player's strategy, in a form that the evaluation can recognise and read in bulk.
 pub(crate) enum Part<G: Game> {
     Uniform,
-    Table(Arc<Table<G::View, G::Action>>),
+    Table(Arc<TabularStrategy<G::View, G::Action>>),
     Sampled(Arc<sampled::Sampled<G::View>>),
     Public(Arc<PublicStrategy>),
     Staged(Arc<StagedStrategy>),
@@ -192,7 +193,7 @@ impl<G: Game> Profile<G> {
     /// The profile that gives these probabilities, one a sequence, to each player of `tree`.
     pub(crate) fn from_sequences(tree: &Tree<G>, probabilities: Vec<Vec<f64>>) -> Self {
         let part = |(catalogue, probabilities): (&Arc<Catalogue<_, _>>, _)| {
-            Part::Table(Arc::new(Table { catalogue: catalogue.clone(), probabilities }))
+            Part::Table(Arc::new(TabularStrategy { catalogue: catalogue.clone(), probabilities }))
         };
         Self { parts: tree.catalogues.iter().zip(probabilities).map(part).collect() }
     }
@@ -210,6 +211,27 @@ impl<G: Game> Profile<G> {
             Ok(probabilities)
         };
         (0..tree.catalogues.len()).map(of_player).collect()
+    }
+}
+
+impl<G: StagedGame> Profile<G> {
+    /// How a solved profile plays the round at `score`, one strategy for each of its seats.
+    pub fn round_at(&self, game: &G, score: u64) -> Result<Profile<G::Round>> {
+        let Stage::Round { seats, .. } = StagedGame::stage(game, score) else {
+            return Err(staged::missing(game, score));
+        };
+        let part = |(seat, &player): (usize, &usize)| match self.part(player)? {
+            Part::Uniform => Ok(Part::Uniform),
+            Part::Staged(staged) => staged
+                .get(score, seat)
+                .cloned()
+                .map(Part::Public)
+                .ok_or_else(|| staged::missing(game, score)),
+            _ => Err(Error::unsupported(format!(
+                "player {player}'s strategy is not stored round by round"
+            ))),
+        };
+        Ok(Profile { parts: seats.iter().enumerate().map(part).collect::<Result<_>>()? })
     }
 }
 

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::game::walk::describe;
+use crate::game::walk::describe_choices;
 use crate::{Error, Game, Result, Turn};
 
 pub(crate) struct Sampled<View> {
@@ -184,14 +184,4 @@ impl<View: Clone + Hash + Eq> Met<View> {
         );
         Error::InvalidGame { history, reason }
     }
-}
-
-/// A history, given by the index of each action, for an error message.
-pub(crate) fn describe_choices<G: Game>(game: &G, choices: &[u32]) -> String {
-    let play = |state: &mut G::State, &choice: &u32| {
-        let action = game.actions(state).into_iter().nth(choice as usize)?;
-        *state = game.next(state, &action);
-        Some(action)
-    };
-    describe(game, choices.iter().scan(game.start(), play).collect::<Vec<_>>().iter())
 }

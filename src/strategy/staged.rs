@@ -6,10 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Part, Profile, PublicStrategy};
+use super::PublicStrategy;
 use crate::game::public::{Hands, Rules};
 use crate::game::stages::{Plan, Stages};
-use crate::game::{Stage, StagedGame};
 use crate::{Error, Result};
 
 /// It holds all seats, since equal rounds share their strategies whoever sits where.
@@ -65,27 +64,6 @@ impl StagedStrategy {
     }
 }
 
-fn missing(stages: &dyn Stages, score: u64) -> Error {
+pub(super) fn missing(stages: &dyn Stages, score: u64) -> Error {
     Error::strategy(format!("it has no play for the score {}", stages.score_label(score)))
-}
-
-impl<G: StagedGame> Profile<G> {
-    /// How a solved profile plays the round at `score`, one strategy for each of its seats.
-    pub fn round_at(&self, game: &G, score: u64) -> Result<Profile<G::Round>> {
-        let Stage::Round { seats, .. } = StagedGame::stage(game, score) else {
-            return Err(missing(game, score));
-        };
-        let part = |(seat, &player): (usize, &usize)| match self.part(player)? {
-            Part::Uniform => Ok(Part::Uniform),
-            Part::Staged(staged) => staged
-                .get(score, seat)
-                .cloned()
-                .map(Part::Public)
-                .ok_or_else(|| missing(game, score)),
-            _ => Err(Error::unsupported(format!(
-                "player {player}'s strategy is not stored round by round"
-            ))),
-        };
-        Ok(Profile { parts: seats.iter().enumerate().map(part).collect::<Result<_>>()? })
-    }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use crate::tree::Catalogue;
 
-pub(crate) struct Table<View, Action> {
+pub(crate) struct TabularStrategy<View, Action> {
     pub catalogue: Arc<Catalogue<View, Action>>,
     /// One a sequence.
     pub probabilities: Vec<f64>,
 }
 
-impl<View: Hash + Eq, Action> Table<View, Action> {
+impl<View: Hash + Eq, Action> TabularStrategy<View, Action> {
     pub fn get(&self, view: &View) -> Option<&[f64]> {
         let set = self.catalogue.views.get_index_of(view)?;
         Some(&self.probabilities[self.catalogue.decisions.sets[set].sequences()])

@@ -8,9 +8,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::size::{SEQUENCE_BYTES, ending_bytes};
-use super::{
-    Catalogue, Decisions, EMPTY_SEQUENCE, InformationSet, MAX_DEPTH, SequenceForm, Size, Tree,
-};
+use super::{Catalogue, Decisions, EMPTY_SEQUENCE, InformationSet, SequenceForm, Size, Tree};
+use crate::game::walk::{MAX_DEPTH, too_deep};
 use crate::{Bytes, Error, Game, Result, Turn};
 
 /// How far a sum of chance probabilities may be from 1 through rounding alone.
@@ -122,7 +121,7 @@ impl<'a, G: Game> Compiler<'a, G> {
             return self.add_ending(&state, chance);
         }
         if self.stack.len() >= MAX_DEPTH {
-            return Err(super::size::too_deep());
+            return Err(too_deep());
         }
         let actions = self.game.actions(&state);
         if actions.is_empty() {

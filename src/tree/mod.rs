@@ -14,12 +14,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 pub use size::Size;
-pub(crate) use size::too_deep;
 
 use crate::Game;
-
-/// The longest history any method follows. A game that goes past it is taken to be endless.
-pub(crate) const MAX_DEPTH: usize = 100_000;
 
 /// The sequence of a player who has not acted yet.
 pub(crate) const EMPTY_SEQUENCE: u32 = 0;

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::MAX_DEPTH;
+use crate::game::walk::{MAX_DEPTH, too_deep};
 use crate::limits::describe_bytes;
 use crate::{Bytes, Error, Game, Result, Turn};
 
@@ -18,13 +18,6 @@ const MAX_VISITS: usize = 400_000;
 /// The tree holds a chance, sequences and payoffs; a solver sorts them once more for each player.
 pub(super) fn ending_bytes(players: usize) -> usize {
     8 + 12 * players + players * (4 + 4 * players)
-}
-
-pub(crate) fn too_deep() -> Error {
-    Error::too_large(
-        format!("a history is longer than {MAX_DEPTH} actions"),
-        "check that every line of play ends",
-    )
 }
 
 /// An estimate of the size of a game's whole tree.

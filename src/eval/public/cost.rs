@@ -9,6 +9,8 @@ use crate::Turn;
 use crate::game::public::{Cursor, Defaults, Rules, Step};
 use crate::strategy::MAX_PUBLIC_DEPTH;
 
+/// The most work for one walk, beyond what stored trees add: some seconds.
+pub(crate) const MAX_WORK: f64 = 4e9;
 /// What a node costs beyond its hands, in hands.
 const NODE_COST: f64 = 64.0;
 

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{first_reach, walker_at_root, with_policies};
-use crate::eval::allowance;
+use super::{first_reach, require_affordable_against, walker_at_root, with_policies};
 use crate::game::PublicForm;
 use crate::{Evaluator, Game, Profile, Result};
 
@@ -37,7 +36,7 @@ impl<G: Game> Evaluator<'_, G> {
         profile.part(player)?;
         let form = PublicForm::of(self.game)?;
         with_policies(self.game, &form, profile, |policies| {
-            allowance::require_affordable(form.rules, profile.parts.iter().map(allowance::roams))?;
+            require_affordable_against(form.rules, &profile.parts)?;
             let probabilities = first_reach(form.rules, policies[player], player)?;
             let walk = |responds: bool| {
                 let mut walker = walker_at_root(form.rules, policies, player, responds)?;

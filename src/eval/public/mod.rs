@@ -1,5 +1,6 @@
 //! Values and best responses on the public tree, for all hands at once.
 
+mod allowance;
 mod cost;
 mod endings;
 mod hands;
@@ -9,22 +10,21 @@ mod walk;
 
 use rayon::prelude::*;
 
-pub(crate) use cost::{Cost, default_actions};
-pub(crate) use endings::{Ending, visit_endings};
+pub(crate) use allowance::{
+    Allowance, has_full_support, require_affordable, require_affordable_against,
+};
+pub(crate) use cost::{Cost, MAX_WORK, default_actions};
+pub(crate) use endings::visit_endings;
 pub use hands::HandValue;
 pub(crate) use reach::{add, dot, keep_best, normalise_hands};
 pub(crate) use respond::respond;
 pub(crate) use walk::{BestByGroup, Lookup, Policy, Walker};
 
 use super::Evaluation;
-use super::allowance::Allowance;
 use crate::game::public::{Hands, Place, PublicForm, Rules, Step};
 use crate::strategy::Part;
 use crate::tree::normalise;
 use crate::{Error, Game, Profile, Result, Turn};
-
-/// The most work for one walk, beyond what stored trees add: some seconds.
-pub(crate) const MAX_WORK: f64 = 4e9;
 
 /// Calls `work` with the policy of each player of `profile`.
 pub(crate) fn with_policies<G: Game, T>(
@@ -80,28 +80,6 @@ fn follows_redeal(rules: &dyn Rules, player: usize, place: &Place) -> bool {
         cursor.push(action as Step);
         redeals
     })
-}
-
-/// Refuses a best response of `player` that would take too long. A lookup may play anything.
-pub(crate) fn require_affordable(
-    rules: &dyn Rules,
-    policies: &[Policy],
-    player: usize,
-) -> Result<()> {
-    let roams =
-        |mover: usize| matches!(policies.get(mover), Some(Policy::Uniform | Policy::Lookup(_)));
-    let cost = Cost::estimate(rules, |mover| mover == player || roams(mover), 1e30);
-    if cost.work() <= MAX_WORK {
-        return Ok(());
-    }
-    let nodes = match cost.nodes {
-        nodes if nodes < 1e30 => format!("about {nodes:.1e}"),
-        _ => "far too many".into(),
-    };
-    Err(Error::too_large(
-        format!("an exact best response walks {nodes} nodes of the public tree"),
-        "try the algorithm auto or mccfr, or a smaller game",
-    ))
 }
 
 /// Evaluates a profile, one policy a player.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::sitting::{Identity, Sitting, chances};
+use super::profile::{Identity, StageProfile, chances};
 use crate::eval::{Evaluation, public};
 use crate::game::stages::PlannedRound;
 use crate::{Game, Result};
@@ -58,23 +58,24 @@ fn questions(round: &PlannedRound, identities: &[Identity], best: &[Vec<f64>]) -
     let policies: Vec<_> = identities.iter().copied().map(Some).collect();
     let mut questions = vec![Question { kind: round.kind, policies, payoffs: Vec::new() }];
     for (seat, &player) in round.seats.iter().enumerate() {
-        let (prospects, mut question) = (round.prospects(best, player), questions[0].clone());
-        let scale = Scale::of(&prospects);
+        let (continuation, mut question) =
+            (round.continuation_values(best, player), questions[0].clone());
+        let scale = Scale::of(&continuation);
         question.policies[seat] = None;
-        question.payoffs = prospects.iter().map(|&x| scale.apply(x).to_bits()).collect();
+        question.payoffs = continuation.iter().map(|&x| scale.apply(x).to_bits()).collect();
         questions.push(question);
     }
     questions
 }
 
 fn answer<G: Game>(
-    sitting: &Sitting<G>,
+    staged: &StageProfile<G>,
     question: &Question,
     (index, round): (usize, &PlannedRound),
 ) -> Result<Vec<f64>> {
-    let stages = sitting.form.stages;
+    let stages = staged.form.stages;
     let Some(seat) = question.policies.iter().position(Option::is_none) else {
-        return sitting.with_policies(index, round, &*round.unpaid(stages), |policies| {
+        return staged.with_policies(index, round, &*round.unpaid(stages), |policies| {
             chances(stages, round.kind, round.next.len(), policies)
         });
     };
@@ -83,19 +84,19 @@ fn answer<G: Game>(
     }
     let payoffs: Vec<f64> = question.payoffs.iter().copied().map(f64::from_bits).collect();
     let rules = round.paying(stages, &payoffs);
-    sitting.with_policies(index, round, &*rules, |policies| {
+    staged.with_policies(index, round, &*rules, |policies| {
         Ok(vec![public::value(&*rules, policies, seat, true)?])
     })
 }
 
-pub(crate) fn induce<G: Game>(sitting: &Sitting<G>) -> Result<Induction> {
-    let plan = &sitting.plan;
+pub(crate) fn induce<G: Game>(staged: &StageProfile<G>) -> Result<Induction> {
+    let plan = &staged.plan;
     let (mut values, mut best) = (plan.payoffs.clone(), plan.payoffs.clone());
     let mut all_chances = vec![Vec::new(); plan.scores.len()];
     let mut answers = FxHashMap::<Question, Vec<f64>>::default();
     for level in 0..plan.levels.len() {
         let asked: Vec<Vec<Question>> = (plan.level(level))
-            .map(|(index, round)| questions(round, &sitting.identities(index, round), &best))
+            .map(|(index, round)| questions(round, &staged.identities(index, round), &best))
             .collect();
         let mut open = IndexMap::with_hasher(FxBuildHasher);
         for (stage, questions) in plan.level(level).zip(&asked) {
@@ -105,7 +106,7 @@ pub(crate) fn induce<G: Game>(sitting: &Sitting<G>) -> Result<Induction> {
         }
         let open: Vec<_> = open.into_iter().collect();
         let found: Vec<Vec<f64>> = (open.par_iter().with_max_len(1))
-            .map(|&(question, stage)| answer(sitting, question, stage))
+            .map(|&(question, stage)| answer(staged, question, stage))
             .collect::<Result<_>>()?;
         answers.extend(open.into_iter().map(|(question, _)| question.clone()).zip(found));
 
@@ -116,7 +117,7 @@ pub(crate) fn induce<G: Game>(sitting: &Sitting<G>) -> Result<Induction> {
                 best[index][player] = match round.seats.iter().position(|&own| own == player) {
                     None => round.expectation(&best, player, chances),
                     Some(seat) => {
-                        let scale = Scale::of(&round.prospects(&best, player));
+                        let scale = Scale::of(&round.continuation_values(&best, player));
                         scale.low + scale.range * answers[&questions[1 + seat]][0]
                     }
                 };
@@ -124,6 +125,6 @@ pub(crate) fn induce<G: Game>(sitting: &Sitting<G>) -> Result<Induction> {
             all_chances[index].clone_from(chances);
         }
     }
-    let constant_sum = sitting.form.stages.constant_sum();
+    let constant_sum = staged.form.stages.constant_sum();
     Ok(Induction { values, best, chances: all_chances, constant_sum })
 }

@@ -5,12 +5,12 @@
 //! round, with the player's best-response values at the next scores as payoffs. That is exact.
 
 mod induction;
+mod profile;
 mod scores;
-mod sitting;
 
 pub(crate) use induction::{Scale, induce};
+pub(crate) use profile::{StageProfile, chances};
 pub use scores::ScoreValue;
-pub(crate) use sitting::{Sitting, chances};
 
 use std::sync::Arc;
 
@@ -38,7 +38,10 @@ impl<G: Game> Evaluator<'_, G> {
             && profile.parts.iter().all(plays_round_by_round)
     }
 
-    pub(super) fn sitting<'s>(&'s self, profile: &'s Profile<G>) -> Result<Sitting<'s, G>> {
+    pub(super) fn stage_profile<'s>(
+        &'s self,
+        profile: &'s Profile<G>,
+    ) -> Result<StageProfile<'s, G>> {
         let form = StagedForm::of(self.game)?;
         profile.require_players_of(self.game)?;
         if let Some(player) = profile.parts.iter().position(|part| !plays_round_by_round(part)) {
@@ -46,21 +49,21 @@ impl<G: Game> Evaluator<'_, G> {
                 "player {player}'s strategy may depend on earlier rounds, so a score has no one value"
             )));
         }
-        Sitting::new(self.game, form, profile, self.memory)
+        StageProfile::new(self.game, form, profile, self.budget.memory)
     }
 
     /// A best response of `player` that depends on the score and the present round alone.
     pub(super) fn staged_response(&self, profile: &Profile<G>, player: usize) -> Result<Part<G>> {
-        let sitting = self.sitting(profile)?;
-        let (best, plan, stages) = (induce(&sitting)?.best, &sitting.plan, sitting.form.stages);
+        let staged = self.stage_profile(profile)?;
+        let (best, plan, stages) = (induce(&staged)?.best, &staged.plan, staged.form.stages);
         let rounds: Vec<(usize, &PlannedRound)> = plan.forwards().collect();
-        let memory = self.memory.get() / rounds.len().max(1) as u64;
+        let memory = self.budget.memory.get() / rounds.len().max(1) as u64;
         let respond = |&(index, round): &(usize, &PlannedRound)| {
-            let rules = round.paying(stages, &round.prospects(&best, player));
+            let rules = round.paying(stages, &round.continuation_values(&best, player));
             let mut seats = StagedStrategy::defaults(&*rules);
             if let Some(seat) = round.seats.iter().position(|&seated| seated == player) {
                 seats[seat] =
-                    Arc::new(sitting.with_policies(index, round, &*rules, |policies| {
+                    Arc::new(staged.with_policies(index, round, &*rules, |policies| {
                         public::respond(&*rules, policies, seat, memory.into())
                     })?);
             }

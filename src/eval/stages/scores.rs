@@ -46,15 +46,15 @@ impl<G: Game> Evaluator<'_, G> {
     /// # Ok::<(), parlour::Error>(())
     /// ```
     pub fn scores(&self, profile: &Profile<G>) -> Result<Vec<ScoreValue>> {
-        let sitting = self.sitting(profile)?;
-        let (found, plan) = (induce(&sitting)?, &sitting.plan);
+        let staged = self.stage_profile(profile)?;
+        let (found, plan) = (induce(&staged)?, &staged.plan);
         let reach = plan.reach(|index, outcome| found.chances[index][outcome]);
         let row = |index: usize| {
             let next = plan.rounds[index].iter().flat_map(|round| &round.next);
             let chances = found.chances[index].iter().copied();
             ScoreValue {
                 score: plan.scores[index],
-                label: sitting.form.stages.score_label(plan.scores[index]),
+                label: staged.form.stages.score_label(plan.scores[index]),
                 reach: reach[index],
                 evaluation: found.evaluation(index),
                 outcomes: next.map(|&next| plan.scores[next]).zip(chances).collect(),

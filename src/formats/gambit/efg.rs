@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::game::{Body, Node, Set, Shape};
 use super::lexer::Lexer;
 use super::numbers;
-use crate::tree::MAX_DEPTH;
+use crate::game::walk::MAX_DEPTH;
 use crate::{Error, Number, Result, Turn};
 
 /// Probabilities whose sum is this near to 1 were rounded by a program, and are scaled silently.

@@ -3,6 +3,7 @@
 //! A file has three sections. The header and the strategy open in every later release, whatever
 //! becomes of the third, the solver's state. `docs/files.md` describes the layout.
 
+mod autosave;
 mod container;
 mod fingerprint;
 mod games;
@@ -16,7 +17,6 @@ use serde::{Deserialize, Serialize};
 
 pub use games::StoredGame;
 
-pub(crate) use self::container::probe;
 use self::container::{Contents, Writer};
 use self::fingerprint::Fingerprint;
 use self::strategies::StoredPart;

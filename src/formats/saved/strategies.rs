@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::stages::Plan;
 use crate::game::{PublicForm, StagedForm};
 use crate::strategy::sampled::{Met, Sampled, Witnesses};
-use crate::strategy::{Part, PublicStrategy, StagedStrategy, Table};
+use crate::strategy::{Part, PublicStrategy, StagedStrategy, TabularStrategy};
 use crate::tree::Tree;
 use crate::{Bytes, Error, Game, Profile, Result};
 
@@ -67,7 +67,10 @@ pub(super) fn restore<G: Game>(
                     probabilities.len(),
                     catalogue.decisions.sequences(),
                 )?;
-                Part::Table(Arc::new(Table { catalogue, probabilities: probabilities.into() }))
+                Part::Table(Arc::new(TabularStrategy {
+                    catalogue,
+                    probabilities: probabilities.into(),
+                }))
             }
             StoredPart::Public(strategy) => {
                 strategy.validate(PublicForm::of(game)?.rules, player)?;

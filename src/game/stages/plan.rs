@@ -40,7 +40,7 @@ impl PlannedRound {
     }
 
     /// What `player` has after each outcome, by a table of values for each score and player.
-    pub fn prospects(&self, values: &[Vec<f64>], player: usize) -> Vec<f64> {
+    pub fn continuation_values(&self, values: &[Vec<f64>], player: usize) -> Vec<f64> {
         self.next.iter().map(|&next| values[next][player]).collect()
     }
 

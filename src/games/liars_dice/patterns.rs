@@ -1,11 +1,6 @@
 //! The value of each pattern of equal faces, such as a pair or a full house.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
-
-use super::LiarsDice;
-use crate::{Evaluator, Profile, Result};
 
 /// What a profile makes of all the hands with one [pattern](super::Dice::pattern).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,31 +14,4 @@ pub struct PatternValue {
     pub value: f64,
     /// The same, if the player responds best to the others instead.
     pub best_response_value: f64,
-}
-
-impl LiarsDice {
-    /// The exact value under `profile` of each pattern that `player` may start with, the best first.
-    pub fn pattern_values(
-        &self,
-        profile: &Profile<Self>,
-        player: usize,
-    ) -> Result<Vec<PatternValue>> {
-        profile.require_players_of(self)?;
-        let values = Evaluator::new(self).hand_values(profile, player)?;
-        let mut sums = BTreeMap::<String, [f64; 3]>::new();
-        for ((dice, _), hand) in self.rolls(self.dice()[player]).zip(values) {
-            let terms = [1.0, hand.value, hand.best_response_value];
-            let sums = sums.entry(dice.pattern()).or_default();
-            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += hand.probability * term);
-        }
-        let mean = |(pattern, [probability, value, best]): (String, [f64; 3])| PatternValue {
-            pattern,
-            probability,
-            value: value / probability,
-            best_response_value: best / probability,
-        };
-        let mut patterns: Vec<PatternValue> = sums.into_iter().map(mean).collect();
-        patterns.sort_by(|a, b| b.value.total_cmp(&a.value));
-        Ok(patterns)
-    }
 }

@@ -1,5 +1,6 @@
 //! The seven-field game: pick a field in secret, then bid for the right to step to a neighbour.
 
+mod action;
 mod cards;
 mod options;
 mod play;
@@ -12,9 +13,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use action::Action;
 pub use cards::Cards;
 pub use options::{Adjacency, Builder, Payoff};
-pub use play::{Action, State, View};
+pub use play::{State, View};
 pub use seats::{Seat, SeatReport};
 pub use table::Table;
 

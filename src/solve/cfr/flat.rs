@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::payoff_matrix::PayoffMatrix;
 use super::random_weights;
 use crate::eval::{self, Evaluation};
-use crate::solve::engine::{Checkpoint, Engine, Outcome};
-use crate::solve::regret::{Rule, Step};
+use crate::solve::cfr::rule::{Coefficients, Rule};
+use crate::solve::engine::{Engine, Outcome};
 use crate::tree::{Decisions, EMPTY_SEQUENCE, SequenceForm, Tree};
 use crate::{Error, Game, Profile, Result};
 
@@ -92,7 +92,7 @@ fn first_learners(form: &SequenceForm, seed: u64, attempt: u64) -> Vec<Learner> 
 }
 
 impl Learner {
-    fn update(&mut self, decisions: &Decisions, step: &Step<f64>, utilities: &mut [f64]) {
+    fn update(&mut self, decisions: &Decisions, step: &Coefficients<f64>, utilities: &mut [f64]) {
         for set in decisions.sets.iter().rev() {
             let own = set.sequences();
             let value = match &utilities[own.clone()] {
@@ -205,6 +205,14 @@ impl<G: Game> FlatEngine<G> {
         }
         Ok(Self { run: Run::new(&tree.form, state), tree, is_checked: false })
     }
+
+    pub fn state(&self) -> FlatState {
+        self.run.state.clone()
+    }
+
+    pub fn into_state(self) -> FlatState {
+        self.run.state
+    }
 }
 
 impl<G: Game> Engine<G> for FlatEngine<G> {
@@ -229,13 +237,5 @@ impl<G: Game> Engine<G> for FlatEngine<G> {
         };
         let profile = Profile::from_sequences(&self.tree, best.probabilities);
         Ok(Outcome::new(profile, best.evaluation, self.run.state.rule.algorithm()))
-    }
-
-    fn checkpoint(&self) -> Checkpoint {
-        Checkpoint::Flat(self.run.state.clone())
-    }
-
-    fn into_checkpoint(self: Box<Self>) -> Checkpoint {
-        Checkpoint::Flat(self.run.state)
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod flat;
 mod payoff_matrix;
 pub(crate) mod public;
+pub(crate) mod rule;
 pub(crate) mod sampling;
 
 use rand::{RngExt, SeedableRng};

@@ -5,7 +5,7 @@
 
 use super::form::{Decisions, Form, best};
 use super::part::Repertoire;
-use crate::solve::regret::Rule;
+use crate::solve::cfr::rule::Rule;
 
 /// A game of up to this many sequences starts from pure strategies, and so gets plainer fractions.
 const FEW_SEQUENCES: usize = 1000;

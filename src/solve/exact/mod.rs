@@ -15,11 +15,11 @@ use std::time::Instant;
 
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
-use rustc_hash::FxHashMap;
 
 use self::compile::Compiled;
 use super::engine::Outcome;
-use super::solver::Options;
+use super::options::Options;
+use super::solution::Choices;
 use super::{Algorithm, Solution};
 use crate::eval::{self, Evaluation};
 use crate::tree::Tree;
@@ -27,9 +27,6 @@ use crate::{Bytes, Error, Game, Profile, Result};
 
 /// The exact form takes about this many times the memory of the flat tree.
 const MEMORY_FACTOR: u64 = 4;
-
-/// For each player, the probabilities of the actions at each view.
-pub(crate) type Choices<G, T = BigRational> = Vec<FxHashMap<<G as Game>::View, Vec<T>>>;
 
 /// How a method ended.
 enum Answer<G: Game> {

@@ -3,7 +3,7 @@
 
 use super::prover::Prover;
 use super::run::{Halt, Run};
-use super::table::{Slot, Table};
+use super::table::{Slot, TranspositionTable};
 use crate::game::PerfectInformation;
 use crate::{Result, Turn};
 
@@ -48,7 +48,7 @@ impl<G: PerfectInformation> Run<'_, G> {
         play: Play,
         count: usize,
     ) -> Result<Option<Vec<f64>>> {
-        let table = Table::new(self.limits.memory.get() / 4);
+        let table = TranspositionTable::new(self.limits.memory.get() / 4);
         let values = self.race(u64::MAX, |prover| walk::<G, N>(prover, &table, root, play))?;
         Ok(values.map(|values| values[..count].to_vec()))
     }
@@ -56,7 +56,7 @@ impl<G: PerfectInformation> Run<'_, G> {
 
 fn walk<G: PerfectInformation, const N: usize>(
     prover: &mut Prover<'_, G>,
-    table: &Table<G::Key, [f64; N]>,
+    table: &TranspositionTable<G::Key, [f64; N]>,
     root: &G::State,
     play: Play,
 ) -> Result<[f64; N], Halt> {
@@ -78,7 +78,7 @@ fn walk<G: PerfectInformation, const N: usize>(
             } else {
                 let actions = game.actions(&state);
                 Halt::unless_playable(game, game.turn(&state), actions.len())?;
-                let rotation = prover.shift.thread * actions.len() / prover.shift.threads;
+                let rotation = prover.worker.thread * actions.len() / prover.worker.threads;
                 let first_value = values.len();
                 frames.push(Frame {
                     state,

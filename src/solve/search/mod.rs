@@ -4,6 +4,7 @@ mod analysis;
 mod answers;
 mod induction;
 mod prover;
+mod race;
 mod run;
 mod table;
 
@@ -19,7 +20,7 @@ use crate::{Bytes, Error, Result, StopHandle, Turn};
 use induction::Play;
 use prover::Question;
 use run::Run;
-use table::Table;
+use table::TranspositionTable;
 
 const MIN_MEMORY: Bytes = Bytes::new(1 << 20);
 
@@ -50,7 +51,7 @@ const MIN_MEMORY: Bytes = Bytes::new(1 << 20);
 pub struct Search<'a, G: PerfectInformation> {
     game: &'a G,
     limits: Limits,
-    table: OnceLock<Table<G::Key, bool>>,
+    table: OnceLock<TranspositionTable<G::Key, bool>>,
     positions: AtomicU64,
 }
 
@@ -191,7 +192,7 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
             return Err(Error::option("memory", format!("{memory} is less than {MIN_MEMORY}")));
         }
         // A quarter is for the table of numbers, an eighth for stacks, and the rest for growing.
-        let table = self.table.get_or_init(|| Table::new(memory.get() / 2));
+        let table = self.table.get_or_init(|| TranspositionTable::new(memory.get() / 2));
         self.limits.install(|| work(&Run::new(self.game, &self.limits, table, &self.positions)))
     }
 }

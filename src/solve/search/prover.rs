@@ -5,7 +5,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::run::{Halt, Run, Shift};
+use super::run::{Halt, Run, Worker};
 use super::table::{Memo, Slot};
 use crate::game::{PerfectInformation, PlayerSet};
 use crate::{Game, Turn};
@@ -48,7 +48,7 @@ enum Visit {
 
 pub(super) struct Prover<'a, G: PerfectInformation> {
     pub run: &'a Run<'a, G>,
-    pub shift: Shift<'a>,
+    pub worker: Worker<'a>,
     pub positions: u64,
     memo: Memo<'a, G::Key>,
     frames: Vec<Frame<G::Key>>,
@@ -58,9 +58,9 @@ pub(super) struct Prover<'a, G: PerfectInformation> {
 }
 
 impl<'a, G: PerfectInformation> Prover<'a, G> {
-    pub fn new(run: &'a Run<'a, G>, shift: Shift<'a>) -> Self {
-        let memo = Memo::new(run.table, shift.memo_bytes);
-        Self { run, shift, memo, positions: 0, frames: vec![], children: vec![], queue: vec![] }
+    pub fn new(run: &'a Run<'a, G>, worker: Worker<'a>) -> Self {
+        let memo = Memo::new(run.table, worker.memo_bytes);
+        Self { run, worker, memo, positions: 0, frames: vec![], children: vec![], queue: vec![] }
     }
 
     /// Questions nest at most three deep: `Decides` asks `MayWin`, which asks `Forces`.
@@ -88,7 +88,7 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
             visit = self.visit(&child, question, may_defer)?;
             if let Visit::Deferred = visit {
                 self.queue.push(self.queue[place]);
-            } else if self.shift.threads > 1 && self.positions >= next_review {
+            } else if self.worker.threads > 1 && self.positions >= next_review {
                 next_review = self.positions + POLL_INTERVAL;
                 visit = self.catch_up(base).map_or(visit, Visit::Answer);
             }
@@ -121,10 +121,11 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
             + size_of_val(&self.frames[..])
             + size_of_val(&self.children[..])
             + size_of_val(&self.queue[..]);
-        if stack as u64 > self.run.limits.memory.get() / 8 / self.shift.threads as u64 {
+        if stack as u64 > self.run.limits.memory.get() / 8 / self.worker.threads as u64 {
             return Err(Halt::TooDeep);
         }
-        let done = self.positions >= self.shift.allowance || self.shift.answered.load(Relaxed);
+        let done =
+            self.positions >= self.worker.max_positions || self.worker.answered.load(Relaxed);
         if done || self.run.expired() { Err(Halt::Interrupted) } else { Ok(()) }
     }
 
@@ -144,7 +145,7 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         if let Some(answer) = self.memo.get(&slot) {
             return Ok(Visit::Answer(answer != negated));
         }
-        let shared = self.shift.threads > 1 && self.frames.len() < SHARED_DEPTH;
+        let shared = self.worker.threads > 1 && self.frames.len() < SHARED_DEPTH;
         if shared && may_defer && self.run.busy_mark(slot.hash).load(Relaxed) == slot.hash {
             return Ok(Visit::Deferred);
         }
@@ -253,7 +254,7 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         let Some(frame) = self.frames.pop() else { return };
         self.children.truncate(frame.first_child);
         self.queue.truncate(frame.first_in_queue);
-        if self.shift.threads > 1 && self.frames.len() < SHARED_DEPTH {
+        if self.worker.threads > 1 && self.frames.len() < SHARED_DEPTH {
             self.run.busy_mark(frame.slot.hash).store(0, Relaxed);
         }
     }

@@ -55,12 +55,12 @@ struct Shard<K, V> {
 #[repr(align(64))]
 struct Padded<T>(T);
 
-pub(super) struct Table<K, V> {
+pub(super) struct TranspositionTable<K, V> {
     shards: Vec<Padded<Mutex<Shard<K, V>>>>,
     max_buckets: usize,
 }
 
-impl<K: Copy + Eq + Hash, V: Copy> Table<K, V> {
+impl<K: Copy + Eq + Hash, V: Copy> TranspositionTable<K, V> {
     pub fn new(bytes: u64) -> Self {
         let empty =
             || Padded(Mutex::new(Shard { marks: Vec::new(), buckets: Vec::new(), entries: 0 }));
@@ -145,13 +145,13 @@ impl<K: Copy + Eq + Hash, V: Copy> Shard<K, V> {
 /// One thread's way to the table, through a small cache of its own. Answers that took little work
 /// go no further, since fetching one from main memory costs about as much as finding it again.
 pub(super) struct Memo<'a, K> {
-    table: &'a Table<K, bool>,
+    table: &'a TranspositionTable<K, bool>,
     recent: Vec<Option<Entry<K, bool>>>,
 }
 
 impl<'a, K: Copy + Eq + Hash> Memo<'a, K> {
     /// With no bytes, everything goes to the table.
-    pub fn new(table: &'a Table<K, bool>, bytes: u64) -> Self {
+    pub fn new(table: &'a TranspositionTable<K, bool>, bytes: u64) -> Self {
         Self { table, recent: vec![None; bytes as usize / size_of::<Option<Entry<K, bool>>>()] }
     }
 
@@ -201,7 +201,7 @@ mod tests {
 
     #[test]
     fn keys_with_one_hash_stay_apart() {
-        let table = Table::new(1 << 20);
+        let table = TranspositionTable::new(1 << 20);
         for key in 0..100 {
             assert_eq!(table.get(&Slot::new(Colliding(key), 0)), None);
             table.insert(&Slot::new(Colliding(key), 0), key, 1);
@@ -211,7 +211,7 @@ mod tests {
 
     #[test]
     fn a_full_table_keeps_to_its_memory_and_to_costly_answers() {
-        let table = Table::new(1 << 18);
+        let table = TranspositionTable::new(1 << 18);
         table.insert(&Slot::new(0u64, 0), true, 1 << 30);
         (1..200_000).for_each(|key| table.insert(&Slot::new(key, 0), false, 1));
         let buckets: usize = table.shards.iter().map(|s| s.0.lock().unwrap().buckets.len()).sum();

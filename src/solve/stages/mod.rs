@@ -12,10 +12,10 @@ use std::time::{Duration, Instant};
 pub(crate) use pass::StagesState;
 
 use self::pass::Setting;
-use super::engine::{Checkpoint, Engine, Outcome};
-use super::regret::Rule;
-use super::solver::Options;
-use crate::eval::allowance::require_affordable;
+use super::cfr::rule::Rule;
+use super::engine::{Engine, Outcome};
+use super::options::Options;
+use crate::eval::public::require_affordable;
 use crate::game::StagedForm;
 use crate::game::stages::{Plan, Stages};
 use crate::strategy::{Part, StagedStrategy};
@@ -42,7 +42,7 @@ impl<'a, G: Game> StagesEngine<'a, G> {
         let plan = Plan::new(stages, memory)?;
         // The first round is solved last, and tends to be the largest.
         for (_, first) in plan.forwards().take(1) {
-            require_affordable(&*first.unpaid(stages), first.seats.iter().map(|_| false))?;
+            require_affordable(&*first.unpaid(stages), &[])?;
         }
         let setting = Setting { stages, plan: &plan, memory };
         let state = match earlier {
@@ -69,6 +69,14 @@ impl<'a, G: Game> StagesEngine<'a, G> {
             .filter(|(_, best)| best.nash_conv() <= found.nash_conv())
             .unwrap_or((strategy, found)))
     }
+
+    pub fn state(&self) -> StagesState {
+        self.state.clone()
+    }
+
+    pub fn into_state(self) -> StagesState {
+        self.state
+    }
 }
 
 impl<G: Game> Engine<G> for StagesEngine<'_, G> {
@@ -82,7 +90,7 @@ impl<G: Game> Engine<G> for StagesEngine<'_, G> {
             self.state.begin_pass(setting)?;
         }
         let started = Instant::now();
-        self.stride = match self.state.work::<G>(setting, self.stride.min(most))? {
+        self.stride = match self.state.work(setting, self.stride.min(most))? {
             true => 1,
             false if started.elapsed() < SLICE => self.stride.saturating_mul(2),
             false => self.stride.div_ceil(2),
@@ -91,7 +99,7 @@ impl<G: Game> Engine<G> for StagesEngine<'_, G> {
             return Ok(None);
         }
         let started = Instant::now();
-        let (strategy, evaluation) = self.improve(self.state.snapshot::<G>(setting)?.0)?;
+        let (strategy, evaluation) = self.improve(self.state.snapshot(setting)?.0)?;
         let nash_conv = evaluation.nash_conv();
         (self.state.best, self.check_time) = (Some((strategy, evaluation)), started.elapsed());
         Ok(Some(nash_conv))
@@ -107,7 +115,7 @@ impl<G: Game> Engine<G> for StagesEngine<'_, G> {
     }
 
     fn outcome(&self) -> Result<Outcome<G>> {
-        let (latest, interim) = self.state.snapshot::<G>(self.setting())?;
+        let (latest, interim) = self.state.snapshot(self.setting())?;
         let (strategy, evaluation) = match self.state.best.clone() {
             Some(best) if self.state.is_between_passes(&self.plan) => best,
             _ => self.improve(latest)?,
@@ -118,13 +126,5 @@ impl<G: Game> Engine<G> for StagesEngine<'_, G> {
         outcome.public_edges = Some(self.state.answers().map(|answer| answer.edges).sum());
         outcome.memory_limited = answers().any(|answer| answer.is_memory_limited);
         Ok(outcome)
-    }
-
-    fn checkpoint(&self) -> Checkpoint {
-        Checkpoint::Stages(self.state.clone())
-    }
-
-    fn into_checkpoint(self: Box<Self>) -> Checkpoint {
-        Checkpoint::Stages(self.state)
     }
 }

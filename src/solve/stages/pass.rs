@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::round::{Answer, Round, Terms, foreign};
 use crate::eval::stages::Scale;
 use crate::game::stages::{Plan, Stages};
-use crate::solve::regret::Rule;
+use crate::solve::cfr::rule::Rule;
 use crate::strategy::StagedStrategy;
-use crate::{Bytes, Evaluation, Game, Result};
+use crate::{Bytes, Evaluation, Result};
 
 /// A pass aims at this share of the least NashConv so far, and at most at the second share of the
 /// aim before.
@@ -140,13 +140,13 @@ impl StagesState {
     }
 
     /// Gives each running round up to `count` iterations. Returns whether that settled them all.
-    pub(super) fn work<G: Game>(&mut self, setting: Setting, count: u64) -> Result<bool> {
+    pub(super) fn work(&mut self, setting: Setting, count: u64) -> Result<bool> {
         let (running, patience) = (self.running(), self.patience);
         let memory = self.memory_of_a_round(setting.memory, 0);
         let rounds = self.rounds.iter_mut().enumerate();
         let mut rounds: Vec<_> = rounds.filter(|(n, _)| running.binary_search(n).is_ok()).collect();
         let done: Vec<u64> = (rounds.par_iter_mut().with_max_len(1))
-            .map(|(_, round)| round.work::<G>(setting.stages, count, patience, memory))
+            .map(|(_, round)| round.work(setting.stages, count, patience, memory))
             .collect::<Result<_>>()?;
         self.iterations += done.into_iter().max().unwrap_or(1);
         let is_over = running.iter().all(|&number| self.rounds[number].is_settled);
@@ -259,7 +259,9 @@ impl StagesState {
         });
         let mut weights = vec![0.0; self.rounds.len()];
         for (index, planned) in plan.forwards() {
-            let range = |&player: &usize| Scale::of(&planned.prospects(&self.values, player)).range;
+            let range = |&player: &usize| {
+                Scale::of(&planned.continuation_values(&self.values, player)).range
+            };
             let stake = planned.seats.iter().map(range).sum::<f64>() / planned.seats.len() as f64;
             if let Some(number) = self.scores[index].round {
                 weights[number] += reach[index] * stake / 2.0;
@@ -272,14 +274,11 @@ impl StagesState {
 
     /// The latest strategy at every score, with the answers of the rounds that are still running.
     /// A score that no pass has come to takes the default actions.
-    pub(super) fn snapshot<G: Game>(
-        &self,
-        setting: Setting,
-    ) -> Result<(StagedStrategy, Vec<Answer>)> {
+    pub(super) fn snapshot(&self, setting: Setting) -> Result<(StagedStrategy, Vec<Answer>)> {
         let Setting { stages, plan, memory } = setting;
         let (running, memory) = (self.running(), self.memory_of_a_round(memory, 0));
         let interim: Vec<Answer> = (running.par_iter().with_max_len(1))
-            .map(|&number| self.rounds[number].interim::<G>(stages, memory))
+            .map(|&number| self.rounds[number].interim(stages, memory))
             .collect::<Result<_>>()?;
         let answer = |number: usize| match running.binary_search(&number) {
             Ok(place) => Some(&interim[place]),

@@ -10,14 +10,13 @@ use crate::game::public::Rules;
 use crate::game::stages::{PlannedRound, RoundRules, Stages};
 use crate::solve::Algorithm;
 use crate::solve::cfr::public::{PublicEngine, PublicState};
-use crate::solve::engine::{Checkpoint, Engine, Quality};
-use crate::solve::regret::Rule;
-use crate::strategy::{Part, PublicStrategy};
-use crate::{Bytes, Error, Game, Result};
+use crate::solve::cfr::rule::Rule;
+use crate::strategy::PublicStrategy;
+use crate::{Bytes, Error, Result};
 
 /// Payoffs are whole multiples of one over this, so that rounding does not part equal rounds.
 const GRID: i32 = 1 << 24;
-/// Prospects that differ by less than this share of their size count as equal.
+/// Continuation values that differ by less than this share of their size count as equal.
 const FLAT: f64 = 1e-12;
 
 /// What makes two rounds the same game.
@@ -32,10 +31,10 @@ impl Terms {
     /// The round that is played for the `values` of the next scores.
     pub fn new(round: &PlannedRound, values: &[Vec<f64>]) -> Self {
         let of_player = |&player: &usize| {
-            let prospects = round.prospects(values, player);
-            let scale = Scale::of(&prospects);
+            let continuation = round.continuation_values(values, player);
+            let scale = Scale::of(&continuation);
             let unit = if scale.range > FLAT * scale.low.abs() { f64::from(GRID) } else { 0.0 };
-            prospects
+            continuation
                 .iter()
                 .map(|&x| ((2.0 * scale.apply(x) - 1.0) * unit).round() as i32)
                 .collect()
@@ -167,7 +166,7 @@ impl Round {
     }
 
     /// Runs `count` iterations, or fewer if a check settles the round. Returns how many.
-    pub fn work<G: Game>(
+    pub fn work(
         &mut self,
         stages: &dyn Stages,
         count: u64,
@@ -176,48 +175,39 @@ impl Round {
     ) -> Result<u64> {
         let (rules, run) = self.rules.clone().zip(self.run.take()).ok_or_else(foreign)?;
         let run = run.unpack(&*rules)?;
-        let mut engine: Box<dyn Engine<G>> = Box::new(PublicEngine::new(&*rules, run, memory));
-        let first = engine.iterations();
-        while !self.is_settled && engine.iterations() - first < count {
-            if let Some(error) = engine.advance(count - (engine.iterations() - first))? {
-                self.is_settled = error < self.tolerance || engine.iterations() >= patience;
+        let mut engine = PublicEngine::new(&*rules, run, memory);
+        let first = engine.state.iterations();
+        while !self.is_settled && engine.state.iterations() - first < count {
+            if let Some(error) = engine.run(count - (engine.state.iterations() - first))? {
+                self.is_settled = error < self.tolerance || engine.state.iterations() >= patience;
             }
         }
         if self.is_settled {
-            self.answer = Some(self.read(stages, &*engine)?);
+            self.answer = Some(self.read(stages, &engine)?);
         }
-        let done = engine.iterations() - first;
-        if let Checkpoint::Public(run) = engine.into_checkpoint() {
-            self.run =
-                Some(if self.is_settled { Run::pack(&run)? } else { Run::Live(Box::new(run)) });
-        }
+        let done = engine.state.iterations() - first;
+        let run = engine.into_state();
+        self.run = Some(if self.is_settled { Run::pack(&run)? } else { Run::Live(Box::new(run)) });
         Ok(done)
     }
 
     /// The answer so far, in the middle of the work.
-    pub fn interim<G: Game>(&self, stages: &dyn Stages, memory: Bytes) -> Result<Answer> {
+    pub fn interim(&self, stages: &dyn Stages, memory: Bytes) -> Result<Answer> {
         let (rules, run) = self.rules.as_ref().zip(self.run.clone()).ok_or_else(foreign)?;
-        self.read::<G>(stages, &PublicEngine::new(&**rules, run.unpack(&**rules)?, memory))
+        self.read(stages, &PublicEngine::new(&**rules, run.unpack(&**rules)?, memory))
     }
 
-    fn read<G: Game>(&self, stages: &dyn Stages, engine: &dyn Engine<G>) -> Result<Answer> {
-        let outcome = engine.outcome()?;
-        let stored = |part| match part {
-            Part::Public(strategy) => Ok(strategy),
-            _ => Err(foreign()),
-        };
-        let strategies: Vec<_> =
-            outcome.profile.parts.into_iter().map(stored).collect::<Result<_>>()?;
-        let Quality::Exact(evaluation) = outcome.quality else { return Err(foreign()) };
+    fn read(&self, stages: &dyn Stages, engine: &PublicEngine) -> Result<Answer> {
+        let (strategies, evaluation) = engine.evaluated()?;
         let policies: Vec<Policy> = strategies.iter().map(|own| Policy::Stored(own)).collect();
         Ok(Answer {
             chances: chances(stages, self.terms.kind, self.terms.outcomes(), &policies)?,
             strategies,
             error: evaluation.nash_conv(),
-            iterations: engine.iterations(),
-            algorithm: outcome.algorithm,
-            edges: outcome.public_edges.unwrap_or(0),
-            is_memory_limited: outcome.memory_limited,
+            iterations: engine.state.iterations(),
+            algorithm: engine.state.rule().algorithm(),
+            edges: engine.state.edges() as u64,
+            is_memory_limited: engine.state.is_memory_limited(),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock, PoisonError};
 
-use super::{Match, MatchKind, Standing};
+use super::{Match, MatchKind};
 use crate::games::LiarsDice;
 use crate::games::liars_dice::options::MAX_PLAYERS;
 
@@ -78,13 +78,5 @@ impl Match {
     pub(super) fn layout(&self, kind: u64) -> Arc<Layout> {
         let mut layouts = self.shared.layouts.lock().unwrap_or_else(PoisonError::into_inner);
         layouts.entry(kind).or_insert_with(|| Arc::new(Layout::new(kind, self.kind()))).clone()
-    }
-
-    /// The layout of the next round, unless the match is over.
-    pub(super) fn layout_at(&self, standing: &Standing) -> Option<Arc<Layout>> {
-        let standing = self.standing(standing.score())?;
-        let dice = self.seats(&standing).into_iter().map(|player| self.dice_of(&standing, player));
-        let kind = dice.rev().fold(0, |kind, dice| kind << 8 | u64::from(dice));
-        (kind != 0).then(|| self.layout(kind))
     }
 }

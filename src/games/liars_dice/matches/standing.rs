@@ -1,11 +1,12 @@
 //! The score of a match, how a round changes it, and what it pays in the end.
 
 use std::fmt;
+use std::sync::Arc;
 
 use num_rational::BigRational;
 
 use super::Match;
-use super::layout::{Counts, Verdict};
+use super::layout::{Counts, Layout, Verdict};
 use super::options::Goal;
 use crate::games::liars_dice::options::MAX_PLAYERS;
 use crate::{Game, Number};
@@ -113,6 +114,14 @@ impl Match {
             next: self.after(standing, &seats, verdict),
         };
         layout.verdicts.iter().map(outcome).collect()
+    }
+
+    /// The layout of the next round, unless the match is over.
+    pub(super) fn layout_at(&self, standing: &Standing) -> Option<Arc<Layout>> {
+        let standing = self.standing(standing.score())?;
+        let dice = self.seats(&standing).into_iter().map(|player| self.dice_of(&standing, player));
+        let kind = dice.rev().fold(0, |kind, dice| kind << 8 | u64::from(dice));
+        (kind != 0).then(|| self.layout(kind))
     }
 
     pub(super) fn dice_of(&self, standing: &Standing, player: usize) -> u8 {

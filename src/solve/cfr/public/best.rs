@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::side::Side;
-use super::survey::Findings;
+use super::growth::response::Findings;
+use super::restricted::Side;
 use crate::game::public::Rules;
 use crate::strategy::PublicStrategy;
 use crate::{Bounds, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Best {
+pub(crate) struct Best {
     pub strategies: Vec<Arc<PublicStrategy>>,
     /// What each player's best response wins.
     responses: Vec<f64>,
@@ -19,7 +19,7 @@ pub(super) struct Best {
 }
 
 /// The constant sum, if the game is a duel.
-pub(super) fn duel_sum(rules: &dyn Rules) -> Option<f64> {
+pub(crate) fn duel_sum(rules: &dyn Rules) -> Option<f64> {
     rules.constant_sum().filter(|_| rules.players() == 2)
 }
 

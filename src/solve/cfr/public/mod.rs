@@ -1,40 +1,30 @@
 //! CFR on a public tree that grows where best responses gain.
 
-mod atlas;
 mod best;
-mod build;
-mod choice;
-mod grow;
-#[cfg(test)]
-mod kernel_tests;
-mod kernels;
-mod node;
-mod offers;
+mod growth;
 mod opening;
-mod persist;
+mod restricted;
 mod run;
-mod showdown;
-mod side;
-mod survey;
+pub(crate) mod simd;
 #[cfg(test)]
 mod tests;
-mod traverse;
-mod vector;
+mod tree;
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(crate) use run::PublicState;
 
 use crate::eval::public::{self as eval, Cost, Policy};
 use crate::game::public::Rules;
-use crate::solve::engine::{Checkpoint, Engine, Outcome};
-use crate::strategy::Part;
-use crate::{Bounds, Bytes, Game, Profile, Result};
+use crate::solve::engine::{Engine, Outcome};
+use crate::strategy::{Part, PublicStrategy};
+use crate::{Bounds, Bytes, Evaluation, Game, Profile, Result};
 
 pub(crate) struct PublicEngine<'g> {
     rules: &'g dyn Rules,
-    state: PublicState,
+    pub state: PublicState,
     memory: Bytes,
     /// How long the last call that ended a round took.
     review_time: Duration,
@@ -52,6 +42,34 @@ impl<'g> PublicEngine<'g> {
             least_review_time: OnceCell::new(),
         }
     }
+
+    /// [`Engine::advance`], for callers that have no game type.
+    pub fn run(&mut self, most: u64) -> Result<Option<f64>> {
+        if !self.state.iterate(self.rules, most) {
+            return Ok(None);
+        }
+        let started = Instant::now();
+        let nash_conv = self.state.end_round(self.rules, self.memory);
+        self.review_time = started.elapsed();
+        Ok(Some(nash_conv))
+    }
+
+    /// The best strategies so far, and what `eval` makes of them.
+    pub fn evaluated(&self) -> Result<(Vec<Arc<PublicStrategy>>, Evaluation)> {
+        let strategies = self.state.best_strategies(self.rules);
+        let policies: Vec<Policy> =
+            strategies.iter().map(|strategy| Policy::Stored(strategy)).collect();
+        let evaluation = eval::evaluate(self.rules, &policies)?;
+        Ok((strategies, evaluation))
+    }
+
+    pub fn state(&self) -> PublicState {
+        self.state.clone()
+    }
+
+    pub fn into_state(self) -> PublicState {
+        self.state
+    }
 }
 
 impl<G: Game> Engine<G> for PublicEngine<'_> {
@@ -60,13 +78,7 @@ impl<G: Game> Engine<G> for PublicEngine<'_> {
     }
 
     fn advance(&mut self, most: u64) -> Result<Option<f64>> {
-        if !self.state.iterate(self.rules, most) {
-            return Ok(None);
-        }
-        let started = Instant::now();
-        let nash_conv = self.state.end_round(self.rules, self.memory);
-        self.review_time = started.elapsed();
-        Ok(Some(nash_conv))
+        self.run(most)
     }
 
     fn bounds(&self) -> Option<Bounds> {
@@ -88,22 +100,11 @@ impl<G: Game> Engine<G> for PublicEngine<'_> {
     }
 
     fn outcome(&self) -> Result<Outcome<G>> {
-        let strategies = self.state.best_strategies(self.rules);
-        let policies: Vec<Policy> =
-            strategies.iter().map(|strategy| Policy::Stored(strategy)).collect();
-        let evaluation = eval::evaluate(self.rules, &policies)?;
+        let (strategies, evaluation) = self.evaluated()?;
         let profile = Profile { parts: strategies.into_iter().map(Part::Public).collect() };
         let mut outcome = Outcome::new(profile, evaluation, self.state.rule().algorithm());
         outcome.public_edges = Some(self.state.edges() as u64);
         outcome.memory_limited = self.state.is_memory_limited();
         Ok(outcome)
-    }
-
-    fn checkpoint(&self) -> Checkpoint {
-        Checkpoint::Public(self.state.clone())
-    }
-
-    fn into_checkpoint(self: Box<Self>) -> Checkpoint {
-        Checkpoint::Public(self.state)
     }
 }

@@ -9,7 +9,7 @@ use crate::game::public::{Cursor, Defaults, Grouping, Hands, Rules, StateKey, St
 use crate::strategy::PublicStrategy;
 
 /// Which actions are closed at the start, and after the quiet opening that stands for all.
-pub(super) struct Abridgement {
+pub(crate) struct Abridgement {
     opening: Cut,
     reply: Option<Reply>,
 }
@@ -122,7 +122,7 @@ fn match_in_order(model: &[Option<StateKey>], states: &[Option<StateKey>]) -> Ve
 }
 
 /// Calls `work` with the rules as `abridgement` leaves them.
-pub(super) fn abridged<T>(
+pub(crate) fn abridged<T>(
     rules: &dyn Rules,
     abridgement: Option<&Abridgement>,
     work: impl FnOnce(&dyn Rules) -> T,

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::best::{Best, duel_sum};
-use super::side::{MIN_SHARED_WORK, Side};
-use super::survey::Findings;
+use super::growth::response::Findings;
+use super::restricted::{MIN_SHARED_WORK, Side};
 use crate::eval::public::{Cost, require_affordable};
 use crate::game::public::{Hands, Rules};
-use crate::solve::regret::Rule;
+use crate::solve::cfr::rule::Rule;
 use crate::strategy::PublicStrategy;
 use crate::{Bounds, Bytes, Error, Result, Turn};
 
@@ -52,8 +52,7 @@ impl PublicState {
         if rules.cursor().turn() == Turn::Over {
             return Err(Error::unsupported("this game has no public actions; use the flat tree"));
         }
-        let mut players = 0..rules.players();
-        players.try_for_each(|player| require_affordable(rules, &[], player))?;
+        require_affordable(rules, &[])?;
         let is_duel = duel_sum(rules).is_some();
         let cost = Cost::estimate(rules, |_| true, MAX_SHARED_DUEL);
         let is_whole = cost.nodes <= if is_duel { MAX_WHOLE_DUEL } else { MAX_WHOLE }
@@ -69,7 +68,7 @@ impl PublicState {
         Ok(Self::on(sides, is_whole, rule, seed))
     }
 
-    pub(super) fn on(sides: Vec<Arc<Side>>, is_whole: bool, rule: Rule, seed: u64) -> Self {
+    pub(crate) fn on(sides: Vec<Arc<Side>>, is_whole: bool, rule: Rule, seed: u64) -> Self {
         Self {
             rule,
             seed,
@@ -206,7 +205,7 @@ impl PublicState {
 
 /// A new tree for each player, which passes over the most quiet openings that are `fewer_than` so
 /// many.
-pub(super) fn plant_duel(rules: &dyn Rules, fewer_than: usize, seed: u64) -> Vec<Arc<Side>> {
+pub(crate) fn plant_duel(rules: &dyn Rules, fewer_than: usize, seed: u64) -> Vec<Arc<Side>> {
     let counts = rules.quiet_openings().into_iter().filter(|&count| count < fewer_than);
     let quiet = counts.max().unwrap_or(0);
     (0..2).map(|player| Arc::new(Side::new(rules, Some(player), quiet, false, seed))).collect()

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::restricted::Side;
 use super::run::plant_duel;
-use super::side::Side;
 use super::{PublicEngine, PublicState};
 use crate::game::PublicForm;
 use crate::games::liars_dice::{LiarsDice, Raise, Wild};
 use crate::games::seven_fields::{Adjacency, Payoff, SevenFields};
+use crate::solve::cfr::rule::Rule;
 use crate::solve::engine::{Engine, Quality};
-use crate::solve::regret::Rule;
 use crate::{Bytes, Evaluator, Game, Size, TreeKind};
 
 const MAX_HISTORIES: f64 = 60_000.0;

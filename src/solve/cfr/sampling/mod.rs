@@ -21,8 +21,8 @@ use self::learner::{Learner, StoredLearner};
 use crate::eval::{self, Evaluation};
 use crate::limits::Limits;
 use crate::solve::Algorithm;
-use crate::solve::engine::{Checkpoint, Engine, Outcome, Quality};
-use crate::solve::solver::Options;
+use crate::solve::engine::{Engine, Outcome, Quality};
+use crate::solve::options::Options;
 use crate::strategy::Part;
 use crate::tree::Tree;
 use crate::{Bounds, Error, Game, Profile, Result, Size};
@@ -126,10 +126,18 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
         Ok(Outcome { memory_limited: self.memory_limited, ..outcome })
     }
 
-    fn state(&self, learners: Vec<StoredLearner>) -> Checkpoint {
+    pub fn state(&self) -> SamplingState {
+        self.state_with(self.training.learners.iter().map(Learner::stored).collect())
+    }
+
+    pub fn into_state(mut self) -> SamplingState {
+        let learners = self.training.learners.drain(..).map(Learner::into_stored).collect();
+        self.state_with(learners)
+    }
+
+    fn state_with(&self, learners: Vec<StoredLearner>) -> SamplingState {
         let Self { iterations, memory_limited, .. } = *self;
-        let seed = self.training.seed;
-        Checkpoint::Sampling(SamplingState { seed, iterations, memory_limited, learners })
+        SamplingState { seed: self.training.seed, iterations, memory_limited, learners }
     }
 }
 
@@ -170,14 +178,5 @@ impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
 
     fn interim_outcome(&self) -> Result<Outcome<G>> {
         self.outcome_within(ROUGH_ESTIMATE_TIME)
-    }
-
-    fn checkpoint(&self) -> Checkpoint {
-        self.state(self.training.learners.iter().map(Learner::stored).collect())
-    }
-
-    fn into_checkpoint(mut self: Box<Self>) -> Checkpoint {
-        let learners = self.training.learners.drain(..).map(Learner::into_stored).collect();
-        self.state(learners)
     }
 }

@@ -8,9 +8,9 @@ use rand_chacha::ChaCha8Rng;
 use smallvec::{SmallVec, smallvec};
 
 use super::learner::Learner;
-use crate::game::walk::{Node, pick};
-use crate::strategy::sampled::{Meeting, describe_choices, memory, view_bytes};
-use crate::tree::{MAX_DEPTH, normalise, too_deep};
+use crate::game::walk::{MAX_DEPTH, Node, describe_choices, pick, too_deep};
+use crate::strategy::sampled::{Meeting, memory, view_bytes};
+use crate::tree::normalise;
 use crate::{Error, Game, Profile, Result, Turn};
 
 type Mix = SmallVec<[f64; 8]>;

@@ -8,20 +8,20 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::atlas::Exits;
-use super::kernels::{self, Decision};
 use super::node::{Edge, Node, Playout, Target};
-use super::vector::{Block, Isa, ZERO, floats, floats_mut, with_isa};
+use super::terminals::Exits;
 use crate::eval::public::Walker;
 use crate::game::public::Rules;
-use crate::solve::regret::Step;
+use crate::solve::cfr::public::simd::kernels::{self, Decision};
+use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO, floats, floats_mut, with_isa};
+use crate::solve::cfr::rule::Coefficients;
 
 /// What holds throughout a pass.
-pub(super) struct Pass<'g> {
+pub(crate) struct Pass<'g> {
     pub rules: &'g dyn Rules,
     pub stacks: &'g Stacks,
     pub player: usize,
-    pub step: Step<f32>,
+    pub step: Coefficients<f32>,
     /// This iteration's weight in the averages.
     pub weight: f32,
     /// Whether to look for exits that are missing.
@@ -32,7 +32,7 @@ pub(super) struct Pass<'g> {
 }
 
 /// Room for the vectors on the way from the root to a leaf: one stack for each running task.
-pub(super) struct Stacks {
+pub(crate) struct Stacks {
     /// The most blocks in a vector, and the most vectors on a stack.
     width: usize,
     vectors: usize,

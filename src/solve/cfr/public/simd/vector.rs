@@ -9,45 +9,45 @@ use std::ops::{Add, Mul, Sub};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use serde::{Deserialize, Serialize};
 
-use crate::solve::regret::Lanes;
+use crate::solve::cfr::rule::Lanes;
 
-pub(super) const LANES: usize = 8;
+pub const LANES: usize = 8;
 
 /// A number for each of eight hands. Vectors of hands are padded to whole blocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C, align(32))]
-pub(super) struct Block(pub [f32; LANES]);
+pub struct Block(pub [f32; LANES]);
 
 /// A group number for each of eight hands.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Groups(pub [u32; LANES]);
+pub struct Groups(pub [u32; LANES]);
 
-pub(super) const ZERO: Block = Block([0.0; LANES]);
+pub const ZERO: Block = Block([0.0; LANES]);
 
-pub(super) fn blocks_for(hands: usize) -> usize {
+pub fn blocks_for(hands: usize) -> usize {
     hands.div_ceil(LANES)
 }
 
 #[inline(always)]
-pub(super) fn floats(blocks: &[Block]) -> &[f32] {
+pub fn floats(blocks: &[Block]) -> &[f32] {
     cast_slice(blocks)
 }
 
 #[inline(always)]
-pub(super) fn floats_mut(blocks: &mut [Block]) -> &mut [f32] {
+pub fn floats_mut(blocks: &mut [Block]) -> &mut [f32] {
     cast_slice_mut(blocks)
 }
 
 /// `values`, and then zeros.
-pub(super) fn padded(values: impl ExactSizeIterator<Item = f64>) -> Vec<Block> {
+pub fn padded(values: impl ExactSizeIterator<Item = f64>) -> Vec<Block> {
     let mut blocks = vec![ZERO; blocks_for(values.len())];
     floats_mut(&mut blocks).iter_mut().zip(values).for_each(|(slot, value)| *slot = value as f32);
     blocks
 }
 
 /// An instruction set. Every method works lane by lane, unless it says otherwise.
-pub(super) trait Isa: Copy + Send + Sync {
+pub trait Isa: Copy + Send + Sync {
     /// Runs `work`, compiled for this set.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
     fn add(self, a: Block, b: Block) -> Block;
@@ -81,32 +81,32 @@ pub(super) trait Isa: Copy + Send + Sync {
 }
 
 #[cfg(target_arch = "x86_64")]
-pub(super) fn fastest() -> Option<impl Isa> {
+pub fn fastest() -> Option<impl Isa> {
     pulp::x86::V3::try_new()
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub(super) fn fastest() -> Option<impl Isa> {
+pub fn fastest() -> Option<impl Isa> {
     None::<Portable>
 }
 
 /// Evaluates `$work` with `$isa` bound to the best instruction set of this processor.
 macro_rules! with_isa {
     (|$isa:ident| $work:expr) => {
-        match $crate::solve::cfr::public::vector::fastest() {
+        match $crate::solve::cfr::public::simd::vector::fastest() {
             Some($isa) => $work,
             None => {
-                let $isa = $crate::solve::cfr::public::vector::Portable;
+                let $isa = $crate::solve::cfr::public::simd::vector::Portable;
                 $work
             }
         }
     };
 }
-pub(super) use with_isa;
+pub(crate) use with_isa;
 
 /// Plain arithmetic, which the compiler turns into the vectors that every processor of a kind has.
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
+pub struct Portable;
 
 macro_rules! lane_by_lane {
     ($($name:ident |$a:ident, $b:ident| $lane:expr;)*) => {$(
@@ -166,80 +166,9 @@ impl Isa for Portable {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::{__m256, _CMP_GT_OQ};
-
-    use bytemuck::cast;
-    use pulp::x86::V3;
-
-    use super::{Block, Groups, Isa, ZERO};
-
-    macro_rules! instructions {
-        ($($name:ident $instruction:ident;)*) => {$(
-            #[inline(always)]
-            fn $name(self, a: Block, b: Block) -> Block {
-                cast(self.avx.$instruction(cast(a), cast(b)))
-            }
-        )*};
-    }
-
-    #[inline(always)]
-    fn positive_lanes(isa: V3, a: Block) -> __m256 {
-        isa.avx._mm256_cmp_ps::<_CMP_GT_OQ>(cast(a), cast(ZERO))
-    }
-
-    impl Isa for V3 {
-        #[inline(always)]
-        fn enter<T>(self, work: impl FnOnce() -> T) -> T {
-            self.vectorize(work)
-        }
-
-        instructions! {
-            add _mm256_add_ps;
-            sub _mm256_sub_ps;
-            mul _mm256_mul_ps;
-            div _mm256_div_ps;
-            max _mm256_max_ps;
-            min _mm256_min_ps;
-        }
-
-        #[inline(always)]
-        fn mul_add(self, a: Block, b: Block, c: Block) -> Block {
-            cast(self.fma._mm256_fmadd_ps(cast(a), cast(b), cast(c)))
-        }
-
-        #[inline(always)]
-        fn if_positive(self, test: Block, then: Block, otherwise: Block) -> Block {
-            cast(self.avx._mm256_blendv_ps(cast(otherwise), cast(then), positive_lanes(self, test)))
-        }
-
-        #[inline(always)]
-        fn members(self, a: Block, groups: Groups, group: u32) -> Block {
-            let is_member = self.avx2._mm256_cmpeq_epi32(cast(groups), cast([group; 8]));
-            cast(self.avx._mm256_and_ps(cast(a), cast(is_member)))
-        }
-
-        #[inline(always)]
-        fn look_up(self, table: Block, groups: Groups) -> Block {
-            cast(self.avx2._mm256_permutevar8x32_ps(cast(table), cast(groups)))
-        }
-
-        #[inline(always)]
-        fn any_positive(self, a: Block) -> bool {
-            self.avx._mm256_movemask_ps(positive_lanes(self, a)) != 0
-        }
-
-        #[inline(always)]
-        fn total(self, a: Block) -> f32 {
-            pulp::Simd::reduce_sum_f32s(self, cast(a))
-        }
-    }
-}
-
 /// A block with arithmetic.
 #[derive(Clone, Copy)]
-pub(super) struct Vector<I>(I, pub Block);
+pub struct Vector<I>(I, pub Block);
 
 macro_rules! operators {
     ($($operator:ident $name:ident;)*) => {$(

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::eval::public::{BestByGroup, Walker, keep_best};
 use crate::game::public::{Grouping, Step};
 
-pub(super) struct Offers<'a, 'g> {
+pub(crate) struct Offers<'a, 'g> {
     /// What each hand gets by the stored actions.
     stored: &'a [f64],
     /// The power of an action's priority in its discount.

@@ -4,8 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
-use super::{describe_choices, fault_at};
-use crate::game::walk::Node;
+use super::compare::fault_at;
+use crate::game::walk::{Node, describe_choices};
 use crate::game::{PerfectInformation, PlayerSet};
 use crate::{Result, Turn};
 

@@ -1,22 +1,25 @@
 //! Where the tree should grow: one player's best response in the whole game, beside the best that
 //! the stored actions allow, with the missing actions that make the difference.
 
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::atlas::Atlas;
-use super::node::Node;
-use super::offers::Offers;
-use super::side::Side;
+use super::candidates::Offers;
 use crate::Turn;
 use crate::eval::public::{Walker, add, dot, keep_best, normalise_hands};
 use crate::game::public::{Hands, Rules, Step};
+use crate::solve::cfr::public::opening::abridged;
+use crate::solve::cfr::public::restricted::{MIN_SHARED_WORK, Side};
+use crate::solve::cfr::public::tree::choice::Choice;
+use crate::solve::cfr::public::tree::node::Node;
+use crate::solve::cfr::public::tree::terminals::Atlas;
 
 /// Stands for a hand that was redealt below, so that every hand above shares in the gain.
 const ANY_HAND: u32 = u32::MAX;
 
 /// A player's part in a tree.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Guarded,
     Free,
     Sharing,
@@ -44,7 +47,7 @@ impl Role {
     }
 }
 
-pub(super) struct Findings {
+pub(crate) struct Findings {
     /// The player's value under the surveyed strategies.
     pub played: f64,
     /// By the best response among the stored actions.
@@ -55,7 +58,7 @@ pub(super) struct Findings {
 }
 
 /// An action that the tree lacks.
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     pub path: SmallVec<[Step; 12]>,
     /// Its gain, discounted by its priority.
     pub score: f64,
@@ -101,9 +104,34 @@ struct Trail<'a> {
     chance: f64,
 }
 
+impl Side {
+    pub fn role(&self, player: usize) -> Role {
+        match self.guarded {
+            Some(guarded) if guarded == player => Role::Guarded,
+            Some(_) => Role::Free,
+            None => Role::Sharing,
+        }
+    }
+
+    /// Surveys the average for each player. Each survey holds at most `capacity` claims.
+    pub fn survey(&self, rules: &dyn Rules, capacity: usize) -> Vec<Findings> {
+        let reaches: Vec<_> = self.choices.iter().map(Choice::probabilities).collect();
+        let run = |player: usize| {
+            abridged(rules, self.abridgement.as_deref(), |rules| {
+                survey(rules, self, &reaches, player, capacity)
+            })
+        };
+        if self.root.work * 10 < MIN_SHARED_WORK {
+            (0..reaches.len()).map(run).collect()
+        } else {
+            (0..reaches.len()).into_par_iter().with_max_len(1).map(run).collect()
+        }
+    }
+}
+
 /// Surveys `side` for `player`, given the probability of each player's hands at the root. At most
 /// `capacity` claims are held at once, which bounds the memory.
-pub(super) fn survey(
+fn survey(
     rules: &dyn Rules,
     side: &Side,
     first_reaches: &[Vec<f64>],

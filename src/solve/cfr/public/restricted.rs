@@ -7,27 +7,25 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::atlas::Atlas;
-use super::build::Builder;
-use super::choice::Choice;
-use super::node::{Census, Node};
 use super::opening::{Abridgement, abridged};
-use super::persist;
-use super::survey::{Findings, Role, survey};
-use super::traverse::{Pass, Stacks};
-use super::vector::{Block, LANES, ZERO, floats, floats_mut};
+use super::simd::vector::{Block, LANES, ZERO, floats, floats_mut};
+use super::tree::build::Builder;
+use super::tree::choice::Choice;
+use super::tree::node::{Census, Node};
+use super::tree::persist;
+use super::tree::terminals::Atlas;
+use super::tree::traverse::{Pass, Stacks};
 use crate::game::public::Rules;
 use crate::solve::cfr::random_weights;
-use crate::solve::regret::Rule;
+use crate::solve::cfr::rule::Rule;
 use crate::strategy::PublicStrategy;
 use crate::tree::normalise;
 
 /// Below this much work, in blocks, handing a task to another thread costs more than it saves.
-pub(super) const MIN_SHARED_WORK: usize = 8_000;
+pub(crate) const MIN_SHARED_WORK: usize = 8_000;
 /// A large tree is cut into about this many tasks.
 const TASKS: usize = 24;
 /// The free player looks for missing exits once in so many iterations.
@@ -39,14 +37,14 @@ const LONG_AVERAGE: f64 = 1000.0;
 const BANK_INTERVAL: u64 = 128;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Side {
+pub(crate) struct Side {
     pub guarded: Option<usize>,
     /// The number of quiet openings that are passed over.
     pub quiet: usize,
     #[serde(with = "persist")]
     pub root: Node,
     /// One a player.
-    choices: Vec<Choice>,
+    pub choices: Vec<Choice>,
     /// The iterations so far.
     age: u64,
     /// The iterations that the average counts as covering.
@@ -193,29 +191,6 @@ impl Side {
                 *sum = if *sum > 1.0 { *sum * scale as f32 } else { 0.0 };
             }
         });
-    }
-
-    pub fn role(&self, player: usize) -> Role {
-        match self.guarded {
-            Some(guarded) if guarded == player => Role::Guarded,
-            Some(_) => Role::Free,
-            None => Role::Sharing,
-        }
-    }
-
-    /// Surveys the average for each player. Each survey holds at most `capacity` claims.
-    pub fn survey(&self, rules: &dyn Rules, capacity: usize) -> Vec<Findings> {
-        let reaches: Vec<_> = self.choices.iter().map(Choice::probabilities).collect();
-        let run = |player: usize| {
-            abridged(rules, self.abridgement.as_deref(), |rules| {
-                survey(rules, self, &reaches, player, capacity)
-            })
-        };
-        if self.root.work * 10 < MIN_SHARED_WORK {
-            (0..reaches.len()).map(run).collect()
-        } else {
-            (0..reaches.len()).into_par_iter().with_max_len(1).map(run).collect()
-        }
     }
 
     /// The average strategy of `player`, in the whole game.

@@ -1,18 +1,18 @@
 //! Making nodes and edges from the game's rules.
 
-use super::atlas::Atlas;
 use super::node::{Edge, Node, Playout, Target, USUAL_EXITS};
-use super::vector::{Block, LANES, floats_mut, padded};
+use super::terminals::Atlas;
 use crate::Turn;
 use crate::eval::public::default_actions;
 use crate::game::public::{Cursor, Defaults, Rules, Step};
+use crate::solve::cfr::public::simd::vector::{Block, LANES, floats_mut, padded};
 use crate::strategy::MAX_PUBLIC_DEPTH;
 
 /// A longer playout is stored one level further, so that threads can share it.
 const MAX_PLAYOUT: f64 = 30_000.0;
 
 /// A cursor that keeps count of each player's hands.
-pub(super) struct Builder<'g> {
+pub(crate) struct Builder<'g> {
     pub cursor: Box<dyn Cursor<'g> + 'g>,
     hands: Vec<usize>,
     atlas: &'g Atlas,

@@ -7,14 +7,16 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::kernels::{self, MAX_GROUPS};
-use super::vector::{Block, Groups, Isa, LANES, ZERO, blocks_for, floats, padded};
 use crate::game::public::{Cursor, Grouping};
+use crate::solve::cfr::public::simd::kernels::{self, MAX_GROUPS};
+use crate::solve::cfr::public::simd::vector::{
+    Block, Groups, Isa, LANES, ZERO, blocks_for, floats, padded,
+};
 
 /// The most combinations of the others' groups that are tabulated.
 const MAX_ROWS: usize = 256;
 
-pub(super) struct Showdown {
+pub(crate) struct Showdown {
     parts: Vec<Part>,
 }
 
@@ -180,7 +182,7 @@ impl Part {
 }
 
 /// Each hand's group. The padding copies the last hand, so that it wants nothing of its own.
-pub(super) fn group_numbers(grouping: &Grouping) -> Arc<[Groups]> {
+pub(crate) fn group_numbers(grouping: &Grouping) -> Arc<[Groups]> {
     let of_hand = grouping.of_hand();
     let group = |hand: usize| of_hand[hand.min(of_hand.len() - 1)].into();
     let block = |block: usize| Groups(std::array::from_fn(|lane| group(block * LANES + lane)));

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::vector::{Block, floats, padded};
 use crate::game::public::Hands;
-use crate::solve::regret::Step;
+use crate::solve::cfr::public::simd::vector::{Block, floats, padded};
+use crate::solve::cfr::rule::Coefficients;
 use crate::tree::normalise;
 
 /// For a dealt hand, `strategy` is the prior and the rest is empty.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Choice {
+pub(crate) struct Choice {
     strategy: Vec<f64>,
     regrets: Vec<f64>,
     average: Vec<f64>,
@@ -53,7 +53,7 @@ impl Choice {
     }
 
     /// Learns from what each hand wins, and adds the new strategy to the average.
-    pub fn update(&mut self, step: &Step<f64>, weight: f64, values: &[Block]) {
+    pub fn update(&mut self, step: &Coefficients<f64>, weight: f64, values: &[Block]) {
         let values: Vec<f64> =
             floats(values)[..self.regrets.len()].iter().map(|&value| value.into()).collect();
         step.update_set(&values, &mut self.regrets, &mut self.strategy);

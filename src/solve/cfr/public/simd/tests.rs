@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::kernels::*;
 use super::vector::*;
-use crate::solve::regret::Rule;
+use crate::solve::cfr::rule::Rule;
 use crate::tree::normalise;
 
 struct Source(ChaCha8Rng);

@@ -1,5 +1,6 @@
 //! The conformance test for any [`Game`].
 
+mod compare;
 mod public;
 mod rounds;
 mod search;
@@ -9,11 +10,12 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use self::compare::{CAPABILITY_TOLERANCE, fault_at};
 use self::public::Follower;
 use self::search::Audit;
-use super::PerfectInformation;
-use super::walk::{Node, Walk, play};
-use crate::strategy::sampled::{Meeting, Met, describe_choices, memory};
+use crate::game::PerfectInformation;
+use crate::game::walk::{Node, Walk, play};
+use crate::strategy::sampled::{Meeting, Met, memory};
 use crate::tree::Tree;
 use crate::{Bytes, Error, Evaluator, Game, Profile, Result, Size, TreeKind, Turn};
 
@@ -25,8 +27,6 @@ const SAMPLED_HISTORIES: u64 = 200_000;
 const ENDGAME_HISTORIES: u64 = 5_000;
 /// How far, relative to the payoffs, their sum may be from the declared one.
 const SUM_TOLERANCE: f64 = 1e-9;
-/// How far, relative to their size, a capability's figures may be from the flat tree's.
-const CAPABILITY_TOLERANCE: f64 = 1e-7;
 /// Each action is compared with this many before it, so that wide nodes stay quick.
 const COMPARED_ACTIONS: usize = 64;
 
@@ -163,10 +163,6 @@ fn check_endgames<G: PerfectInformation>(game: &G) -> Result<u64> {
         (spent, histories) = (spent + 1, histories + largest);
     }
     Ok(histories)
-}
-
-fn fault_at<G: Game>(game: &G, choices: &[u32], reason: String) -> Error {
-    Error::InvalidGame { history: describe_choices(game, choices), reason }
 }
 
 /// The rules that solvers take on trust. The error is the one that is broken.

@@ -9,9 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::build::Builder;
 use super::node::{Edge, Node, Target};
-use super::vector::{Block, floats};
 use crate::Turn;
 use crate::game::public::Step;
+use crate::solve::cfr::public::simd::vector::{Block, floats};
 use crate::strategy::MAX_PUBLIC_DEPTH;
 
 #[derive(Serialize, Deserialize)]
@@ -22,7 +22,7 @@ struct Record<'a> {
     banked: Cow<'a, [Block]>,
 }
 
-pub(super) fn serialize<S: Serializer>(root: &Node, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize<S: Serializer>(root: &Node, serializer: S) -> Result<S::Ok, S::Error> {
     let (mut preorder, mut pending) = (Vec::new(), vec![root]);
     while let Some(node) = pending.pop() {
         preorder.push(node);
@@ -38,7 +38,7 @@ pub(super) fn serialize<S: Serializer>(root: &Node, serializer: S) -> Result<S::
 }
 
 /// The tree is of no use until it has been [attached](attach) to its game.
-pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Node, D::Error> {
+pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Node, D::Error> {
     let mut records = Vec::<Record>::deserialize(deserializer)?.into_iter();
     let root = assemble(&mut records, 0).filter(|_| records.next().is_none());
     root.ok_or_else(|| D::Error::custom("the nodes do not form a tree"))
@@ -60,7 +60,7 @@ fn assemble(records: &mut std::vec::IntoIter<Record>, depth: usize) -> Option<No
 
 /// Builds `saved` again at the builder's node, with what the rules determine. `None` if it does not
 /// fit them.
-pub(super) fn attach(builder: &mut Builder, saved: Node) -> Option<Node> {
+pub(crate) fn attach(builder: &mut Builder, saved: Node) -> Option<Node> {
     if builder.cursor.turn() == Turn::Over {
         return None;
     }

@@ -1,10 +1,10 @@
 //! Changing a stored tree between rounds: adding the best candidates, and dropping unused exits.
 
-use super::build::Builder;
-use super::node::{Node, Target};
-use super::side::Side;
-use super::survey::{Candidate, Findings, Role};
+use super::response::{Candidate, Findings, Role};
 use crate::game::public::Rules;
+use crate::solve::cfr::public::restricted::Side;
+use crate::solve::cfr::public::tree::build::Builder;
+use crate::solve::cfr::public::tree::node::{Node, Target};
 
 const MIN_ROUND: f64 = 20.0;
 /// While a tree does not grow, a round adds this share to its average.

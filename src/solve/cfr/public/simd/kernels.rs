@@ -1,15 +1,15 @@
 //! The vector kernels: all that the traversal does to whole vectors of hands.
 
 use super::vector::{Block, Groups, Isa, LANES, ZERO};
-use crate::solve::regret::{Lanes, Step};
+use crate::solve::cfr::rule::{Coefficients, Lanes};
 
 /// The most groups of hands that the kernels tell apart.
-pub(super) const MAX_GROUPS: usize = 2 * LANES;
+pub const MAX_GROUPS: usize = 2 * LANES;
 
 /// Writes `reach * strategy` to `after`, and adds it, times `weight`, to `average`. Returns whether
 /// any hand takes the action.
 #[inline(always)]
-pub(super) fn play<I: Isa>(
+pub fn play<I: Isa>(
     isa: I,
     reach: &[Block],
     strategy: &[Block],
@@ -32,7 +32,7 @@ pub(super) fn play<I: Isa>(
 
 /// `sums += factor * terms`.
 #[inline(always)]
-pub(super) fn add_scaled<I: Isa>(isa: I, sums: &mut [Block], terms: &[Block], factor: f32) {
+pub fn add_scaled<I: Isa>(isa: I, sums: &mut [Block], terms: &[Block], factor: f32) {
     for (sum, &term) in sums.iter_mut().zip(terms) {
         *sum = isa.mul_add(term, isa.splat(factor).1, *sum);
     }
@@ -40,7 +40,7 @@ pub(super) fn add_scaled<I: Isa>(isa: I, sums: &mut [Block], terms: &[Block], fa
 
 /// Adds to `sum` up to eight `rows`, each times its lane of `weights`.
 #[inline(always)]
-pub(super) fn add_rows<I: Isa>(isa: I, rows: &[Block], weights: &Block, sum: &mut Block) {
+pub fn add_rows<I: Isa>(isa: I, rows: &[Block], weights: &Block, sum: &mut Block) {
     // Two sums halve the chain of additions that wait for each other.
     let mut halves = [*sum, ZERO];
     for (lane, &weight) in weights.0.iter().enumerate() {
@@ -51,7 +51,7 @@ pub(super) fn add_rows<I: Isa>(isa: I, rows: &[Block], weights: &Block, sum: &mu
 }
 
 #[inline(always)]
-pub(super) fn dot<I: Isa>(isa: I, a: &[Block], b: &[Block]) -> f32 {
+pub fn dot<I: Isa>(isa: I, a: &[Block], b: &[Block]) -> f32 {
     let mut total = ZERO;
     for (&a, &b) in a.iter().zip(b) {
         total = isa.mul_add(a, b, total);
@@ -61,7 +61,7 @@ pub(super) fn dot<I: Isa>(isa: I, a: &[Block], b: &[Block]) -> f32 {
 
 /// `best = max(best, values)`.
 #[inline(always)]
-pub(super) fn keep_best<I: Isa>(isa: I, best: &mut [Block], values: &[Block]) {
+pub fn keep_best<I: Isa>(isa: I, best: &mut [Block], values: &[Block]) {
     for (best, &value) in best.iter_mut().zip(values) {
         *best = isa.max(*best, value);
     }
@@ -69,7 +69,7 @@ pub(super) fn keep_best<I: Isa>(isa: I, best: &mut [Block], values: &[Block]) {
 
 /// Whether some hand's value is above its `best` by more than rounding explains.
 #[inline(always)]
-pub(super) fn beats<I: Isa>(isa: I, values: &[Block], best: &[Block]) -> bool {
+pub fn beats<I: Isa>(isa: I, values: &[Block], best: &[Block]) -> bool {
     const MARGIN: f32 = 2e-6;
     let mut excess = ZERO;
     for (&value, &best) in values.iter().zip(best) {
@@ -81,7 +81,7 @@ pub(super) fn beats<I: Isa>(isa: I, values: &[Block], best: &[Block]) -> bool {
 
 /// The histogram of a showdown: sums `reach` by group.
 #[inline(always)]
-pub(super) fn sum_by_group<I: Isa>(isa: I, reach: &[Block], groups: &[Groups], sums: &mut [f32]) {
+pub fn sum_by_group<I: Isa>(isa: I, reach: &[Block], groups: &[Groups], sums: &mut [f32]) {
     // A fixed number of sums stays in registers.
     match sums.len() {
         1..=3 => sum_groups::<I, 3>(isa, reach, groups, 0, sums),
@@ -117,7 +117,7 @@ fn sum_groups<I: Isa, const COUNT: usize>(
 
 /// Adds to each hand the value of its group. `values` are one block or two.
 #[inline(always)]
-pub(super) fn add_by_group<I: Isa>(isa: I, values: &[Block], groups: &[Groups], out: &mut [Block]) {
+pub fn add_by_group<I: Isa>(isa: I, values: &[Block], groups: &[Groups], out: &mut [Block]) {
     if let [table] = *values {
         for (sum, &groups) in out.iter_mut().zip(groups) {
             *sum = isa.add(*sum, isa.look_up(table, groups));
@@ -135,7 +135,7 @@ pub(super) fn add_by_group<I: Isa>(isa: I, values: &[Block], groups: &[Groups], 
 }
 
 /// A node's numbers during its update: for each action, as many blocks as `out` has.
-pub(super) struct Decision<'a> {
+pub struct Decision<'a> {
     /// What each action wins. It is overwritten.
     pub values: &'a mut [Block],
     pub regrets: &'a mut [Block],
@@ -145,11 +145,11 @@ pub(super) struct Decision<'a> {
 }
 
 /// Adds the node's value to `out`, and updates regrets and strategy for every hand as
-/// [`Step::update_set`] does for one. `spare` is room for two vectors.
+/// [`Coefficients::update_set`] does for one. `spare` is room for two vectors.
 #[inline(always)]
-pub(super) fn update<I: Isa>(
+pub fn update<I: Isa>(
     isa: I,
-    step: &Step<f32>,
+    step: &Coefficients<f32>,
     Decision { values, regrets, strategy, legal }: Decision,
     spare: &mut [Block],
     out: &mut [Block],

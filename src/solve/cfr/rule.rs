@@ -7,10 +7,10 @@ use std::ops::{Add, Mul};
 
 use serde::{Deserialize, Serialize};
 
-use super::Algorithm;
+use crate::solve::Algorithm;
 
 /// One number or a vector of them.
-pub(crate) trait Lanes: Copy + Add<Output = Self> + Mul<Output = Self> {
+pub trait Lanes: Copy + Add<Output = Self> + Mul<Output = Self> {
     /// `max(self, 0)`.
     fn positive_part(self) -> Self;
     /// `min(self, 0)`.
@@ -38,7 +38,7 @@ impl Lanes for f64 {
 
 /// How regrets are kept and turned into a strategy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Rule {
+pub enum Rule {
     Cfr,
     CfrPlus,
     /// Discounted CFR with the exponents 1.5, 0 and 2.
@@ -49,7 +49,7 @@ pub(crate) enum Rule {
 
 impl Rule {
     /// The coefficients of the iteration with this number, counted from 1.
-    pub fn step(self, iteration: u64) -> Step<f64> {
+    pub fn step(self, iteration: u64) -> Coefficients<f64> {
         let (keep_positive, keep_negative, prediction) = match self {
             Self::Cfr => (1.0, 1.0, 0.0),
             Self::CfrPlus => (1.0, 0.0, 0.0),
@@ -59,7 +59,7 @@ impl Rule {
             }
             Self::PcfrPlus => (1.0, 0.0, 1.0),
         };
-        Step { keep_positive, keep_negative, prediction }
+        Coefficients { keep_positive, keep_negative, prediction }
     }
 
     /// That iteration's weight in the average strategy.
@@ -81,25 +81,34 @@ impl Rule {
     }
 }
 
+impl Algorithm {
+    /// The update rule that this name asks for, if it names one.
+    pub fn rule(self) -> Option<Rule> {
+        [Rule::Cfr, Rule::CfrPlus, Rule::Dcfr, Rule::PcfrPlus]
+            .into_iter()
+            .find(|rule| rule.algorithm() == self)
+    }
+}
+
 /// The coefficients of one iteration.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Step<L> {
+pub struct Coefficients<L> {
     keep_positive: L,
     keep_negative: L,
     prediction: L,
 }
 
-impl Step<f64> {
-    pub fn narrowed(self) -> Step<f32> {
+impl Coefficients<f64> {
+    pub fn narrowed(self) -> Coefficients<f32> {
         self.map(|coefficient| coefficient as f32)
     }
 }
 
-impl<L> Step<L> {
+impl<L> Coefficients<L> {
     /// The same coefficients in another number type.
     #[inline(always)]
-    pub fn map<M>(self, convert: impl Fn(L) -> M) -> Step<M> {
-        Step {
+    pub fn map<M>(self, convert: impl Fn(L) -> M) -> Coefficients<M> {
+        Coefficients {
             keep_positive: convert(self.keep_positive),
             keep_negative: convert(self.keep_negative),
             prediction: convert(self.prediction),
@@ -107,7 +116,7 @@ impl<L> Step<L> {
     }
 }
 
-impl<L: Lanes> Step<L> {
+impl<L: Lanes> Coefficients<L> {
     /// Takes in one action's `instant` regret. Returns its new cumulative regret, and the score in
     /// proportion to which it is played next.
     #[inline(always)]
@@ -119,7 +128,7 @@ impl<L: Lanes> Step<L> {
     }
 }
 
-impl Step<f64> {
+impl Coefficients<f64> {
     /// Updates one information set from its actions' `values`, and returns its value under the
     /// strategy that was played. The strategy stays as it is while no action has a positive score.
     #[inline(always)]

@@ -5,20 +5,20 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::showdown::{Showdown, group_numbers};
-use super::vector::Groups;
 use crate::game::public::{Cursor, StateKey, Step};
+use crate::solve::cfr::public::simd::vector::Groups;
 
 /// Past so many states, answers are worked out afresh instead of kept.
 const MAX_STATES: usize = 20_000;
 
 /// An action, open to every hand, after which the others' defaults end the game at once.
-pub(super) struct Exit {
+pub(crate) struct Exit {
     pub action: Step,
     pub table: Arc<Showdown>,
 }
 
 /// The actions at a player's turn.
-pub(super) struct Exits {
+pub(crate) struct Exits {
     /// In each chain an exit pays every hand at least as much as the next. So of the exits that
     /// are still answered by default, only the first of each chain can be worth taking.
     pub chains: Vec<Vec<Exit>>,
@@ -29,7 +29,7 @@ pub(super) struct Exits {
 }
 
 #[derive(Default)]
-pub(super) struct Atlas(Mutex<Pages>);
+pub(crate) struct Atlas(Mutex<Pages>);
 
 #[derive(Default)]
 struct Pages {

@@ -5,20 +5,20 @@
 
 use std::sync::Arc;
 
-use super::atlas::{Exit, Exits};
-use super::kernels::add_scaled;
 use super::showdown::Showdown;
-use super::vector::{Block, LANES, Portable, ZERO, blocks_for, floats};
+use super::terminals::{Exit, Exits};
 use crate::game::public::Step;
+use crate::solve::cfr::public::simd::kernels::add_scaled;
+use crate::solve::cfr::public::simd::vector::{Block, LANES, Portable, ZERO, blocks_for, floats};
 use crate::strategy::{PublicStrategy, Spot};
 
 /// Allowance for the allocator's headers and alignment, for a node's three allocations.
 const NODE_OVERHEAD: usize = 160;
 /// About how many exits a node holds.
-pub(super) const USUAL_EXITS: usize = 3;
+pub(crate) const USUAL_EXITS: usize = 3;
 
 #[derive(Clone, Default)]
-pub(super) struct Node {
+pub(crate) struct Node {
     /// `None` for chance.
     pub mover: Option<usize>,
     /// The number of the mover's hands; 0 for chance.
@@ -40,7 +40,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub action: Step,
     /// The probability of an action of chance.
     pub chance: f32,
@@ -50,7 +50,7 @@ pub(super) struct Edge {
 }
 
 #[derive(Clone)]
-pub(super) enum Target {
+pub(crate) enum Target {
     Node(Box<Node>),
     /// Default actions lead straight to the ending with this table.
     Table(Arc<Showdown>),
@@ -59,7 +59,7 @@ pub(super) enum Target {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Playout {
+pub(crate) struct Playout {
     pub path: Vec<Step>,
     /// The number of each player's hands.
     pub hands: Vec<usize>,
@@ -83,7 +83,7 @@ impl Edge {
 
 /// The totals of a subtree.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Census {
+pub(crate) struct Census {
     pub nodes: usize,
     pub bytes: usize,
     /// The most blocks in a vector of hands.

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::eval::allowance::{self, Allowance};
-use crate::eval::public::{self, Cost, Lookup, MAX_WORK, Policy};
+use crate::eval::public::{self, Allowance, Cost, Lookup, MAX_WORK, Policy};
 use crate::game::public::Rules;
 use crate::game::stages::{Plan, PlannedRound, Stages};
 use crate::game::{Place, StagedForm};
@@ -25,14 +24,14 @@ pub(super) enum Identity {
     Asked(u64),
 }
 
-pub(crate) struct Sitting<'a, G: Game> {
+pub(crate) struct StageProfile<'a, G: Game> {
     game: &'a G,
     pub form: StagedForm<'a, G>,
     profile: &'a Profile<G>,
     pub plan: Plan,
 }
 
-impl<'a, G: Game> Sitting<'a, G> {
+impl<'a, G: Game> StageProfile<'a, G> {
     /// Refuses strategies that do not fit, and an evaluation that would take too long.
     pub fn new(
         game: &'a G,
@@ -50,37 +49,38 @@ impl<'a, G: Game> Sitting<'a, G> {
                 valid.push(Arc::as_ptr(strategy));
             }
         }
-        let sitting = Self { game, form, profile, plan };
-        if profile.parts.iter().any(allowance::roams) {
-            sitting.require_affordable()?;
+        let staged = Self { game, form, profile, plan };
+        if profile.parts.iter().any(public::has_full_support) {
+            staged.require_affordable()?;
         }
-        Ok(sitting)
+        Ok(staged)
     }
 
     fn require_affordable(&self) -> Result<()> {
-        let all_roam = self.profile.parts.iter().all(allowance::roams);
+        let all_full = self.profile.parts.iter().all(public::has_full_support);
         let (mut kinds, mut total) = (FxHashMap::default(), 0.0);
         for (_, round) in self.plan.forwards() {
-            let roam: Vec<bool> = round
+            let full_support: Vec<bool> = round
                 .seats
                 .iter()
-                .map(|&seated| allowance::roams(&self.profile.parts[seated]))
+                .map(|&seated| public::has_full_support(&self.profile.parts[seated]))
                 .collect();
-            let key = (round.kind, roam.clone());
+            let key = (round.kind, full_support.clone());
             let is_new = !kinds.contains_key(&key);
             if is_new {
                 let rules = round.unpaid(self.form.stages);
-                allowance::require_affordable(&*rules, roam.iter().copied())?;
+                public::require_affordable(&*rules, &full_support)?;
                 let work = |seat: usize| {
-                    Cost::estimate(&*rules, |mover| mover == seat || roam[mover], MAX_WORK).work()
+                    Cost::estimate(&*rules, |mover| mover == seat || full_support[mover], MAX_WORK)
+                        .work()
                 };
-                kinds.insert(key.clone(), (0..roam.len()).map(work).sum::<f64>());
+                kinds.insert(key.clone(), (0..full_support.len()).map(work).sum::<f64>());
             }
             // Even play is the same in every seat, and two outcomes allow just two kinds of payoffs.
             total += kinds[&key]
-                * match (all_roam, round.next.len() <= 2) {
+                * match (all_full, round.next.len() <= 2) {
                     (true, true) => 2.0 * f64::from(is_new),
-                    (true, false) => 1.0 / roam.len() as f64,
+                    (true, false) => 1.0 / full_support.len() as f64,
                     (false, _) => 1.0,
                 };
             if total > MAX_TOTAL_WORK {

@@ -4,14 +4,13 @@
 //! once. So every move of every hand gets an arbitrary weight, and the weighted payoffs after each
 //! public history are summed both ways. Only forms that agree give equal sums.
 
-use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
+use super::compare::{CAPABILITY_TOLERANCE, fault_at, mark};
 use super::rounds::{legal_steps, weighted_payoffs};
-use super::{CAPABILITY_TOLERANCE, fault_at};
 use crate::game::public::Rules;
 use crate::game::stages::{Plan, Stages};
 use crate::game::walk::Node;
@@ -323,11 +322,4 @@ fn by_seat(seats: usize, mark: f64) -> Vec<f64> {
 
 fn mark_payoffs(payoffs: &[f64]) -> f64 {
     payoffs.iter().enumerate().map(|(player, payoff)| mark(player) * payoff).sum()
-}
-
-/// An arbitrary weight for a thing. It is as often below 1 as above, so long products stay finite.
-pub(super) fn mark(thing: impl Hash) -> f64 {
-    let hash = FxBuildHasher.hash_one((1u8, thing));
-    let mixed = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((mixed as f64 / u64::MAX as f64 - 0.5) / 2.0).exp()
 }

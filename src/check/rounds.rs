@@ -1,6 +1,6 @@
 //! What the public form of one round says about a place, asked with care: it may be wrong.
 
-use super::public::mark;
+use super::compare::mark;
 use crate::Turn;
 use crate::game::public::{Cursor, Defaults, Rules, Step};
 use crate::game::{Hands, Place};

@@ -1,0 +1,69 @@
+//! The instruction set of x86-64 processors with AVX2 and FMA.
+
+use std::arch::x86_64::{__m256, _CMP_GT_OQ};
+
+use bytemuck::cast;
+use pulp::x86::V3;
+
+use super::vector::{Block, Groups, Isa, ZERO};
+
+macro_rules! instructions {
+        ($($name:ident $instruction:ident;)*) => {$(
+            #[inline(always)]
+            fn $name(self, a: Block, b: Block) -> Block {
+                cast(self.avx.$instruction(cast(a), cast(b)))
+            }
+        )*};
+    }
+
+#[inline(always)]
+fn positive_lanes(isa: V3, a: Block) -> __m256 {
+    isa.avx._mm256_cmp_ps::<_CMP_GT_OQ>(cast(a), cast(ZERO))
+}
+
+impl Isa for V3 {
+    #[inline(always)]
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        self.vectorize(work)
+    }
+
+    instructions! {
+        add _mm256_add_ps;
+        sub _mm256_sub_ps;
+        mul _mm256_mul_ps;
+        div _mm256_div_ps;
+        max _mm256_max_ps;
+        min _mm256_min_ps;
+    }
+
+    #[inline(always)]
+    fn mul_add(self, a: Block, b: Block, c: Block) -> Block {
+        cast(self.fma._mm256_fmadd_ps(cast(a), cast(b), cast(c)))
+    }
+
+    #[inline(always)]
+    fn if_positive(self, test: Block, then: Block, otherwise: Block) -> Block {
+        cast(self.avx._mm256_blendv_ps(cast(otherwise), cast(then), positive_lanes(self, test)))
+    }
+
+    #[inline(always)]
+    fn members(self, a: Block, groups: Groups, group: u32) -> Block {
+        let is_member = self.avx2._mm256_cmpeq_epi32(cast(groups), cast([group; 8]));
+        cast(self.avx._mm256_and_ps(cast(a), cast(is_member)))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: Block, groups: Groups) -> Block {
+        cast(self.avx2._mm256_permutevar8x32_ps(cast(table), cast(groups)))
+    }
+
+    #[inline(always)]
+    fn any_positive(self, a: Block) -> bool {
+        self.avx._mm256_movemask_ps(positive_lanes(self, a)) != 0
+    }
+
+    #[inline(always)]
+    fn total(self, a: Block) -> f32 {
+        pulp::Simd::reduce_sum_f32s(self, cast(a))
+    }
+}

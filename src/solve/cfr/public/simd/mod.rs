@@ -1,0 +1,8 @@
+//! Arithmetic on vectors of hands.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+pub(crate) mod kernels;
+#[cfg(test)]
+mod tests;
+pub(crate) mod vector;

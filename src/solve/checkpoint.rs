@@ -1,0 +1,49 @@
+//! The state of a run, from which it can go on.
+
+use serde::{Deserialize, Serialize};
+
+use super::cfr::flat::{FlatEngine, FlatState};
+use super::cfr::public::{PublicEngine, PublicState};
+use super::cfr::sampling::{SamplingEngine, SamplingState};
+use super::engine::Engine;
+use super::stages::{StagesEngine, StagesState};
+use crate::Game;
+
+/// Saved files hold the number of the variant, so a new one goes last.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Checkpoint {
+    Flat(FlatState),
+    Public(PublicState),
+    Sampling(SamplingState),
+    Stages(StagesState),
+}
+
+/// An engine whose state can be stored.
+pub(crate) trait Resumable<G: Game>: Engine<G> {
+    fn checkpoint(&self) -> Checkpoint;
+
+    /// The same without a copy, at the end of a run.
+    fn into_checkpoint(self: Box<Self>) -> Checkpoint;
+}
+
+/// Implements [`Resumable`] by the engine's own methods `state` and `into_state`.
+macro_rules! resumable {
+    ($($variant:ident: $engine:ty,)*) => {$(
+        impl<G: Game> Resumable<G> for $engine {
+            fn checkpoint(&self) -> Checkpoint {
+                Checkpoint::$variant(self.state())
+            }
+
+            fn into_checkpoint(self: Box<Self>) -> Checkpoint {
+                Checkpoint::$variant(self.into_state())
+            }
+        }
+    )*};
+}
+
+resumable! {
+    Flat: FlatEngine<G>,
+    Public: PublicEngine<'_>,
+    Sampling: SamplingEngine<'_, G>,
+    Stages: StagesEngine<'_, G>,
+}

@@ -1,0 +1,23 @@
+//! What a solve was asked to do.
+
+use super::Algorithm;
+use crate::TreeKind;
+use crate::limits::Limits;
+
+const DEFAULT_TARGET: f64 = 1e-3;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub algorithm: Algorithm,
+    pub tree: TreeKind,
+    pub target: Option<f64>,
+    pub iterations: Option<u64>,
+    pub seed: u64,
+    pub limits: Limits,
+}
+
+impl Options {
+    pub fn target(&self) -> f64 {
+        self.target.unwrap_or(DEFAULT_TARGET)
+    }
+}
