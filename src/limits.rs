@@ -145,6 +145,10 @@ impl Budget {
         self
     }
 
+    pub(crate) fn pace(&self) -> Pace<'_> {
+        Pace { budget: self, work: 0 }
+    }
+
     /// An error once the time is over or the handle is triggered. It reads the clock.
     pub fn check(&self) -> Result<()> {
         let reason = if self.stop.is_stopped() {
@@ -155,6 +159,26 @@ impl Budget {
             return Ok(());
         };
         Err(Error::Stopped { reason: reason.into() })
+    }
+}
+
+/// Looks at a [`Budget`] about once a millisecond, for loops whose steps are too short to read the
+/// clock in each.
+pub(crate) struct Pace<'a> {
+    budget: &'a Budget,
+    work: usize,
+}
+
+impl Pace<'_> {
+    /// Counts a step of about this many nanoseconds.
+    #[inline]
+    pub fn spend(&mut self, work: usize) -> Result<()> {
+        self.work += work;
+        if self.work < 1 << 19 {
+            return Ok(());
+        }
+        self.work = 0;
+        self.budget.check()
     }
 }
 
@@ -178,6 +202,12 @@ impl Limits {
     /// Whether a computation that began at `started` must stop.
     pub fn expired(&self, started: Instant) -> bool {
         self.stop.is_stopped() || self.time.is_some_and(|time| started.elapsed() >= time)
+    }
+
+    /// The budget of a computation that began at `started`.
+    pub fn budget(&self, started: Instant) -> Budget {
+        let deadline = self.time.and_then(|time| started.checked_add(time));
+        Budget { deadline, memory: self.memory, stop: self.stop.clone() }
     }
 
     /// Runs `work` with the number of threads asked for.

@@ -73,15 +73,16 @@ fn check_all<G: Game>(game: &G) -> Result<u64> {
         followers.iter_mut().try_for_each(|follower| follower.enter(&choices, walk.node()))?;
     }
     followers.iter().try_for_each(Follower::finish)?;
-    check_even_play(game)?;
+    check_uniform_play(game)?;
     if let Some(mut audit) = game.perfect_information().and_then(Audit::new) {
         audit.run(game.start(), &[], u64::MAX)?;
     }
     Ok(walk.visited() as u64)
 }
 
-/// Compares the values and best responses of even play on the flat tree and in the faster form.
-fn check_even_play<G: Game>(game: &G) -> Result<()> {
+/// Compares the values and best responses of the uniform strategy on the flat tree and in the
+/// faster form.
+fn check_uniform_play<G: Game>(game: &G) -> Result<()> {
     let form = match (game.staged_form(), game.public_form()) {
         (Some(_), _) => "in stages",
         (_, Some(_)) => "on the public tree",
@@ -97,7 +98,7 @@ fn check_even_play<G: Game>(game: &G) -> Result<()> {
         return Ok(());
     }
     let reason = format!(
-        "even play and the best responses to it get {flat:?} on the flat tree, but {fast:?} {form}"
+        "the uniform strategy and the best responses to it get {flat:?} on the flat tree, but {fast:?} {form}"
     );
     Err(Error::InvalidGame { history: String::new(), reason })
 }

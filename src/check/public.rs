@@ -1,8 +1,9 @@
-//! Follows play in the public form of a game, or in its stages, and notices where the two part.
+//! Compares the public form of a game, or its stages, with the base trait.
 //!
-//! Each decision is compared on its own. Payoffs cannot be, since a showdown speaks of all hands at
-//! once. So every move of every hand gets an arbitrary weight, and the weighted payoffs after each
-//! public history are summed both ways. Only forms that agree give equal sums.
+//! Each decision is compared on its own. A showdown gives the values of all hands at once, so
+//! payoffs are compared by a checksum. Every action of every hand gets a pseudo-random weight, and
+//! the weighted payoffs after each public history are summed in both forms. The sums are equal only
+//! if the forms agree.
 
 use std::rc::Rc;
 
@@ -43,7 +44,7 @@ struct Stop {
     chances: Vec<f64>,
 }
 
-/// The weighted payoffs, one a seat, with which rounds have ended after one trail.
+/// The weighted payoffs, one for each seat, with which rounds have ended after one trail.
 struct Tally {
     sums: Vec<f64>,
     scale: f64,

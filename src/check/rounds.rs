@@ -1,4 +1,5 @@
-//! What the public form of one round says about a place, asked with care: it may be wrong.
+//! Reads decisions and payoffs from the public form of one round. The form may be faulty, so every
+//! answer is checked before use.
 
 use super::compare::mark;
 use crate::Turn;

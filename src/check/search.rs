@@ -1,4 +1,5 @@
-//! Solves positions by the base trait alone, and holds [`PerfectInformation`] to the results.
+//! Solves positions by the base trait alone, and compares the hints of [`PerfectInformation`] with
+//! the results.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 

@@ -1,4 +1,5 @@
-//! Values and best responses on the sequence form, written as plainly as possible.
+//! Values and best responses on the sequence form. The code is plain on purpose: the faster
+//! evaluations are tested against it.
 
 use super::Evaluation;
 use crate::tree::{Decisions, EMPTY_SEQUENCE, SequenceForm};

@@ -40,7 +40,8 @@ pub fn simulate<'a, G: Game>(
     std::iter::repeat_with(move || play_out(game, || random.random(), choose))
 }
 
-/// Plays one game. Every move draws one `point` from 0 to 1, which `choose` gets on a player's turn.
+/// Plays one game. Every move draws one `point` from 0 to 1, which `choose` gets on a player's
+/// turn.
 pub(crate) fn play_out<G: Game>(
     game: &G,
     mut point: impl FnMut() -> f64,

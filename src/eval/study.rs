@@ -61,7 +61,7 @@ pub struct Study<'a, G: Game> {
     players: Vec<PlayerStudy<G>>,
 }
 
-/// One player's figures, one a sequence.
+/// One player's figures, one for each sequence.
 struct PlayerStudy<G: Game> {
     catalogue: Arc<Catalogue<G::View, G::Action>>,
     probabilities: Vec<f64>,

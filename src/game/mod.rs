@@ -62,7 +62,7 @@ pub trait Game: Sync + Sized {
     /// What `player` gets. Called only when the game is over.
     fn payoff(&self, state: &Self::State, player: usize) -> Number;
 
-    /// On chance's turn, the probability of each of [`actions`](Self::actions). Even by default.
+    /// On chance's turn, the probability of each of [`actions`](Self::actions). Uniform by default.
     fn chances(&self, state: &Self::State) -> Vec<Number> {
         let count = self.actions(state).len();
         vec![Number::ratio(1, count as i64); count]

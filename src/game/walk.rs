@@ -2,6 +2,7 @@
 
 use num_rational::BigRational;
 use num_traits::One;
+use smallvec::SmallVec;
 
 use crate::{Error, Game, Number, Result, Turn};
 
@@ -24,7 +25,7 @@ pub(crate) struct Node<G: Game> {
     pub turn: Turn,
     pub actions: Vec<G::Action>,
     /// Chance's probabilities, or the payoffs once the game is over.
-    pub numbers: Vec<Number>,
+    pub numbers: SmallVec<[Number; 2]>,
 }
 
 impl<G: Game> Node<G> {
@@ -37,26 +38,15 @@ impl<G: Game> Node<G> {
             return Err(format!("it is the turn of player {player}, of {players} counted from 0"));
         }
         let actions = if turn == Turn::Over { Vec::new() } else { game.actions(&state) };
-        let numbers = match turn {
+        let numbers: SmallVec<_> = match turn {
             Turn::Over => (0..players).map(|player| game.payoff(&state, player)).collect(),
-            _ if actions.is_empty() => return Err("there is no legal action".to_owned()),
-            Turn::Chance => game.chances(&state),
-            Turn::Player(_) => Vec::new(),
-        };
-        let floats = numbers.iter().map(Number::to_f64);
-        if let Some(number) = floats.clone().find(|number| !number.is_finite()) {
-            return Err(format!("a payoff or probability is {number}"));
-        }
-        if turn == Turn::Chance {
-            let (count, total) = (numbers.len(), floats.clone().sum::<f64>());
-            if count != actions.len() {
-                return Err(format!("{} actions have {count} probabilities", actions.len()));
-            } else if let Some(negative) = floats.clone().find(|&chance| chance < 0.0) {
-                return Err(format!("a probability is {negative}"));
-            } else if (total - 1.0).abs() > CHANCE_TOLERANCE {
-                return Err(format!("the probabilities sum to {total}, not 1"));
+            _ if actions.is_empty() => {
+                return Err("there is no legal action, but the game is not over".to_owned());
             }
-        }
+            Turn::Chance => game.chances(&state).into(),
+            Turn::Player(_) => SmallVec::new(),
+        };
+        check_numbers(turn, actions.len(), &numbers)?;
         Ok(Self { state, turn, actions, numbers })
     }
 
@@ -75,6 +65,28 @@ impl<G: Game> Node<G> {
             }
         }
         exact
+    }
+}
+
+/// Checks the payoffs of an ending, or the probabilities of chance.
+#[inline]
+fn check_numbers(turn: Turn, actions: usize, numbers: &[Number]) -> Result<(), String> {
+    let floats = || numbers.iter().map(Number::to_f64);
+    if turn != Turn::Chance {
+        return match floats().enumerate().find(|(_, payoff)| !payoff.is_finite()) {
+            Some((player, payoff)) => Err(format!("player {player}'s payoff is {payoff}")),
+            None => Ok(()),
+        };
+    }
+    let (count, total) = (numbers.len(), floats().sum::<f64>());
+    if count != actions {
+        Err(format!("chance has {actions} actions but {count} probabilities"))
+    } else if let Some(bad) = floats().find(|chance| chance.is_nan() || *chance < 0.0) {
+        Err(format!("chance has the probability {bad}"))
+    } else if (total - 1.0).abs() > CHANCE_TOLERANCE {
+        Err(format!("the probabilities of chance sum to {total}, not 1"))
+    } else {
+        Ok(())
     }
 }
 
@@ -134,9 +146,13 @@ impl<'g, G: Game> Walk<'g, G> {
 
     /// The error for a rule that is broken at the current node.
     pub fn fault(&self, reason: impl Into<String>) -> Error {
+        Error::InvalidGame { history: self.history(), reason: reason.into() }
+    }
+
+    /// The actions that lead to the current node, for an error message.
+    pub fn history(&self) -> String {
         let taken = self.path.iter().filter(|&&(_, entered)| entered > 0);
-        let history = describe(self.game, taken.map(|(node, entered)| &node.actions[entered - 1]));
-        Error::InvalidGame { history, reason: reason.into() }
+        describe(self.game, taken.map(|(node, entered)| &node.actions[entered - 1]))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Which method solves which game.
+//! Picks the engine for a game and the options.
 
 use super::Algorithm;
 use super::cfr::flat::{FlatEngine, FlatState};
@@ -8,11 +8,9 @@ use super::checkpoint::{Checkpoint, Resumable};
 use super::options::Options;
 use super::stages::StagesEngine;
 use crate::game::PublicForm;
+use crate::solve::tuning::public::FINEST_PUBLIC_TARGET;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
-
-/// The public tree stores `f32`, whose rounding keeps NashConv from going far below this.
-const FINEST_PUBLIC_TARGET: f64 = 5e-7;
 
 pub(super) fn start<'a, G: Game>(
     game: &'a G,
@@ -45,8 +43,8 @@ pub(super) fn start<'a, G: Game>(
     Ok(Box::new(FlatEngine::new(tree, state)?))
 }
 
-/// Whoever names an update rule gets it as the textbooks have it, on the whole flat tree, as long as
-/// that is small.
+/// A named update rule runs on the whole flat tree, as in its paper, if that tree is small. So does
+/// a target that is too fine for `f32`.
 fn prefers_flat<G: Game>(game: &G, options: &Options) -> Result<bool> {
     let wants_flat =
         options.algorithm != Algorithm::Auto || options.target() < FINEST_PUBLIC_TARGET;

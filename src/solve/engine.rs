@@ -1,4 +1,4 @@
-//! What an iterative method offers to the loop that drives it.
+//! The interface between an iterative method and the loop that drives it.
 
 use std::time::Duration;
 

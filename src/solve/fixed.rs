@@ -1,4 +1,4 @@
-//! Fixing some players' strategies, to solve for the rest.
+//! Fixes the strategies of some players, so that a solver finds those of the rest.
 
 use crate::game::walk::Walk;
 use crate::strategy::Part;

@@ -1,4 +1,8 @@
-//! The solvers: one builder for the options, one result type, one progress hook.
+//! The solvers.
+//!
+//! `solver` holds the builder and the loop that drives an [`engine::Engine`]. `choose` picks the
+//! engine. `cfr` and `stages` hold the engines. `exact` and `search` do not iterate, and have loops
+//! of their own.
 
 mod algorithm;
 mod cfr;
@@ -13,6 +17,7 @@ mod solution;
 mod solver;
 mod spread;
 mod stages;
+mod tuning;
 
 pub use algorithm::Algorithm;
 pub use cfr::sampling::{Estimate, estimate};

@@ -28,7 +28,8 @@ pub struct Progress {
     pub bounds: Option<Bounds>,
 }
 
-/// The figures of a [`Solution`]. It is serialised with the keys that `parlour solve --json` prints.
+/// The figures of a [`Solution`]. It is serialised with the keys that `parlour solve --json`
+/// prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {

@@ -30,7 +30,7 @@ pub trait Strategy<G: Game>: Send + Sync {
         actions: &[G::Action],
     ) -> Vec<f64>;
 
-    /// Whether it always picks evenly, which can be evaluated without asking it.
+    /// Whether it always picks uniformly, which can be evaluated without asking it.
     fn is_uniform(&self) -> bool {
         false
     }
@@ -51,13 +51,13 @@ where
     }
 }
 
-/// The strategy that picks evenly among the legal actions.
+/// The strategy that picks uniformly among the legal actions.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Uniform;
 
 impl<G: Game> Strategy<G> for Uniform {
     fn probabilities(&self, _: &G, _: usize, _: &G::View, actions: &[G::Action]) -> Vec<f64> {
-        even(actions.len())
+        uniform(actions.len())
     }
 
     fn is_uniform(&self) -> bool {
@@ -65,7 +65,7 @@ impl<G: Game> Strategy<G> for Uniform {
     }
 }
 
-fn even(actions: usize) -> Vec<f64> {
+fn uniform(actions: usize) -> Vec<f64> {
     vec![1.0 / actions as f64; actions]
 }
 
@@ -108,7 +108,7 @@ pub struct Profile<G: Game> {
 }
 
 impl<G: Game> Profile<G> {
-    /// Every player picks evenly among the legal actions.
+    /// Every player picks uniformly among the legal actions.
     pub fn uniform(game: &G) -> Self {
         Self { parts: vec![Part::Uniform; game.players()] }
     }
@@ -160,10 +160,10 @@ impl<G: Game> Profile<G> {
         actions: &[G::Action],
     ) -> Result<Vec<f64>> {
         let found = match self.part(player)? {
-            Part::Uniform => Some(even(actions.len())),
+            Part::Uniform => Some(uniform(actions.len())),
             Part::Table(table) => table.get(view).map(<[f64]>::to_vec),
             Part::Sampled(sampled) => {
-                Some(sampled.get(view).map_or_else(|| even(actions.len()), <[f64]>::to_vec))
+                Some(sampled.get(view).map_or_else(|| uniform(actions.len()), <[f64]>::to_vec))
             }
             Part::Public(strategy) => game.public_form().and_then(|form| {
                 strategy.probabilities(form.rules, player, &(form.locate)(game, player, view)?)
@@ -190,7 +190,7 @@ impl<G: Game> Profile<G> {
         Ok(mix)
     }
 
-    /// The profile that gives these probabilities, one a sequence, to each player of `tree`.
+    /// The profile that gives these probabilities, one for each sequence, to each player of `tree`.
     pub(crate) fn from_sequences(tree: &Tree<G>, probabilities: Vec<Vec<f64>>) -> Self {
         let part = |(catalogue, probabilities): (&Arc<Catalogue<_, _>>, _)| {
             Part::Table(Arc::new(TabularStrategy { catalogue: catalogue.clone(), probabilities }))
@@ -198,7 +198,7 @@ impl<G: Game> Profile<G> {
         Self { parts: tree.catalogues.iter().zip(probabilities).map(part).collect() }
     }
 
-    /// Each player's probabilities, one a sequence of `tree`.
+    /// Each player's probabilities, one for each sequence of `tree`.
     pub(crate) fn to_sequences(&self, game: &G, tree: &Tree<G>) -> Result<Vec<Vec<f64>>> {
         self.require_players_of(game)?;
         let of_player = |player: usize| {

@@ -59,8 +59,8 @@ impl PublicStrategy {
         self.edges[self.nodes[parent.0 as usize].edges + edge].child = child;
     }
 
-    /// Answers the opening `to` as the opening `from` is answered, under the ascending `numbers` that
-    /// the replies have there. The root must be another player's.
+    /// Answers the opening `to` as the opening `from` is answered, under the ascending `numbers`
+    /// that the replies have there. The root must be another player's.
     pub fn copy_reply(&mut self, from: Step, to: Step, numbers: &[Option<Step>]) {
         let Some((edges, weights)) = self.ranges(self.child(self.root(), from)) else { return };
         let renumbered =

@@ -1,4 +1,5 @@
-//! One player's strategy at the information sets that sampling has met. Elsewhere it is even.
+//! One player's strategy at the information sets that sampling has visited. At all others it is
+//! uniform.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 /// It holds all seats, since equal rounds share their strategies whoever sits where.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct StagedStrategy {
-    /// For each different round, one strategy a seat.
+    /// For each different round, one strategy for each seat.
     rounds: Vec<Vec<Arc<PublicStrategy>>>,
     round_of_score: BTreeMap<u64, usize>,
 }

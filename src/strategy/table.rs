@@ -7,7 +7,7 @@ use crate::tree::Catalogue;
 
 pub(crate) struct TabularStrategy<View, Action> {
     pub catalogue: Arc<Catalogue<View, Action>>,
-    /// One a sequence.
+    /// One for each sequence.
     pub probabilities: Vec<f64>,
 }
 

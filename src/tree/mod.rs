@@ -1,10 +1,11 @@
-//! A [`Game`] compiled to flat arrays: its sequence form.
+//! A [`Game`] compiled to flat arrays: its sequence form, in floats or in exact fractions.
 //!
-//! A *sequence* is a player's last own decision, an information set and one of its actions. Under
-//! perfect recall it stands for all that player's earlier decisions too, so an ending is described
-//! by one sequence a player, and no inner node needs to be kept.
+//! A *sequence* is a player's last decision: an information set and one of its actions. With
+//! perfect recall it determines all earlier decisions of that player. So an ending is described by
+//! one sequence for each player, and no inner node is stored.
 
 mod compile;
+mod scalar;
 mod size;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+pub(crate) use scalar::Scalar;
 pub use size::Size;
 
 use crate::Game;
@@ -21,35 +23,35 @@ use crate::Game;
 pub(crate) const EMPTY_SEQUENCE: u32 = 0;
 
 /// A compiled game, with the means to find its information sets by what a player sees.
-pub(crate) struct Tree<G: Game> {
-    pub form: SequenceForm,
+pub(crate) struct Tree<G: Game, T = f64> {
+    pub form: SequenceForm<T>,
     pub catalogues: Vec<Arc<Catalogue<G::View, G::Action>>>,
 }
 
 /// The numbers of a compiled game. Solvers that work on it are compiled once, for all games.
-pub(crate) struct SequenceForm {
-    /// One a player.
+pub(crate) struct SequenceForm<T = f64> {
+    /// One for each player.
     pub decisions: Vec<Arc<Decisions>>,
     /// The probability that chance plays to each ending.
-    pub chance: Vec<f64>,
-    /// Each ending's sequences, one a player.
+    pub chance: Vec<T>,
+    /// Each ending's sequences, one for each player.
     pub sequences: Vec<u32>,
-    /// Each ending's payoffs, one a player.
-    pub payoffs: Vec<f64>,
+    /// Each ending's payoffs, one for each player.
+    pub payoffs: Vec<T>,
     /// The sum of the payoffs, if it is the same at every ending.
-    pub constant_sum: Option<f64>,
+    pub constant_sum: Option<T>,
 }
 
-impl SequenceForm {
+impl<T: Clone> SequenceForm<T> {
     pub fn players(&self) -> usize {
         self.decisions.len()
     }
 
     /// Each ending's probability by chance, sequences and payoffs.
-    pub fn endings(&self) -> impl Iterator<Item = (f64, &[u32], &[f64])> {
+    pub fn endings(&self) -> impl Iterator<Item = (T, &[u32], &[T])> {
         let players = self.players();
         let rows = self.sequences.chunks_exact(players).zip(self.payoffs.chunks_exact(players));
-        self.chance.iter().zip(rows).map(|(&chance, (own, payoffs))| (chance, own, payoffs))
+        self.chance.iter().zip(rows).map(|(chance, (own, payoffs))| (chance.clone(), own, payoffs))
     }
 
     pub fn is_two_player_constant_sum(&self) -> bool {
@@ -58,7 +60,7 @@ impl SequenceForm {
 }
 
 /// One player's information sets. Each comes after the one that leads to it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Decisions {
     pub sets: Vec<InformationSet>,
 }
@@ -85,7 +87,16 @@ impl Decisions {
         self.sets.last().map_or(1, |set| set.end as usize)
     }
 
-    /// Scales weights, one a sequence, to a distribution at each set; evenly where all are zero.
+    /// Adds an information set with this many actions after the sequence `parent`.
+    pub fn add(&mut self, parent: usize, actions: usize) -> InformationSet {
+        let first = self.sequences() as u32;
+        let set = InformationSet { parent: parent as u32, first, end: first + actions as u32 };
+        self.sets.push(set);
+        set
+    }
+
+    /// Scales weights, one for each sequence, to a distribution at each set; uniformly where all
+    /// are zero.
     pub fn normalised(&self, weights: &[f64]) -> Vec<f64> {
         let mut probabilities = weights.to_vec();
         probabilities[EMPTY_SEQUENCE as usize] = 1.0;
@@ -113,7 +124,7 @@ impl Decisions {
     }
 }
 
-/// Scales weights to sum to 1; evenly if all are zero.
+/// Scales weights to sum to 1; uniformly if all are zero.
 #[inline]
 pub(crate) fn normalise(weights: &mut [f64]) {
     let total: f64 = weights.iter().sum();
@@ -129,7 +140,7 @@ pub(crate) struct Catalogue<View, Action> {
     pub decisions: Arc<Decisions>,
     /// In the order of [`Decisions::sets`].
     pub views: IndexSet<View, FxBuildHasher>,
-    /// One a sequence, without the empty one.
+    /// One for each sequence, without the empty one.
     actions: Vec<Action>,
 }
 

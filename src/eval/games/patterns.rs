@@ -6,7 +6,8 @@ use crate::games::liars_dice::{LiarsDice, PatternValue};
 use crate::{Evaluator, Profile, Result};
 
 impl LiarsDice {
-    /// The exact value under `profile` of each pattern that `player` may start with, the best first.
+    /// The exact value under `profile` of each pattern that `player` may start with, the best
+    /// first.
     pub fn pattern_values(
         &self,
         profile: &Profile<Self>,

@@ -1,4 +1,4 @@
-//! How much work a walk of the public tree is, estimated before it begins.
+//! Estimates the work of a walk of the public tree, before it begins.
 
 use indexmap::IndexMap;
 use rand::{RngExt, SeedableRng};

@@ -1,4 +1,4 @@
-//! What each hand is worth.
+//! The value of each hand under a profile.
 
 use serde::{Deserialize, Serialize};
 

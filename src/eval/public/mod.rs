@@ -1,4 +1,8 @@
-//! Values and best responses on the public tree, for all hands at once.
+//! Exact values and best responses on the public tree, for all hands at once.
+//!
+//! The bounds of a large game, such as Liar's Dice with five dice each, come from [`evaluate`]. It
+//! walks the tree twice for each player: once by that player's strategy, and once by a best
+//! response.
 
 mod allowance;
 mod cost;
@@ -82,7 +86,7 @@ fn follows_redeal(rules: &dyn Rules, player: usize, place: &Place) -> bool {
     })
 }
 
-/// Evaluates a profile, one policy a player.
+/// Evaluates a profile, one policy for each player.
 pub(crate) fn evaluate(rules: &dyn Rules, policies: &[Policy]) -> Result<Evaluation> {
     let players = rules.players();
     let walk = |task: usize| value(rules, policies, task % players, task < players);
@@ -101,10 +105,10 @@ pub(crate) fn value(
 ) -> Result<f64> {
     let mut walker = walker_at_root(rules, policies, player, responds)?;
     let mut values = vec![0.0; rules.hands(player).count()];
-    let is_even =
+    let is_uniform =
         |(mover, policy)| matches!(policy, &Policy::Uniform) || (responds && mover == player);
-    let all_even = !policies.is_empty() && policies.iter().enumerate().all(is_even);
-    walker.remembered = all_even.then(Default::default);
+    let all_uniform = !policies.is_empty() && policies.iter().enumerate().all(is_uniform);
+    walker.remembered = all_uniform.then(Default::default);
     walker.add_values(&walker.root_spots(), &mut values);
     match (walker.fault, rules.hands(player)) {
         (Some(fault), _) => Err(fault),

@@ -1,4 +1,4 @@
-//! A cursor in the public tree, with how often each hand of each player gets there.
+//! A position in the public tree, with the reach probability of each hand of each player.
 
 use smallvec::SmallVec;
 
@@ -35,7 +35,7 @@ impl Reach {
 pub(crate) struct Position<'g> {
     pub cursor: Box<dyn Cursor<'g> + 'g>,
     pub player: usize,
-    /// One a player. The walking player's own is not used.
+    /// One for each player. The walking player's own is not used.
     reaches: Vec<Reach>,
     spare_reaches: Vec<Reach>,
     spare_buffers: Vec<Vec<f64>>,
@@ -92,7 +92,8 @@ impl<'g> Position<'g> {
         self.spare_reaches.push(std::mem::replace(&mut self.reaches[mover], before));
     }
 
-    /// A vector of `value`s. Walks [recycle](Self::recycle) them so as not to allocate at each node.
+    /// A vector of `value`s. Walks [recycle](Self::recycle) them so as not to allocate at each
+    /// node.
     pub fn buffer(&mut self, len: usize, value: f64) -> Vec<f64> {
         let mut buffer = self.spare_buffers.pop().unwrap_or_default();
         buffer.clear();
@@ -166,7 +167,7 @@ pub(crate) fn keep_best(
     }
 }
 
-/// Scales `weights`, for each action one a hand, so that each hand's sum to 1.
+/// Scales `weights`, for each action one for each hand, so that each hand's sum to 1.
 pub(crate) fn normalise_hands(weights: &mut [f64], totals: &mut [f64]) {
     totals.fill(0.0);
     weights.chunks_exact(totals.len()).for_each(|weights| add(totals, weights));

@@ -1,7 +1,8 @@
-//! The walk of the public tree that gives one player's value with each hand.
+//! One walk of the public tree, which gives one player's value with each hand.
 //!
-//! It follows only what the others play. Outside their stored trees they take default actions, so a
-//! best response covers the whole game at little more than the cost of those trees.
+//! A best response tries every legal action of that player, but follows only the actions that the
+//! opponents take. Outside its stored tree, an opponent takes the default action, which soon ends
+//! the game. So the walk is exact for the whole game, and costs little more than the stored trees.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -38,13 +39,14 @@ pub(crate) enum Mix {
 
 pub(crate) struct Walker<'g> {
     pub at: Position<'g>,
-    /// One a player; empty if all take default actions.
+    /// One for each player; empty if all take default actions.
     policies: &'g [Policy<'g>],
     /// Whether the walking player responds best, instead of following a policy.
     pub responds: bool,
     /// The first fault of a [`Policy::Lookup`]. The walk's values mean nothing after one.
     pub fault: Option<Error>,
-    /// Values by state. Present only while the others play evenly and have the reach they began with.
+    /// Values by state. Present only while the others play uniformly and have the reach they began
+    /// with.
     pub remembered: Option<FxHashMap<StateKey, Vec<f64>>>,
 }
 
@@ -75,7 +77,8 @@ impl<'g> Walker<'g> {
         if after.iter().all(|&spot| spot == Spot::OUTSIDE) { Spots::new() } else { after }
     }
 
-    /// Adds to `out` what each of the player's hands wins from here on, weighted by the others' reach.
+    /// Adds to `out` what each of the player's hands wins from here on, weighted by the others'
+    /// reach.
     pub fn add_values(&mut self, spots: &[Spot], out: &mut [f64]) {
         match self.at.cursor.turn() {
             _ if self.fault.is_some() => {}
@@ -90,7 +93,7 @@ impl<'g> Walker<'g> {
                 }
             }
             Turn::Player(mover) if self.remembered.is_some() && mover != self.at.player => {
-                self.add_even_turn(spots, mover, out)
+                self.add_uniform_turn(spots, mover, out)
             }
             Turn::Player(mover) if mover != self.at.player => {
                 self.add_others_turn(spots, mover, out)
@@ -106,9 +109,9 @@ impl<'g> Walker<'g> {
         self.at.cursor.pop();
     }
 
-    /// Even play among actions that are open to all tells nothing about the mover's hand, so every
-    /// history that leads to this state has the same values.
-    fn add_even_turn(&mut self, spots: &[Spot], mover: usize, out: &mut [f64]) {
+    /// The uniform strategy among actions that are open to all tells nothing about the mover's
+    /// hand, so every history that leads to this state has the same values.
+    fn add_uniform_turn(&mut self, spots: &[Spot], mover: usize, out: &mut [f64]) {
         let (cursor, key) = (&self.at.cursor, self.at.cursor.key());
         if let Some(values) = self.remembered.as_ref().and_then(|known| known.get(&key)) {
             return add(out, values);
@@ -195,8 +198,8 @@ impl<'g> Walker<'g> {
         values
     }
 
-    /// The same by group, if the action is open to all hands and defaults then end the game at once.
-    /// That is so for nearly every action that a best response tries.
+    /// The same by group, if the action is open to all hands and defaults then end the game at
+    /// once. That is so for nearly every action that a best response tries.
     pub fn grouped_values(
         &mut self,
         spots: &[Spot],

@@ -1,4 +1,5 @@
-//! The induction itself. It goes level by level, and walks each different round once.
+//! Backward induction over the scores. Rounds with the same rules, strategies and scaled payoffs
+//! are walked only once.
 
 use indexmap::IndexMap;
 use rayon::prelude::*;

@@ -1,8 +1,8 @@
 //! Values and best responses in a game in stages, by backward induction over the scores.
 //!
-//! The others' strategies depend on the score and the present round alone, so nothing else that a
-//! player remembers can help. A best response at a score is therefore the best response in its
-//! round, with the player's best-response values at the next scores as payoffs. That is exact.
+//! The opponents' strategies depend only on the score and the current round, so remembering earlier
+//! rounds cannot help a player. The best response at a score is therefore the best response in its
+//! round, with the best-response values of the next scores as payoffs. This is exact.
 
 mod induction;
 mod profile;

@@ -1,4 +1,4 @@
-//! A profile at the table of each score: who plays how in its round.
+//! A stage profile: a profile of a game in stages, read as one policy for each seat at each score.
 
 use std::sync::Arc;
 
@@ -76,7 +76,8 @@ impl<'a, G: Game> StageProfile<'a, G> {
                 };
                 kinds.insert(key.clone(), (0..full_support.len()).map(work).sum::<f64>());
             }
-            // Even play is the same in every seat, and two outcomes allow just two kinds of payoffs.
+            // The uniform strategy is the same in every seat, and two outcomes allow just two kinds
+            // of payoffs.
             total += kinds[&key]
                 * match (all_full, round.next.len() <= 2) {
                     (true, true) => 2.0 * f64::from(is_new),
@@ -86,7 +87,9 @@ impl<'a, G: Game> StageProfile<'a, G> {
             if total > MAX_TOTAL_WORK {
                 let scores = self.plan.forwards().count();
                 return Err(Error::too_large(
-                    format!("exact best responses to even play at {scores} scores take too long"),
+                    format!(
+                        "exact best responses to uniform play at {scores} scores take too long"
+                    ),
                     "try smaller rounds or a shorter match",
                 ));
             }
@@ -144,7 +147,8 @@ impl<'a, G: Game> StageProfile<'a, G> {
     }
 }
 
-/// The probability of each of a round's `outcomes`: the value of the round that pays 1 for it alone.
+/// The probability of each of a round's `outcomes`: the value of the round that pays 1 for it
+/// alone.
 pub(crate) fn chances(
     stages: &dyn Stages,
     kind: u64,

@@ -1,6 +1,6 @@
-//! A [`PublicGame`] with its types erased, so that the code that walks it is compiled only once.
+//! A [`PublicGame`] behind trait objects, so that the code that walks it is compiled only once.
 //!
-//! A call here serves all hands of a node, which makes its cost vanish beside the vector work.
+//! One dynamic call serves all hands of a node, so it costs little beside the vector arithmetic.
 
 use std::hash::{Hash, Hasher};
 

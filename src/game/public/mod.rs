@@ -50,7 +50,7 @@ pub trait PublicGame: Game {
     /// occur. It is not asked about places after the player's hand was [redealt](Self::redeal).
     fn view_at(&self, player: usize, place: &Place) -> Option<(Self::View, Vec<Self::Action>)>;
 
-    /// The probability of an action of chance. Even by default.
+    /// The probability of an action of chance. Uniform by default.
     fn public_chance(&self, public: &Self::Public, _action: usize) -> f64 {
         1.0 / self.public_actions(public) as f64
     }
@@ -92,8 +92,8 @@ pub trait PublicGame: Game {
 
     /// Numbers `n` such that the first `n` opening actions are so safe, and so little of a threat,
     /// that it hardly matters which of them is taken. A solver for two players then stores one
-    /// answer to all of them, and goes on to a smaller `n` once that holds it back. It affects speed
-    /// alone.
+    /// answer to all of them, and goes on to a smaller `n` once that holds it back. It affects
+    /// speed alone.
     fn quiet_openings(&self) -> Vec<usize> {
         Vec::new()
     }

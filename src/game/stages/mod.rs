@@ -14,8 +14,8 @@ use crate::{Error, Result};
 /// round's *outcome* says what the next score is. No score may come twice.
 ///
 /// It is solved from the last scores back to the first, one round at a time, so its cost is that of
-/// its rounds and not of its whole tree. Hand it over from [`Game::staged_form`]; `check` tests that
-/// it describes the same game as the base trait.
+/// its rounds and not of its whole tree. Hand it over from [`Game::staged_form`]; `check` tests
+/// that it describes the same game as the base trait.
 ///
 /// The game numbers its scores and its kinds of round in any way it likes. Saved files hold those
 /// numbers. The players of a round are called its *seats*.
@@ -48,7 +48,7 @@ pub trait StagedGame: Game {
 /// What happens at a score of a [`StagedGame`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stage {
-    /// The game is over, with these payoffs, one a player.
+    /// The game is over, with these payoffs, one for each player.
     Over(Vec<f64>),
     /// A round is played.
     Round {

@@ -17,7 +17,8 @@ pub(crate) struct Plan {
     pub rounds: Vec<Option<PlannedRound>>,
     /// For each score the final payoffs; zeros where a round is still to play.
     pub payoffs: Vec<Vec<f64>>,
-    /// The scores with a round, by the most rounds that can follow. A level leads only to lower ones.
+    /// The scores with a round, by the most rounds that can follow. A level leads only to lower
+    /// ones.
     pub levels: Vec<Vec<usize>>,
 }
 

@@ -8,16 +8,11 @@ use super::random_weights;
 use crate::eval::{self, Evaluation};
 use crate::solve::cfr::rule::{Coefficients, Rule};
 use crate::solve::engine::{Engine, Outcome};
+use crate::solve::tuning::flat::{
+    ATTEMPT_GROWTH, CHECK_SHARE, FIRST_ATTEMPT, MAX_PREDICTED_SEQUENCES, MIN_CHECK_INTERVAL,
+};
 use crate::tree::{Decisions, EMPTY_SEQUENCE, SequenceForm, Tree};
 use crate::{Error, Game, Profile, Result};
-
-/// A check costs a few iterations, so checks thin out: one for each such share of the run so far.
-const CHECK_SHARE: u64 = 8;
-const MIN_CHECK_INTERVAL: u64 = 8;
-/// The length of the first attempt where a stalled run starts afresh. Each next one is longer.
-const FIRST_ATTEMPT: u64 = 2_000;
-/// Prediction wins in small duels; in Leduc poker and beyond, discounting does.
-const MAX_PREDICTED_SEQUENCES: usize = 1_000;
 
 /// All that a run needs to go on.
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,7 +30,7 @@ pub(crate) struct FlatState {
     best: Option<Checked>,
 }
 
-/// One player's numbers, one a sequence.
+/// One player's numbers, one for each sequence.
 #[derive(Clone, Serialize, Deserialize)]
 struct Learner {
     regrets: Vec<f64>,
@@ -160,7 +155,7 @@ impl Run {
     fn restart_if_due(&mut self, form: &SequenceForm) {
         let state = &mut self.state;
         if state.restarts
-            && state.age as f64 >= FIRST_ATTEMPT as f64 * 1.5f64.powf(state.attempt as f64)
+            && state.age as f64 >= FIRST_ATTEMPT as f64 * ATTEMPT_GROWTH.powf(state.attempt as f64)
         {
             state.attempt += 1;
             (state.age, state.next_check) = (0, 1);

@@ -5,10 +5,8 @@
 
 use rayon::prelude::*;
 
+use crate::solve::tuning::flat::ENTRIES_PER_BAND;
 use crate::tree::SequenceForm;
-
-/// With fewer entries than this for each thread, waking it costs more than it saves.
-const ENTRIES_PER_BAND: usize = 500_000;
 
 pub(super) struct PayoffMatrix {
     /// The players other than the owner. The first one's sequences group the entries.

@@ -16,7 +16,7 @@ pub trait Lanes: Copy + Add<Output = Self> + Mul<Output = Self> {
     /// `min(self, 0)`.
     fn negative_part(self) -> Self;
     /// Zero where the magnitude nears the denormal range, in which arithmetic is slow.
-    fn flushed(self) -> Self;
+    fn without_denormals(self) -> Self;
 }
 
 impl Lanes for f64 {
@@ -31,7 +31,7 @@ impl Lanes for f64 {
     }
 
     #[inline(always)]
-    fn flushed(self) -> Self {
+    fn without_denormals(self) -> Self {
         if self.abs() < 1e-200 { 0.0 } else { self }
     }
 }
@@ -121,7 +121,7 @@ impl<L: Lanes> Coefficients<L> {
     /// proportion to which it is played next.
     #[inline(always)]
     pub fn update(&self, regret: L, instant: L) -> (L, L) {
-        let sum = (regret + instant).flushed();
+        let sum = (regret + instant).without_denormals();
         let regret =
             sum.positive_part() * self.keep_positive + sum.negative_part() * self.keep_negative;
         (regret, (regret + instant * self.prediction).positive_part())

@@ -4,8 +4,9 @@ use num_rational::BigRational;
 use num_traits::{One, Zero};
 use rustc_hash::FxHashMap;
 
-use super::{Answer, Choices};
+use super::answer::Answer;
 use crate::game::walk::Walk;
+use crate::solve::solution::Choices;
 use crate::{Game, Result, Turn};
 
 /// A node whose children are still being visited.

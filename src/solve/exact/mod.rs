@@ -1,51 +1,45 @@
 //! Equilibria in exact fractions: backward induction where there is perfect information, and the
 //! sequence-form linear programme where two players share a constant sum.
 
-mod compile;
+mod answer;
 mod equation;
-mod form;
 mod guess;
 mod induction;
+mod matrix;
 mod oracle;
-mod part;
 mod programme;
+mod restricted;
 mod simplex;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
-use self::compile::Compiled;
+use self::answer::Answer;
+use self::matrix::Matrix;
 use super::engine::Outcome;
 use super::options::Options;
 use super::solution::Choices;
 use super::{Algorithm, Solution};
 use crate::eval::{self, Evaluation};
-use crate::tree::Tree;
-use crate::{Bytes, Error, Game, Profile, Result};
+use crate::tree::{Catalogue, Scalar, SequenceForm, Tree};
+use crate::{Budget, Bytes, Error, Game, Profile, Result};
 
 /// The exact form takes about this many times the memory of the flat tree.
 const MEMORY_FACTOR: u64 = 4;
-
-/// How a method ended.
-enum Answer<G: Game> {
-    /// An equilibrium, and each player's value.
-    Proved(Choices<G>, Vec<BigRational>),
-    /// A limit came first. The choices are the best so far, and may be none.
-    Stopped(Choices<G, f64>),
-    DoesNotApply,
-}
 
 /// Runs [`Algorithm::Exact`] or [`Algorithm::Search`].
 pub(super) fn solve<G: Game>(game: &G, options: &Options, started: Instant) -> Result<Solution<G>> {
     // Compiling checks the size, the rules of the trait and perfect recall.
     let tree = Tree::compile(game, options.limits.memory)?;
     require_memory(&tree, options.limits.memory)?;
-    let expired = || options.limits.expired(started);
+    let budget = options.limits.budget(started);
+    let expired = || budget.check().is_err();
     let (answer, rounds) = match induction::solve(game, &expired)? {
         Answer::DoesNotApply if options.algorithm == Algorithm::Exact => {
-            solve_programme(game, options, &expired)?
+            solve_programme(game, options, &budget)?
         }
         answer => (answer, 0),
     };
@@ -95,29 +89,56 @@ fn require_memory<G: Game>(tree: &Tree<G>, memory: Bytes) -> Result<()> {
 fn solve_programme<G: Game>(
     game: &G,
     options: &Options,
-    expired: &dyn Fn() -> bool,
+    budget: &Budget,
 ) -> Result<(Answer<G>, u64)> {
-    let compiled = match Compiled::new(game, expired)? {
-        Ok(compiled) => compiled,
-        Err(answer) => return Ok((answer, 0)),
+    if game.players() > 2 {
+        return Ok((Answer::DoesNotApply, 0));
+    }
+    let tree = match Tree::<G, BigRational>::compile_within(game, budget) {
+        Err(Error::Stopped { .. }) => return Ok((Answer::Stopped(Vec::new()), 0)),
+        tree => tree?,
     };
-    let is_over = |rounds| expired() || options.iterations.is_some_and(|most| rounds >= most);
-    let (outcome, rounds) = oracle::solve(&compiled.form, options.limits.memory, &is_over)?;
+    let Some(matrix) = Matrix::new(&tree.form) else { return Ok((Answer::DoesNotApply, 0)) };
+    let Tree { form: SequenceForm { constant_sum, .. }, catalogues } = { tree };
+    let is_over =
+        |rounds| budget.check().is_err() || options.iterations.is_some_and(|most| rounds >= most);
+    let (outcome, rounds) = oracle::solve(&matrix, budget.memory, &is_over)?;
     let answer = match outcome {
-        oracle::Outcome::Stopped(plans) => Answer::Stopped(compiled.choices(&plans)),
+        oracle::Outcome::Stopped(plans) => Answer::Stopped(choices::<G, _>(&catalogues, &plans)),
         oracle::Outcome::Proved(plans, value) => {
-            let values = [value.clone(), &compiled.total - value];
-            Answer::Proved(compiled.choices(&plans), values[..game.players()].to_vec())
+            let values = [value.clone(), constant_sum.unwrap_or_default() - value];
+            Answer::Proved(choices::<G, _>(&catalogues, &plans), values[..game.players()].to_vec())
         }
     };
     Ok((answer, rounds))
+}
+
+/// The probabilities of the actions at each view; uniform where the player's own plan never leads.
+fn choices<G: Game, T: Scalar>(
+    catalogues: &[Arc<Catalogue<G::View, G::Action>>],
+    plans: &[Vec<T>; 2],
+) -> Choices<G, T> {
+    let normalised = |weights: &[T]| {
+        let mut weights: Vec<T> = weights.iter().map(T::abs).collect();
+        if weights.iter().all(T::is_zero) {
+            weights.fill(T::one());
+        }
+        let total = weights.iter().cloned().fold(T::zero(), T::add);
+        weights.into_iter().map(|weight| weight / total.clone()).collect()
+    };
+    let of_player = |player: usize| {
+        let (own, plan) = (&catalogues[player], &plans[player]);
+        let mixes = own.decisions.sets.iter().map(|set| normalised(&plan[set.sequences()]));
+        own.views.iter().cloned().zip(mixes).collect()
+    };
+    (0..catalogues.len()).map(of_player).collect()
 }
 
 fn float(number: &impl ToPrimitive) -> f64 {
     number.to_f64().unwrap_or(f64::NAN)
 }
 
-/// The choices as floats, one a sequence of the tree. They are even where there are none.
+/// The choices as floats, one for each sequence of the tree. They are uniform where there are none.
 fn sequences<G: Game, T: ToPrimitive>(tree: &Tree<G>, choices: &Choices<G, T>) -> Vec<Vec<f64>> {
     let of_player = |player: usize| {
         let catalogue = &tree.catalogues[player];

@@ -1,16 +1,17 @@
-//! Solves a zero-sum game exactly by growing the part of it that matters (a double oracle).
+//! Solves a zero-sum game exactly by a sequence-form double oracle.
 //!
-//! An equilibrium uses few of a game's sequences. So each round solves the programme of a small
-//! part, then adds the actions of both best responses in the whole game. Floats lead the way;
-//! only exact fractions can end it.
+//! An equilibrium uses few of a game's sequences. So each step solves the linear programme of a
+//! restricted game, and then adds the actions of both best responses in the whole game. Most steps
+//! use floats. The result is accepted only after a check in exact fractions.
 
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::form::{Form, Scalar};
-use super::part::{Repertoire, lift, lift_plan, restrict};
+use super::matrix::Matrix;
 use super::programme::{Programme, ROUNDING, exact_plan, float_vertices};
+use super::restricted::{Restriction, lift, lift_plan, restrict};
 use super::{guess, simplex};
+use crate::tree::Scalar;
 use crate::{Bytes, Result};
 
 /// Where the search ended.
@@ -28,25 +29,25 @@ pub(super) enum Outcome {
 struct Leader {
     concedes: f64,
     vertex: Vec<f64>,
-    repertoires: [Repertoire; 2],
+    restrictions: [Restriction; 2],
 }
 
 /// Returns the outcome and the number of programmes solved. `expired` is told that number.
 pub(super) fn solve(
-    exact: &Form<BigRational>,
+    exact: &Matrix<BigRational>,
     memory: Bytes,
     expired: &dyn Fn(u64) -> bool,
 ) -> Result<(Outcome, u64)> {
     let scale = exact.entries.iter().map(|(_, payoff)| payoff.abs()).max().unwrap_or_default();
     let scale = scale.to_f64().unwrap_or(1.0).max(f64::MIN_POSITIVE);
     let float = scaled(exact, scale);
-    let (mut best_plans, mut repertoires) = guess::start(&float, &|| expired(0));
+    let (mut best_plans, mut restrictions) = guess::start(&float, &|| expired(0));
     let mut least = concessions(&float, &best_plans);
     let mut leaders: [Option<Leader>; 2] = [None, None];
     let mut rounds = 0;
     while !expired(rounds) {
         let expired = &move || expired(rounds);
-        let (part, embeddings) = restrict(&float, &repertoires);
+        let (part, embeddings) = restrict(&float, &restrictions);
         let vertices = float_vertices(&part, expired);
         if let Some(vertices) = &vertices {
             let plans = lift(vertices, &embeddings);
@@ -55,34 +56,38 @@ pub(super) fn solve(
                 if concedes < least[player] {
                     (least[player], best_plans[player]) = (concedes, plans[player].clone());
                 }
-                let (vertex, repertoires) = (vertices[player].clone(), repertoires.clone());
+                let (vertex, restrictions) = (vertices[player].clone(), restrictions.clone());
                 let guarantee = vertex[part.players[player].sequences()];
                 leaders[player].take_if(|leader| concedes < leader.concedes - ROUNDING);
                 let leader =
-                    leaders[player].get_or_insert(Leader { concedes, vertex, repertoires });
+                    leaders[player].get_or_insert(Leader { concedes, vertex, restrictions });
                 settled[player] = leader.concedes + guarantee <= ROUNDING;
             }
             let responders = (0..2).filter(|player| !settled[1 - player]);
-            if grow(&float, &plans, responders, &mut repertoires, &(ROUNDING / 100.0)) {
+            if grow(&float, &plans, responders, &mut restrictions, &(ROUNDING / 100.0)) {
                 rounds += 1;
                 continue;
             }
         }
-        let sharpened = |player: usize| {
-            let Leader { vertex, repertoires, .. } = leaders[player].take()?;
-            let (part, embeddings) = restrict(exact, &repertoires);
-            Some(lift_plan(&sharpen(&part, scale, player, &vertex, expired)?, &embeddings[player]))
+        let exact_leader = |player: usize| {
+            let Leader { vertex, restrictions, .. } = leaders[player].take()?;
+            let (part, embeddings) = restrict(exact, &restrictions);
+            Some(lift_plan(
+                &rationalise(&part, scale, player, &vertex, expired)?,
+                &embeddings[player],
+            ))
         };
-        if let [Some(first), Some(second)] = [0, 1].map(sharpened)
+        if let [Some(first), Some(second)] = [0, 1].map(exact_leader)
             && let plans = [first, second]
             && let Some(value) = proved_value(exact, &plans)
         {
             return Ok((Outcome::Proved(plans, value), rounds + 1));
         }
         // Floats see nothing more to gain, or have failed, so this round is done in fractions.
-        let (part, embeddings) = restrict(exact, &repertoires);
+        let (part, embeddings) = restrict(exact, &restrictions);
         let plans = vertices.and_then(|vertices| {
-            let plan = |player: usize| sharpen(&part, scale, player, &vertices[player], expired);
+            let plan =
+                |player: usize| rationalise(&part, scale, player, &vertices[player], expired);
             Some([plan(0)?, plan(1)?]).filter(|plans| proved_value(&part, plans).is_some())
         });
         let plans = match plans {
@@ -95,7 +100,7 @@ pub(super) fn solve(
         if let Some(value) = proved_value(exact, &plans) {
             return Ok((Outcome::Proved(plans, value), rounds));
         }
-        let grew = grow(exact, &plans, 0..2, &mut repertoires, &BigRational::zero());
+        let grew = grow(exact, &plans, 0..2, &mut restrictions, &BigRational::zero());
         assert!(grew, "a response that beats the solution of a part must leave that part");
     }
     Ok((Outcome::Stopped(best_plans), rounds))
@@ -103,7 +108,7 @@ pub(super) fn solve(
 
 /// Player 0's value, if the plans are strategies and no best response gains anything.
 pub(super) fn proved_value(
-    form: &Form<BigRational>,
+    form: &Matrix<BigRational>,
     plans: &[Vec<BigRational>; 2],
 ) -> Option<BigRational> {
     let [first, second] = form.best_response_values(plans);
@@ -112,8 +117,8 @@ pub(super) fn proved_value(
 }
 
 /// The exact plan that a float vertex of `player` may stand for.
-fn sharpen(
-    exact: &Form<BigRational>,
+fn rationalise(
+    exact: &Matrix<BigRational>,
     scale: f64,
     player: usize,
     vertex: &[f64],
@@ -123,30 +128,30 @@ fn sharpen(
     exact_plan(&Programme::new(exact, player), &float, vertex, expired)
 }
 
-/// Adds the best responses of the `responders` to their repertoires. Returns whether any grew.
+/// Adds the best responses of the `responders` to their restrictions. Returns whether any grew.
 fn grow<T: Scalar>(
-    form: &Form<T>,
+    form: &Matrix<T>,
     plans: &[Vec<T>; 2],
     responders: impl Iterator<Item = usize>,
-    repertoires: &mut [Repertoire; 2],
+    restrictions: &mut [Restriction; 2],
     margin: &T,
 ) -> bool {
     let mut grew = false;
     for player in responders {
-        let earnings = form.earnings(player, &plans[1 - player]);
-        grew |= repertoires[player].grow(&form.players[player], earnings, margin);
+        let utilities = form.utilities(player, &plans[1 - player]);
+        grew |= restrictions[player].grow(&form.players[player], utilities, margin);
     }
     grew
 }
 
 /// What a best response earns against each player's plan.
-fn concessions(form: &Form<f64>, plans: &[Vec<f64>; 2]) -> [f64; 2] {
+fn concessions(form: &Matrix<f64>, plans: &[Vec<f64>; 2]) -> [f64; 2] {
     let [first, second] = form.best_response_values(plans);
     [second, first]
 }
 
-fn scaled(exact: &Form<BigRational>, scale: f64) -> Form<f64> {
+fn scaled(exact: &Matrix<BigRational>, scale: f64) -> Matrix<f64> {
     let float = |payoff: &BigRational| payoff.to_f64().unwrap_or(0.0) / scale;
     let entries = exact.entries.iter().map(|(pair, payoff)| (*pair, float(payoff))).collect();
-    Form { players: exact.players.clone(), entries }
+    Matrix { players: exact.players.clone(), entries }
 }

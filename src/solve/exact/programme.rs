@@ -1,4 +1,5 @@
-//! One player's linear programme, solved in floats, and its vertex found again in exact fractions.
+//! One player's sequence-form linear programme. It is solved in floats, and the optimal vertex is
+//! then computed again in exact fractions.
 
 use std::time::Duration;
 
@@ -7,7 +8,8 @@ use num_rational::BigRational;
 use num_traits::{One, Zero};
 
 use super::equation::Equation;
-use super::form::{Form, Scalar};
+use super::matrix::Matrix;
+use crate::tree::Scalar;
 
 /// Below this, with payoffs scaled to 1, a float is taken to be a rounded zero.
 pub(super) const ROUNDING: f64 = 1e-10;
@@ -32,12 +34,12 @@ pub(super) struct Programme<T> {
 
 impl<T: Scalar> Programme<T> {
     /// `form` must hold each pair of sequences at most once.
-    pub fn new(form: &Form<T>, player: usize) -> Self {
+    pub fn new(form: &Matrix<T>, player: usize) -> Self {
         let (own, other) = (&form.players[player], &form.players[1 - player]);
         let guarantee = own.sequences();
         let flows = own.sets.iter().map(|set| {
-            let actions = set.actions.clone().map(|action| (action, T::one()));
-            [(set.parent, -T::one())].into_iter().chain(actions).collect()
+            let actions = set.sequences().map(|action| (action, T::one()));
+            [(set.parent as usize, -T::one())].into_iter().chain(actions).collect()
         });
         let mut replies = vec![Vec::new(); other.sequences()];
         for (sequences, payoff) in &form.entries {
@@ -46,8 +48,8 @@ impl<T: Scalar> Programme<T> {
         }
         replies[0].push((guarantee, -T::one()));
         for (set, column) in other.sets.iter().zip(guarantee + 1..) {
-            replies[set.parent].push((column, T::one()));
-            set.actions.clone().for_each(|action| replies[action].push((column, -T::one())));
+            replies[set.parent as usize].push((column, T::one()));
+            set.sequences().for_each(|action| replies[action].push((column, -T::one())));
         }
         Self {
             guarantee,
@@ -60,7 +62,7 @@ impl<T: Scalar> Programme<T> {
 
 /// An optimal vertex of each player's programme, or `None` if floats fail or time runs out.
 pub(super) fn float_vertices(
-    form: &Form<f64>,
+    form: &Matrix<f64>,
     expired: &dyn Fn() -> bool,
 ) -> Option<[Vec<f64>; 2]> {
     vertex_and_dual(form, expired).or_else(|| {
@@ -71,13 +73,13 @@ pub(super) fn float_vertices(
         let [first, second] = form.players.clone();
         let turn = |&([row, column], payoff): &([usize; 2], f64)| ([column, row], -payoff);
         let turned =
-            Form { players: [second, first], entries: form.entries.iter().map(turn).collect() };
+            Matrix { players: [second, first], entries: form.entries.iter().map(turn).collect() };
         let [second, first] = vertex_and_dual(&turned, expired)?;
         Some([first, second])
     })
 }
 
-fn vertex_and_dual(form: &Form<f64>, expired: &dyn Fn() -> bool) -> Option<[Vec<f64>; 2]> {
+fn vertex_and_dual(form: &Matrix<f64>, expired: &dyn Fn() -> bool) -> Option<[Vec<f64>; 2]> {
     let programme = Programme::new(form, 0);
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     problem.set_time_limit(SLICE);

@@ -4,12 +4,10 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
 use super::equation::Equation;
-use super::form::Form;
+use super::matrix::Matrix;
 use super::programme::Programme;
+use crate::solve::tuning::exact::PATIENCE;
 use crate::{Bytes, Error, Result};
-
-/// After this many pivots without progress, Bland's rule takes over, which cannot cycle.
-const PATIENCE: usize = 50;
 
 /// Each equation defines its basic column. Every other column is zero.
 struct Tableau {
@@ -40,7 +38,7 @@ impl Tableau {
 
 /// An optimal plan for each player, or `None` if time runs out.
 pub(super) fn solve(
-    form: &Form<BigRational>,
+    form: &Matrix<BigRational>,
     memory: Bytes,
     expired: &dyn Fn() -> bool,
 ) -> Result<Option<[Vec<BigRational>; 2]>> {
@@ -50,7 +48,7 @@ pub(super) fn solve(
     for (terms, slack) in replies.iter_mut().zip(slacks.clone()) {
         terms.push((slack, -BigRational::one()));
     }
-    let first_actions = form.players[0].sets.iter().map(|set| set.actions.start);
+    let first_actions = form.players[0].sets.iter().map(|set| set.sequences().start);
     let mut tableau = Tableau {
         basis: slacks.clone().chain(first_actions).collect(),
         equations: replies.into_iter().chain(flows).map(Equation::new).collect(),
@@ -60,7 +58,7 @@ pub(super) fn solve(
         tableau.pivot(row, tableau.basis[row]);
     }
     for (index, set) in form.players[1].sets.iter().enumerate().rev() {
-        let row = set.actions.clone().min_by_key(|&row| tableau.rate(row, 0));
+        let row = set.sequences().min_by_key(|&row| tableau.rate(row, 0));
         tableau.pivot(row.unwrap_or_default(), guarantee + 1 + index);
     }
     tableau.pivot(0, guarantee);

@@ -38,7 +38,8 @@ impl<G: PerfectInformation> Run<'_, G> {
             let asked: Vec<_> = sized.filter(is_new).filter(is_unbeaten).collect();
             let mut questions: Vec<_> =
                 asked.iter().map(|&g| (state, Question::Forces(g))).collect();
-            // Possible winners rest on the answers for single players, so they share the next rounds.
+            // Possible winners rest on the answers for single players, so they share the next
+            // rounds.
             let with_winners = size == left.len().min(2);
             if with_winners {
                 questions.extend(left.iter().map(|player| (state, Question::MayWin(player))));

@@ -134,7 +134,7 @@ impl<A> Analysis<A> {
     }
 }
 
-/// What comes of every player picking evenly among the legal actions.
+/// What comes of every player picking uniformly among the legal actions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UniformPlay {
     pub(super) values: Vec<f64>,

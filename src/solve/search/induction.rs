@@ -12,11 +12,11 @@ const TIE: f64 = 1e-12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Play {
-    /// Each player picks evenly among the choices that give them the best chance to win. The
+    /// Each player picks uniformly among the choices that give them the best chance to win. The
     /// numbers are each player's chance.
     Equilibrium,
-    /// Each player picks evenly among all choices. The numbers are each player's payoff, and then
-    /// each player's payoff by a best response.
+    /// Each player picks uniformly among all choices. The numbers are each player's payoff, and
+    /// then each player's payoff by a best response.
     Uniform,
 }
 

@@ -143,7 +143,7 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
         self.run(|run| run.best_action(state))
     }
 
-    /// Each player's chance to win in the equilibrium in which players pick evenly among their
+    /// Each player's chance to win in the equilibrium in which players pick uniformly among their
     /// best choices; `None` if time ran out. This visits far more positions than a proof does.
     pub fn win_chances(&self, state: &G::State) -> Result<Option<Vec<f64>>> {
         self.run(|run| run.induct(state, Play::Equilibrium))

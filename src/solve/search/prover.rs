@@ -8,11 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::run::{Halt, Run, Worker};
 use super::table::{Memo, Slot};
 use crate::game::{PerfectInformation, PlayerSet};
+use crate::solve::tuning::search::{POLL_INTERVAL, SHARED_DEPTH};
 use crate::{Game, Turn};
-
-const POLL_INTERVAL: u64 = 1024;
-/// Deeper than this, subtrees are too small for threads to collide in them at any cost.
-const SHARED_DEPTH: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Question {

@@ -7,13 +7,8 @@ use rayon::prelude::*;
 use super::prover::{Prover, Question};
 use super::run::{Halt, Run, Worker};
 use crate::game::PerfectInformation;
+use crate::solve::tuning::search::{FIRST_ROUND_POSITIONS, MEMO_BYTES, SOLO_POSITIONS};
 use crate::{Error, Result};
-
-/// Most questions are settled within this many positions, too few to share out.
-const SOLO_POSITIONS: u64 = 2048;
-const FIRST_ROUND_POSITIONS: u64 = 1 << 16;
-/// About half of a core's second-level cache.
-const MEMO_BYTES: u64 = 1 << 19;
 
 impl<G: PerfectInformation> Run<'_, G> {
     /// Sets every thread to `work`, each for at most `max_positions` positions, until one finishes.

@@ -1,7 +1,11 @@
-//! Games in stages: backward induction over the scores, with a round solved at each.
+//! Solves a game in stages by backward induction over its scores.
 //!
-//! One iteration here is one iteration of each round in hand. The rounds of a level are independent,
-//! so they run in parallel. Each pass over the levels ends with an exact check of the whole game.
+//! At each score, the round is solved on the public tree, with the values of the next scores as its
+//! payoffs. A *level* is the set of scores with the same greatest number of rounds still to come.
+//! Its rounds are independent, so they run in parallel, and one iteration here is one iteration of
+//! each.
+//!
+//! A *pass* goes through all levels, and ends with an exact check of the whole game.
 
 mod pass;
 mod round;

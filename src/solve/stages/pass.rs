@@ -1,5 +1,7 @@
-//! The passes of a run. Each goes from the last scores to the first, and solves the round at each
-//! score for the values just found at the next ones, to a tighter tolerance than the pass before.
+//! The passes of a run.
+//!
+//! A pass goes from the last scores to the first. It solves each round for the continuation values
+//! that it has just found, to a smaller tolerance than the pass before.
 
 use std::sync::Arc;
 
@@ -7,29 +9,16 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::round::{Answer, Round, Terms, foreign};
+use super::round::{Answer, Round, RoundKey, foreign};
 use crate::eval::stages::Scale;
 use crate::game::stages::{Plan, Stages};
 use crate::solve::cfr::rule::Rule;
+use crate::solve::tuning::stages::{
+    BATCH, DRIFT, FIRST_MAX_ITERATIONS, LEAST_TIGHTENING, LEAST_WEIGHT, RUN_SHARE, STEERING,
+    TIGHTENING,
+};
 use crate::strategy::StagedStrategy;
 use crate::{Bytes, Evaluation, Result};
-
-/// A pass aims at this share of the least NashConv so far, and at most at the second share of the
-/// aim before.
-const TIGHTENING: f64 = 0.35;
-const LEAST_TIGHTENING: f64 = 0.7;
-/// The iterations that a round may have in the second pass. They double whenever they are too few.
-const FIRST_PATIENCE: u64 = 100;
-/// A round goes on with its old payoffs while they are off by at most this share of its tolerance.
-const DRIFT: f64 = 0.5;
-/// A best response steers elsewhere than the profile, so this share of play counts as even.
-const STEERING: f64 = 0.2;
-/// Every score's value is of interest, so no round weighs less than this share of the mean.
-const LEAST_WEIGHT: f64 = 0.05;
-/// The most rounds that are worked on at once, which bounds the memory of their tables.
-const BATCH: usize = 32;
-/// A round's run may take this share of its memory. The rest is for the strategies kept of it.
-const RUN_SHARE: f64 = 0.7;
 
 /// All that a run needs to go on.
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,16 +26,16 @@ pub(crate) struct StagesState {
     rule: Option<Rule>,
     seed: u64,
     pub(super) iterations: u64,
-    /// The level in hand. Between two passes, the number of levels.
+    /// The current level. Between two passes, the number of levels.
     level: usize,
     /// The NashConv that the pass aims at.
     aim: f64,
-    patience: u64,
+    max_iterations: u64,
     /// By the index in the plan.
     scores: Vec<Score>,
     values: Vec<Vec<f64>>,
     rounds: Vec<Round>,
-    /// The round that each score of the level in hand is about to get.
+    /// The round that each score of the current level is about to get.
     pending: Vec<usize>,
     /// The best profile at the end of any pass.
     pub(super) best: Option<(Arc<StagedStrategy>, Evaluation)>,
@@ -76,7 +65,7 @@ impl StagesState {
             iterations: 0,
             level: 0,
             aim: f64::INFINITY,
-            patience: 1,
+            max_iterations: 1,
             scores: vec![Score { round: None, tolerance: f64::INFINITY }; plan.scores.len()],
             values: plan.payoffs.clone(),
             rounds: Vec::new(),
@@ -87,7 +76,7 @@ impl StagesState {
         Ok(state)
     }
 
-    /// Ties a run that was saved to its game again.
+    /// Checks a saved run against its game, and restores what the file leaves out.
     pub(super) fn attach(mut self, Setting { stages, plan, .. }: Setting) -> Result<Self> {
         let in_hand = plan.levels.get(self.level).map_or(&[][..], Vec::as_slice);
         let mut fits = self.level <= plan.levels.len()
@@ -99,7 +88,7 @@ impl StagesState {
         for (index, number) in held.chain(in_hand.iter().copied().zip(self.pending.iter().copied()))
         {
             let pair = self.rounds.get(number).zip(plan.rounds.get(index).and_then(Option::as_ref));
-            fits = fits && pair.is_some_and(|(round, planned)| round.terms.fits(planned));
+            fits = fits && pair.is_some_and(|(round, planned)| round.key.fits(planned));
             is_used.get_mut(number).into_iter().for_each(|is_used| *is_used = true);
         }
         if !fits || is_used.contains(&false) {
@@ -141,12 +130,12 @@ impl StagesState {
 
     /// Gives each running round up to `count` iterations. Returns whether that settled them all.
     pub(super) fn work(&mut self, setting: Setting, count: u64) -> Result<bool> {
-        let (running, patience) = (self.running(), self.patience);
+        let (running, max_iterations) = (self.running(), self.max_iterations);
         let memory = self.memory_of_a_round(setting.memory, 0);
         let rounds = self.rounds.iter_mut().enumerate();
         let mut rounds: Vec<_> = rounds.filter(|(n, _)| running.binary_search(n).is_ok()).collect();
         let done: Vec<u64> = (rounds.par_iter_mut().with_max_len(1))
-            .map(|(_, round)| round.work(setting.stages, count, patience, memory))
+            .map(|(_, round)| round.work(setting.stages, count, max_iterations, memory))
             .collect::<Result<_>>()?;
         self.iterations += done.into_iter().max().unwrap_or(1);
         let is_over = running.iter().all(|&number| self.rounds[number].is_settled);
@@ -170,26 +159,25 @@ impl StagesState {
     }
 
     fn open_level(&mut self, Setting { stages, plan, memory }: Setting) -> Result<()> {
-        let mut known: FxHashMap<Terms, usize> =
-            self.rounds.iter().enumerate().map(|(n, round)| (round.terms.clone(), n)).collect();
-        let mut new_terms = Vec::new();
+        let mut known: FxHashMap<RoundKey, usize> =
+            self.rounds.iter().enumerate().map(|(n, round)| (round.key.clone(), n)).collect();
+        let mut new_keys = Vec::new();
         for (index, planned) in plan.level(self.level) {
-            let (terms, score) = (Terms::new(planned, &self.values), &self.scores[index]);
-            let is_near =
-                |&n: &usize| self.rounds[n].terms.distance(&terms) <= DRIFT * score.tolerance;
+            let (key, score) = (RoundKey::new(planned, &self.values), &self.scores[index]);
+            let is_near = |&n: &usize| self.rounds[n].key.distance(&key) <= DRIFT * score.tolerance;
             let earlier = score.round.filter(is_near);
-            let number = known.entry(terms).or_insert_with_key(|terms| {
+            let number = known.entry(key).or_insert_with_key(|key| {
                 earlier.unwrap_or_else(|| {
-                    new_terms.push(terms.clone());
-                    self.rounds.len() + new_terms.len() - 1
+                    new_keys.push(key.clone());
+                    self.rounds.len() + new_keys.len() - 1
                 })
             });
             self.pending.push(*number);
         }
         let (rule, seed) = (self.rule, self.seed);
-        let memory = self.memory_of_a_round(memory, new_terms.len());
-        let start = |terms| Round::new(stages, terms, rule, seed, memory);
-        self.rounds.extend(new_terms.into_par_iter().map(start).collect::<Result<Vec<_>>>()?);
+        let memory = self.memory_of_a_round(memory, new_keys.len());
+        let start = |key| Round::new(stages, key, rule, seed, memory);
+        self.rounds.extend(new_keys.into_par_iter().map(start).collect::<Result<Vec<_>>>()?);
 
         let running = self.unsettled(usize::MAX);
         running.iter().for_each(|&number| self.rounds[number].tolerance = f64::INFINITY);
@@ -198,7 +186,8 @@ impl StagesState {
             round.tolerance = round.tolerance.min(self.scores[index].tolerance);
         }
         for number in running {
-            self.rounds[number].is_settled = self.rounds[number].is_good_enough(self.patience);
+            self.rounds[number].is_settled =
+                self.rounds[number].is_good_enough(self.max_iterations);
         }
         Ok(())
     }
@@ -234,9 +223,9 @@ impl StagesState {
         self.aim = (nash_conv * TIGHTENING).min(self.aim * LEAST_TIGHTENING);
         let fell_short = |round: &Round| !round.is_good_enough(u64::MAX);
         if self.rounds.iter().any(fell_short) {
-            self.patience = self.patience.saturating_mul(2);
+            self.max_iterations = self.max_iterations.saturating_mul(2);
         }
-        self.patience = self.patience.max(FIRST_PATIENCE);
+        self.max_iterations = self.max_iterations.max(FIRST_MAX_ITERATIONS);
         // A round's cost is about one over its tolerance. For a given sum of weighted errors, the
         // whole cost is then least with tolerances of one over the root of the weight.
         let roots: Vec<f64> = self.weights(setting.plan).into_iter().map(f64::sqrt).collect();

@@ -1,4 +1,5 @@
-//! One round of a game in stages, solved for all the scores at which it is the same game.
+//! One round of a game in stages. Scores whose rounds have the same rules and the same scaled
+//! payoffs share it.
 
 use std::sync::Arc;
 
@@ -21,13 +22,13 @@ const FLAT: f64 = 1e-12;
 
 /// What makes two rounds the same game.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(super) struct RoundKey {
     kind: u64,
     /// For each seat and outcome. Each seat's run from `-GRID` to `GRID`, or are all zero.
     payoffs: Vec<Vec<i32>>,
 }
 
-impl Terms {
+impl RoundKey {
     /// The round that is played for the `values` of the next scores.
     pub fn new(round: &PlannedRound, values: &[Vec<f64>]) -> Self {
         let of_player = |&player: &usize| {
@@ -54,7 +55,7 @@ impl Terms {
             && self.payoffs.iter().all(|own| own.len() == round.next.len())
     }
 
-    /// The largest difference of a payoff from that in other terms of the same kind.
+    /// The largest difference of a payoff from that in another key of the same kind.
     pub fn distance(&self, other: &Self) -> f64 {
         let pairs = self.payoffs.iter().flatten().zip(other.payoffs.iter().flatten());
         f64::from(pairs.map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0)) / f64::from(GRID)
@@ -80,7 +81,7 @@ pub(super) struct Answer {
     pub strategies: Vec<Arc<PublicStrategy>>,
     /// Of each outcome.
     pub chances: Vec<f64>,
-    /// The NashConv under the round's terms.
+    /// The NashConv with the payoffs of the key.
     pub error: f64,
     iterations: u64,
     pub algorithm: Algorithm,
@@ -114,14 +115,14 @@ impl Run {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Round {
-    pub terms: Terms,
+    pub key: RoundKey,
     #[serde(skip)]
     rules: Option<RoundRules>,
     /// Absent only while an engine holds it.
     run: Option<Run>,
     /// As of the last time that work on the round ended.
     pub answer: Option<Answer>,
-    /// The error that the present pass is content with.
+    /// The error that the present pass accepts.
     pub tolerance: f64,
     /// Whether the present pass is done with it.
     pub is_settled: bool,
@@ -130,25 +131,25 @@ pub(super) struct Round {
 impl Round {
     pub fn new(
         stages: &dyn Stages,
-        terms: Terms,
+        key: RoundKey,
         rule: Option<Rule>,
         seed: u64,
         memory: Bytes,
     ) -> Result<Self> {
-        let rules = terms.rules(stages);
+        let rules = key.rules(stages);
         let run = Some(Run::pack(&PublicState::new(&*rules, rule, seed, memory)?)?);
-        Ok(Self { terms, rules: Some(rules), run, answer: None, tolerance: 0.0, is_settled: false })
+        Ok(Self { key, rules: Some(rules), run, answer: None, tolerance: 0.0, is_settled: false })
     }
 
-    /// Ties a round that was saved to its game again. Its terms must fit a score.
+    /// Restores what a saved file leaves out. The key must fit a score.
     pub fn attach(&mut self, stages: &dyn Stages) -> Result<()> {
-        let rules = self.terms.rules(stages);
+        let rules = self.key.rules(stages);
         self.run = Some(match self.run.take().ok_or_else(foreign)? {
             Run::Live(state) => Run::Live(Box::new(state.attach(&*rules)?)),
             packed => packed,
         });
         if let Some(Answer { strategies, chances, .. }) = &self.answer {
-            if (strategies.len(), chances.len()) != (rules.players(), self.terms.outcomes()) {
+            if (strategies.len(), chances.len()) != (rules.players(), self.key.outcomes()) {
                 return Err(foreign());
             }
             let mut seats = strategies.iter().enumerate();
@@ -159,9 +160,9 @@ impl Round {
     }
 
     /// Whether the answer is within the tolerance, or has had all the iterations it may have.
-    pub fn is_good_enough(&self, patience: u64) -> bool {
+    pub fn is_good_enough(&self, max_iterations: u64) -> bool {
         let is_enough =
-            |found: &Answer| found.error < self.tolerance || found.iterations >= patience;
+            |found: &Answer| found.error < self.tolerance || found.iterations >= max_iterations;
         self.answer.as_ref().is_some_and(is_enough)
     }
 
@@ -170,7 +171,7 @@ impl Round {
         &mut self,
         stages: &dyn Stages,
         count: u64,
-        patience: u64,
+        max_iterations: u64,
         memory: Bytes,
     ) -> Result<u64> {
         let (rules, run) = self.rules.clone().zip(self.run.take()).ok_or_else(foreign)?;
@@ -179,7 +180,8 @@ impl Round {
         let first = engine.state.iterations();
         while !self.is_settled && engine.state.iterations() - first < count {
             if let Some(error) = engine.run(count - (engine.state.iterations() - first))? {
-                self.is_settled = error < self.tolerance || engine.state.iterations() >= patience;
+                self.is_settled =
+                    error < self.tolerance || engine.state.iterations() >= max_iterations;
             }
         }
         if self.is_settled {
@@ -201,7 +203,7 @@ impl Round {
         let (strategies, evaluation) = engine.evaluated()?;
         let policies: Vec<Policy> = strategies.iter().map(|own| Policy::Stored(own)).collect();
         Ok(Answer {
-            chances: chances(stages, self.terms.kind, self.terms.outcomes(), &policies)?,
+            chances: chances(stages, self.key.kind, self.key.outcomes(), &policies)?,
             strategies,
             error: evaluation.nash_conv(),
             iterations: engine.state.iterations(),

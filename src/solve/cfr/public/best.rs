@@ -1,11 +1,11 @@
-//! The best strategies of a run so far.
+//! The best strategies of a run so far. The NashConv of the average does not fall in every epoch.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::growth::response::Findings;
-use super::restricted::Side;
+use super::growth::response::ResponseValues;
+use super::restricted::RestrictedGame;
 use crate::game::public::Rules;
 use crate::strategy::PublicStrategy;
 use crate::{Bounds, Result};
@@ -24,17 +24,17 @@ pub(crate) fn duel_sum(rules: &dyn Rules) -> Option<f64> {
 }
 
 impl Best {
-    /// The better of `earlier` and the averages of `sides`, given each one's `findings`.
+    /// The better of `earlier` and the averages of `trees`, given each one's `findings`.
     pub fn improve(
         earlier: Option<Self>,
         rules: &dyn Rules,
-        sides: &[Arc<Side>],
-        findings: &[Vec<Findings>],
+        trees: &[Arc<RestrictedGame>],
+        findings: &[Vec<ResponseValues>],
     ) -> Self {
-        let home = |player: usize| player.min(sides.len() - 1);
-        let export = |player: usize| Arc::new(sides[home(player)].strategy(player));
+        let home = |player: usize| player.min(trees.len() - 1);
+        let export = |player: usize| Arc::new(trees[home(player)].strategy(player));
         let Some(sum) = duel_sum(rules) else {
-            let gain = |found: &Findings| (found.best - found.played).max(0.0);
+            let gain = |found: &ResponseValues| (found.best - found.played).max(0.0);
             let nash_conv = findings[0].iter().map(gain).sum();
             return earlier.filter(|best| best.nash_conv <= nash_conv).unwrap_or_else(|| Self {
                 strategies: (0..rules.players()).map(export).collect(),

@@ -1,4 +1,11 @@
-//! CFR on a public tree that grows where best responses gain.
+//! CFR on the public tree, with a vector of hands at each node.
+//!
+//! Only a part of the tree is stored, and it grows by the actions that best responses gain from.
+//! This is the sequence-form double oracle of Bošanský, Kiekintveld, Lisý and Pěchouček (JAIR,
+//! 2014), with CFR in place of the linear programme.
+//!
+//! Outside the stored part, a strategy takes the game's default action. So it is a strategy of the
+//! whole game, and `eval::public` gives its exact NashConv.
 
 mod best;
 mod growth;
@@ -26,21 +33,15 @@ pub(crate) struct PublicEngine<'g> {
     rules: &'g dyn Rules,
     pub state: PublicState,
     memory: Bytes,
-    /// How long the last call that ended a round took.
-    review_time: Duration,
+    /// How long the last call that ended an epoch took.
+    check_time: Duration,
     /// How long one takes once the players use all their hands, which at first they may not.
-    least_review_time: OnceCell<Duration>,
+    least_check_time: OnceCell<Duration>,
 }
 
 impl<'g> PublicEngine<'g> {
     pub fn new(rules: &'g dyn Rules, state: PublicState, memory: Bytes) -> Self {
-        Self {
-            rules,
-            state,
-            memory,
-            review_time: Duration::ZERO,
-            least_review_time: OnceCell::new(),
-        }
+        Self { rules, state, memory, check_time: Duration::ZERO, least_check_time: OnceCell::new() }
     }
 
     /// [`Engine::advance`], for callers that have no game type.
@@ -49,8 +50,8 @@ impl<'g> PublicEngine<'g> {
             return Ok(None);
         }
         let started = Instant::now();
-        let nash_conv = self.state.end_round(self.rules, self.memory);
-        self.review_time = started.elapsed();
+        let nash_conv = self.state.end_epoch(self.rules, self.memory);
+        self.check_time = started.elapsed();
         Ok(Some(nash_conv))
     }
 
@@ -89,14 +90,15 @@ impl<G: Game> Engine<G> for PublicEngine<'_> {
         if self.state.iterations() == 0 {
             return Duration::ZERO;
         }
-        let least = *self.least_review_time.get_or_init(|| {
+        let least = *self.least_check_time.get_or_init(|| {
             let response =
                 |player| Cost::estimate(self.rules, |mover| mover == player, 1e30).work();
             let work: f64 = (0..self.rules.players()).map(response).sum();
             Duration::from_nanos((2.0 * work) as u64 / rayon::current_num_threads() as u64)
         });
-        // A round may end in the next call, and the outcome surveys and evaluates once more.
-        self.review_time.max(least) * (12 + self.state.repeats() as u32) / 5
+        // An epoch may end in the next call, and the outcome best-response passes and evaluates
+        // once more.
+        self.check_time.max(least) * (12 + self.state.repeats() as u32) / 5
     }
 
     fn outcome(&self) -> Result<Outcome<G>> {

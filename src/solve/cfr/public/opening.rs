@@ -1,15 +1,19 @@
-//! The game with its quiet openings passed over.
+//! The opening abstraction, which merges the quiet openings.
 //!
-//! A guarded opener does not use them. A guarded second player answers them all alike, with an
-//! action that leads to the same state after each, so one subtree serves for all. Either way only
-//! the guarded player is restricted, and what the strategy guarantees holds in the whole game.
+//! A *quiet opening* is a first action that hardly changes the game, such as a bid that is almost
+//! surely true. Each would need a subtree nearly as large as the whole game.
+//!
+//! If the restricted player opens, those actions are left out. If the restricted player answers,
+//! one quiet opening represents them all, and only those answers are allowed that lead to the same
+//! state after each. Both cases limit only the restricted player, so the guarantee of that player's
+//! strategy holds in the whole game.
 
 use crate::Turn;
 use crate::game::public::{Cursor, Defaults, Grouping, Hands, Rules, StateKey, Step};
 use crate::strategy::PublicStrategy;
 
-/// Which actions are closed at the start, and after the quiet opening that stands for all.
-pub(crate) struct Abridgement {
+/// The actions that are allowed at the root, and after the representative opening.
+pub(crate) struct OpeningAbstraction {
     opening: Cut,
     reply: Option<Reply>,
 }
@@ -22,10 +26,10 @@ struct Cut {
 }
 
 struct Reply {
-    /// The last quiet opening.
-    stand_in: Step,
+    /// The last quiet opening, which represents them all.
+    representative: Step,
     cut: Cut,
-    /// For each earlier opening, the number that each reply to the stand-in has after it.
+    /// For each earlier opening, the number that each reply to the representative has after it.
     numbers: Vec<Vec<Option<Step>>>,
 }
 
@@ -39,52 +43,56 @@ impl Cut {
     }
 }
 
+/// Whether every hand may take the action, and keeps its cards.
 fn is_plain(cursor: &dyn Cursor, action: Step) -> bool {
     cursor.legal_hands(action).is_none() && cursor.redeal(action).is_none()
 }
 
-impl Abridgement {
-    /// `None` if there is nothing to pass over, or if the game's openings do not allow it.
-    pub fn new(rules: &dyn Rules, guarded: Option<usize>, quiet: usize) -> Option<Self> {
-        let (guarded, mut cursor) = (guarded?, rules.cursor());
+impl OpeningAbstraction {
+    /// Merges the first `quiet` openings. `None` if there are none, or if the game's openings do
+    /// not allow it.
+    pub fn new(rules: &dyn Rules, restricted: Option<usize>, quiet: usize) -> Option<Self> {
+        let (restricted, mut cursor) = (restricted?, rules.cursor());
         let Turn::Player(opener) = cursor.turn() else { return None };
-        let stand_in =
+        let representative =
             Step::try_from(quiet.checked_sub(1)?).ok().filter(|&a| a < cursor.actions())?;
-        let is_open = |action| action > stand_in || (action == stand_in && opener != guarded);
+        let is_open =
+            |action| action > representative || (action == representative && opener != restricted);
         let is_open = (0..cursor.actions()).map(is_open).collect();
         let opening = Cut::new(&*cursor, is_open, rules.hands(opener).count())?;
-        if opener == guarded {
+        if opener == restricted {
             return Some(Self { opening, reply: None });
         }
 
-        let states = (0..=stand_in).map(|quiet| states_after(&mut *cursor, quiet, guarded));
+        let states =
+            (0..=representative).map(|quiet| states_after(&mut *cursor, quiet, restricted));
         let mut states: Vec<_> = states.collect::<Option<_>>()?;
         let model = states.pop()?;
         let numbers: Vec<_> = states.iter().map(|states| match_in_order(&model, states)).collect();
         let is_common = |reply: usize| numbers.iter().all(|numbers| numbers[reply].is_some());
-        cursor.push(stand_in);
+        cursor.push(representative);
         let is_open = (0..model.len()).map(is_common).collect();
-        let cut = Cut::new(&*cursor, is_open, rules.hands(guarded).count())?;
-        Some(Self { opening, reply: Some(Reply { stand_in, cut, numbers }) })
+        let cut = Cut::new(&*cursor, is_open, rules.hands(restricted).count())?;
+        Some(Self { opening, reply: Some(Reply { representative, cut, numbers }) })
     }
 
-    /// The actions that must be stored, because they are no defaults of the real game.
+    /// The actions that must be stored from the start, because the real game has other defaults.
     pub fn first_path(&self) -> Vec<Step> {
-        self.reply.iter().flat_map(|reply| [reply.stand_in, reply.cut.default]).collect()
+        self.reply.iter().flat_map(|reply| [reply.representative, reply.cut.default]).collect()
     }
 
-    /// Gives `strategy` its reply to the stand-in after the other quiet openings too.
+    /// Copies the answer to the representative opening to the other quiet openings.
     pub fn complete(&self, strategy: &mut PublicStrategy) {
         let Some(reply) = &self.reply else { return };
         for (opening, numbers) in (0..).zip(&reply.numbers) {
-            strategy.copy_reply(reply.stand_in, opening, numbers);
+            strategy.copy_reply(reply.representative, opening, numbers);
         }
     }
 
     fn cut_at(&self, path: &[Step]) -> Option<&Cut> {
         match (path, &self.reply) {
             ([], _) => Some(&self.opening),
-            (&[opening], Some(reply)) if opening == reply.stand_in => Some(&reply.cut),
+            (&[opening], Some(reply)) if opening == reply.representative => Some(&reply.cut),
             _ => None,
         }
     }
@@ -111,7 +119,7 @@ fn states_after(
     Some(states)
 }
 
-/// For each of `model`, where it stands in `states`. The places ascend.
+/// The index in `states` of each state of `model`. The indices ascend.
 fn match_in_order(model: &[Option<StateKey>], states: &[Option<StateKey>]) -> Vec<Option<Step>> {
     let mut next = 0;
     let place = |state: &Option<StateKey>| {
@@ -121,25 +129,25 @@ fn match_in_order(model: &[Option<StateKey>], states: &[Option<StateKey>]) -> Ve
     model.iter().map(place).collect()
 }
 
-/// Calls `work` with the rules as `abridgement` leaves them.
-pub(crate) fn abridged<T>(
+/// Calls `work` with the rules as `abstraction` leaves them.
+pub(crate) fn abstracted<T>(
     rules: &dyn Rules,
-    abridgement: Option<&Abridgement>,
+    abstraction: Option<&OpeningAbstraction>,
     work: impl FnOnce(&dyn Rules) -> T,
 ) -> T {
-    match abridgement {
-        Some(abridgement) => work(&Abridged { whole: rules, abridgement }),
+    match abstraction {
+        Some(abstraction) => work(&Abstracted { whole: rules, abstraction }),
         None => work(rules),
     }
 }
 
 /// The rules, or a cursor on them.
-struct Abridged<'g, T> {
+struct Abstracted<'g, T> {
     whole: T,
-    abridgement: &'g Abridgement,
+    abstraction: &'g OpeningAbstraction,
 }
 
-impl Rules for Abridged<'_, &dyn Rules> {
+impl Rules for Abstracted<'_, &dyn Rules> {
     fn players(&self) -> usize {
         self.whole.players()
     }
@@ -157,32 +165,32 @@ impl Rules for Abridged<'_, &dyn Rules> {
     }
 
     fn cursor(&self) -> Box<dyn Cursor<'_> + '_> {
-        Box::new(Abridged { whole: self.whole.cursor(), abridgement: self.abridgement })
+        Box::new(Abstracted { whole: self.whole.cursor(), abstraction: self.abstraction })
     }
 }
 
-impl<'g> Cursor<'g> for Abridged<'g, Box<dyn Cursor<'g> + 'g>> {
+impl<'g> Cursor<'g> for Abstracted<'g, Box<dyn Cursor<'g> + 'g>> {
     fn legal_hands(&self, action: Step) -> Option<&'g [bool]> {
-        match self.abridgement.cut_at(self.path()) {
+        match self.abstraction.cut_at(self.path()) {
             Some(cut) if !cut.is_open[usize::from(action)] => Some(&cut.nobody),
             _ => self.whole.legal_hands(action),
         }
     }
 
     fn defaults(&mut self, hands: usize) -> Defaults<'_> {
-        match self.abridgement.cut_at(self.path()) {
+        match self.abstraction.cut_at(self.path()) {
             Some(cut) => Defaults::Always(cut.default),
             None => self.whole.defaults(hands),
         }
     }
 
     fn settle(&mut self, except: Option<usize>) -> bool {
-        self.abridgement.cut_at(self.path()).is_none() && self.whole.settle(except)
+        self.abstraction.cut_at(self.path()).is_none() && self.whole.settle(except)
     }
 
     fn key(&self) -> StateKey {
         let mut key = self.whole.key();
-        key.push(self.abridgement.cut_at(self.path()).is_some().into());
+        key.push(self.abstraction.cut_at(self.path()).is_some().into());
         key
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::restricted::Side;
-use super::run::plant_duel;
+use super::restricted::RestrictedGame;
+use super::run::initialise_duel;
 use super::{PublicEngine, PublicState};
 use crate::game::PublicForm;
 use crate::games::liars_dice::{LiarsDice, Raise, Wild};
@@ -60,15 +60,15 @@ fn seven_fields() -> impl Strategy<Value = SevenFields> {
 /// `iterations`. Checks the result in the flat tree, and returns its NashConv.
 fn grow<G: Game>(game: &G, apart: bool, iterations: u64, target: f64) -> f64 {
     let rules = PublicForm::of(game).unwrap().rules;
-    let sides = match apart && game.players() == 2 {
-        true => plant_duel(rules, usize::MAX, 0),
-        false => vec![Arc::new(Side::new(rules, None, 0, false, 0))],
+    let trees = match apart && game.players() == 2 {
+        true => initialise_duel(rules, usize::MAX, 0),
+        false => vec![Arc::new(RestrictedGame::new(rules, None, 0, false, 0))],
     };
-    let state = PublicState::on(sides, false, Rule::Dcfr, 0);
+    let state = PublicState::on(trees, false, Rule::Dcfr, 0);
     let engine: &mut dyn Engine<G> = &mut PublicEngine::new(rules, state, Bytes::DEFAULT_LIMIT);
-    let mut surveyed = None;
-    while engine.iterations() < iterations && surveyed.is_none_or(|found| found > target) {
-        surveyed = engine.advance(iterations - engine.iterations()).unwrap();
+    let mut checked = None;
+    while engine.iterations() < iterations && checked.is_none_or(|found| found > target) {
+        checked = engine.advance(iterations - engine.iterations()).unwrap();
     }
     let outcome = engine.outcome().unwrap();
     let Quality::Exact(public) = outcome.quality else { panic!("the public tree is exact") };
@@ -76,7 +76,7 @@ fn grow<G: Game>(game: &G, apart: bool, iterations: u64, target: f64) -> f64 {
     let values = public.values().iter().zip(flat.values());
     let responses = public.best_response_values().iter().zip(flat.best_response_values());
     assert!(values.chain(responses).all(|(a, b)| (a - b).abs() < 1e-9), "{public:?} {flat:?}");
-    assert!(surveyed.is_none_or(|found| (found - flat.nash_conv()).abs() < 1e-9), "{surveyed:?}");
+    assert!(checked.is_none_or(|found| (found - flat.nash_conv()).abs() < 1e-9), "{checked:?}");
     flat.nash_conv()
 }
 

@@ -6,14 +6,8 @@ use rayon::prelude::*;
 
 use super::learner::Learner;
 use super::traversal::Traversal;
+use crate::solve::tuning::sampling::{LOG_SHARE, MAX_LOG_BYTES, MIN_LOG_BYTES, TRAVERSALS};
 use crate::{Bytes, Game, Profile, Result};
-
-/// The traversals that one player makes in an iteration.
-const TRAVERSALS: u64 = 32;
-const MIN_LOG_BYTES: u64 = 1 << 14;
-const MAX_LOG_BYTES: u64 = 1 << 20;
-/// The logs of a batch may take one part in this many of the memory.
-const LOG_SHARE: u64 = 16;
 
 /// What random numbers are for. Each use has a generator of its own.
 #[derive(Clone, Copy)]

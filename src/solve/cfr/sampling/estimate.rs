@@ -15,6 +15,7 @@ use super::batch::{Purpose, Training, generator};
 use super::learner::Learner;
 use crate::eval::play::play_out;
 use crate::game::walk::pick;
+use crate::solve::tuning::sampling::LEARNING_SHARE;
 use crate::{Bytes, Game, Profile, Result, Size};
 
 const CONFIDENCE: f64 = 0.95;
@@ -24,8 +25,6 @@ const GAMES_PER_BLOCK: u64 = 1000;
 const BLOCKS: u64 = 100;
 /// The responses may take one part in this many of the memory.
 const MEMORY_SHARE: u64 = 4;
-/// The part of the time that goes to learning the responses.
-const LEARNING_SHARE: f64 = 0.6;
 const STANDALONE_ITERATIONS: u64 = 2000;
 const STANDALONE_TIME: Duration = Duration::from_secs(15);
 

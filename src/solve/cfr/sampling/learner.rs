@@ -1,4 +1,4 @@
-//! One player's regrets and average strategy, for the information sets met so far.
+//! One player's regrets and average strategy, for the information sets that sampling has visited.
 
 use std::hash::Hash;
 use std::sync::Arc;

@@ -23,18 +23,13 @@ use crate::limits::Limits;
 use crate::solve::Algorithm;
 use crate::solve::engine::{Engine, Outcome, Quality};
 use crate::solve::options::Options;
+use crate::solve::tuning::sampling::{
+    CHECKED_PER_ITERATION, ESTIMATE_SHARE, HISTORIES_PER_SECOND, MEMORY_SHARE,
+};
 use crate::strategy::Part;
 use crate::tree::Tree;
 use crate::{Bounds, Error, Game, Profile, Result, Size};
 
-/// The learners may take one part in this many of the memory. The rest is for checks and saving.
-const MEMORY_SHARE: u64 = 2;
-/// With a time limit, the flat tree is compiled if it has at most this many histories a second.
-const HISTORIES_PER_SECOND: f64 = 2e6;
-/// An exact check of this many endings and sequences costs about as much as one iteration.
-const CHECKED_PER_ITERATION: u64 = 500;
-/// The part of a time limit that is kept for the estimate.
-const ESTIMATE_SHARE: f64 = 0.25;
 const MAX_ESTIMATE_TIME: Duration = Duration::from_secs(60);
 const ROUGH_ESTIMATE_TIME: Duration = Duration::from_secs(1);
 const MIN_ESTIMATE_ITERATIONS: u64 = 20;

@@ -1,39 +1,41 @@
-//! The missing actions at one node, and which of them suits each hand best. Crediting a hand to one
-//! action only keeps the tree from growing by several that would do the same job.
+//! The candidate actions at one node, and the best one for each hand.
+//!
+//! A hand's gain counts for one action only. Otherwise the tree would grow by several actions that
+//! do the same job.
 
 use smallvec::SmallVec;
 
 use crate::eval::public::{BestByGroup, Walker, keep_best};
 use crate::game::public::{Grouping, Step};
 
-pub(crate) struct Offers<'a, 'g> {
+pub(crate) struct CandidateActions<'a, 'g> {
     /// What each hand gets by the stored actions.
     stored: &'a [f64],
     /// The power of an action's priority in its discount.
-    thrift: f64,
+    priority_exponent: f64,
     /// The actions by which some hand gains, each with its discount.
-    pub made: SmallVec<[(Step, f64); 32]>,
-    /// Each hand's best discounted gain, then each hand's index into `made`.
+    pub actions: SmallVec<[(Step, f64); 32]>,
+    /// Each hand's best discounted gain, then each hand's index into `actions`.
     scores: Vec<f64>,
     by_group: BestByGroup<'g>,
     /// For each grouping, the least stored value in each group.
     lowest: SmallVec<[(usize, SmallVec<[f64; 8]>); 6]>,
 }
 
-impl<'a, 'g> Offers<'a, 'g> {
-    pub fn new(walker: &mut Walker<'g>, stored: &'a [f64], thrift: f64) -> Self {
+impl<'a, 'g> CandidateActions<'a, 'g> {
+    pub fn new(walker: &mut Walker<'g>, stored: &'a [f64], priority_exponent: f64) -> Self {
         let scores = walker.at.buffer(2 * stored.len(), 0.0);
         Self {
             stored,
-            thrift,
-            made: SmallVec::new(),
+            priority_exponent,
+            actions: SmallVec::new(),
             scores,
             by_group: BestByGroup::default(),
             lowest: SmallVec::new(),
         }
     }
 
-    /// For each hand, its best discounted gain and the index of that offer.
+    /// For each hand, its best discounted gain and the index of that action.
     pub fn winners(&self) -> impl Iterator<Item = (f64, usize)> {
         let (scores, winners) = self.scores.split_at(self.stored.len());
         scores.iter().zip(winners).map(|(&score, &winner)| (score, winner as u32 as usize))
@@ -48,14 +50,14 @@ impl<'a, 'g> Offers<'a, 'g> {
         self.scores
     }
 
-    /// Values a missing action, raises `best` to it, and offers it if it `is_offered`. Returns
-    /// whether some hand may gain by it.
+    /// Evaluates a missing action, and raises `best` to its values. If it `is_candidate`, it is
+    /// also proposed. Returns whether some hand may gain by it.
     pub fn consider(
         &mut self,
         walker: &mut Walker<'g>,
         action: Step,
         best: &mut [f64],
-        is_offered: bool,
+        is_candidate: bool,
     ) -> bool {
         let legal = walker.at.cursor.legal_hands(action);
         if legal.is_some_and(|legal| !legal.contains(&true)) {
@@ -64,23 +66,23 @@ impl<'a, 'g> Offers<'a, 'g> {
         let Some((grouping, values)) = walker.grouped_values(&[], action) else {
             let values = walker.action_values(&[], action, best.len());
             keep_best(best, values.iter().copied(), legal);
-            let gains = is_offered && self.consider_hands(walker, action, &values);
+            let gains = is_candidate && self.consider_hands(walker, action, &values);
             walker.at.recycle(values);
             return gains;
         };
-        let gains = !is_offered || self.gains_in_some_group(grouping, &values);
+        let gains = !is_candidate || self.gains_in_some_group(grouping, &values);
         if gains {
             self.by_group.keep(grouping, &values);
         }
-        if gains && is_offered {
+        if gains && is_candidate {
             let of_hand = grouping.of_hand().iter().map(|&group| values[usize::from(group)]);
-            self.offer(walker, action, of_hand);
+            self.propose(walker, action, of_hand);
         }
         walker.at.recycle(values);
         gains
     }
 
-    /// Offers an action with these values, if some hand gains by it. Returns whether one does.
+    /// Proposes an action with these values, if some hand gains by it. Returns whether one does.
     pub fn consider_hands(&mut self, walker: &Walker, action: Step, values: &[f64]) -> bool {
         let legal = walker.at.cursor.legal_hands(action);
         let open = values.iter().enumerate().map(|(hand, &value)| {
@@ -88,7 +90,7 @@ impl<'a, 'g> Offers<'a, 'g> {
         });
         let gains = open.clone().zip(self.stored).any(|(value, &stored)| value > stored);
         if gains {
-            self.offer(walker, action, open);
+            self.propose(walker, action, open);
         }
         gains
     }
@@ -108,10 +110,11 @@ impl<'a, 'g> Offers<'a, 'g> {
         values.iter().zip(&self.lowest[index].1).any(|(value, lowest)| value > lowest)
     }
 
-    fn offer(&mut self, walker: &Walker, action: Step, values: impl Iterator<Item = f64>) {
-        let discount = walker.at.cursor.priority(action).powf(self.thrift).max(f64::MIN_POSITIVE);
-        let index = self.made.len() as f64;
-        self.made.push((action, discount));
+    fn propose(&mut self, walker: &Walker, action: Step, values: impl Iterator<Item = f64>) {
+        let discount =
+            walker.at.cursor.priority(action).powf(self.priority_exponent).max(f64::MIN_POSITIVE);
+        let index = self.actions.len() as f64;
+        self.actions.push((action, discount));
         let (scores, winners) = self.scores.split_at_mut(self.stored.len());
         for ((best, winner), (value, stored)) in
             scores.iter_mut().zip(winners).zip(values.zip(self.stored))

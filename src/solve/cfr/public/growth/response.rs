@@ -1,58 +1,63 @@
-//! Where the tree should grow: one player's best response in the whole game, beside the best that
-//! the stored actions allow, with the missing actions that make the difference.
+//! The best-response pass, which finds where a restricted game should grow.
+//!
+//! One walk gives three values for a player: that of the average strategy, that of the best
+//! response among the stored actions, and that of the best response in the whole game. The missing
+//! actions that explain the gap between the last two are the *candidates*.
 
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::candidates::Offers;
+use super::candidates::CandidateActions;
 use crate::Turn;
 use crate::eval::public::{Walker, add, dot, keep_best, normalise_hands};
 use crate::game::public::{Hands, Rules, Step};
-use crate::solve::cfr::public::opening::abridged;
-use crate::solve::cfr::public::restricted::{MIN_SHARED_WORK, Side};
+use crate::solve::cfr::public::opening::abstracted;
+use crate::solve::cfr::public::restricted::RestrictedGame;
 use crate::solve::cfr::public::tree::choice::Choice;
 use crate::solve::cfr::public::tree::node::Node;
-use crate::solve::cfr::public::tree::terminals::Atlas;
+use crate::solve::cfr::public::tree::terminals::TerminalCache;
+use crate::solve::tuning::growth::{
+    RESTRICTED_OFF_PATH_WEIGHT, RESTRICTED_PRIORITY_EXPONENT, SHARED_OFF_PATH_WEIGHT,
+};
+use crate::solve::tuning::public::MIN_SHARED_WORK;
 
-/// Stands for a hand that was redealt below, so that every hand above shares in the gain.
+/// Marks a gain that comes after the hand was redealt. Every earlier hand shares in it.
 const ANY_HAND: u32 = u32::MAX;
 
 /// A player's part in a tree.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
-    Guarded,
-    Free,
+    Restricted,
+    Unrestricted,
     Sharing,
 }
 
 impl Role {
     /// The power of the game's priorities in a candidate's score.
-    fn thrift(self) -> f64 {
+    fn priority_exponent(self) -> f64 {
         match self {
-            Self::Guarded => 1.5,
-            Self::Free => 0.0,
+            Self::Restricted => RESTRICTED_PRIORITY_EXPONENT,
+            Self::Unrestricted => 0.0,
             Self::Sharing => 1.0,
         }
     }
 
-    /// What a gain counts for if a hand would have to change its play further up to get it. The
-    /// others have hardly been tested on such lines, so most of these gains are illusory. They must
-    /// count for something, or growth would stop short of an equilibrium.
-    fn trust(self) -> f64 {
+    /// The weight of a gain that a hand gets only by changing its play further up.
+    fn off_path_weight(self) -> f64 {
         match self {
-            Self::Guarded => 0.001,
-            Self::Free => 1.0,
-            Self::Sharing => 0.03,
+            Self::Restricted => RESTRICTED_OFF_PATH_WEIGHT,
+            Self::Unrestricted => 1.0,
+            Self::Sharing => SHARED_OFF_PATH_WEIGHT,
         }
     }
 }
 
-pub(crate) struct Findings {
-    /// The player's value under the surveyed strategies.
+pub(crate) struct ResponseValues {
+    /// The player's value under the average strategies.
     pub played: f64,
     /// By the best response among the stored actions.
     pub stored: f64,
-    /// By the best response in the whole game. For a guarded player it may be too low.
+    /// By the best response in the whole game. For a restricted player it may be too low.
     pub best: f64,
     pub candidates: Vec<Candidate>,
 }
@@ -65,14 +70,15 @@ pub(crate) struct Candidate {
     discount: f64,
 }
 
-/// What one hand gains by a candidate, as far as it pays that hand to get there.
-struct Claim {
+/// What one hand gains by a candidate. On the way up it is capped by what the hand gains by playing
+/// to that node.
+struct HandGain {
     candidate: u32,
     hand: u32,
     gain: f32,
 }
 
-/// Three vectors of hands in one buffer: the values that [`Findings`] holds for the root.
+/// Three vectors of hands in one buffer: the values that [`ResponseValues`] holds for the root.
 struct Values(Vec<f64>);
 
 impl Values {
@@ -93,7 +99,7 @@ impl Values {
     }
 }
 
-/// The way to a node.
+/// The weights with which play reaches a node.
 #[derive(Clone, Copy)]
 struct Trail<'a> {
     /// The weight of each of the player's hands.
@@ -104,21 +110,21 @@ struct Trail<'a> {
     chance: f64,
 }
 
-impl Side {
+impl RestrictedGame {
     pub fn role(&self, player: usize) -> Role {
-        match self.guarded {
-            Some(guarded) if guarded == player => Role::Guarded,
-            Some(_) => Role::Free,
+        match self.restricted {
+            Some(restricted) if restricted == player => Role::Restricted,
+            Some(_) => Role::Unrestricted,
             None => Role::Sharing,
         }
     }
 
-    /// Surveys the average for each player. Each survey holds at most `capacity` claims.
-    pub fn survey(&self, rules: &dyn Rules, capacity: usize) -> Vec<Findings> {
+    /// Each player's pass against the average. A pass holds at most `capacity` gains by hand.
+    pub fn best_response_pass(&self, rules: &dyn Rules, capacity: usize) -> Vec<ResponseValues> {
         let reaches: Vec<_> = self.choices.iter().map(Choice::probabilities).collect();
         let run = |player: usize| {
-            abridged(rules, self.abridgement.as_deref(), |rules| {
-                survey(rules, self, &reaches, player, capacity)
+            abstracted(rules, self.abstraction.as_deref(), |rules| {
+                best_response_pass(rules, self, &reaches, player, capacity)
             })
         };
         if self.root.work * 10 < MIN_SHARED_WORK {
@@ -129,28 +135,37 @@ impl Side {
     }
 }
 
-/// Surveys `side` for `player`, given the probability of each player's hands at the root. At most
-/// `capacity` claims are held at once, which bounds the memory.
-fn survey(
+/// The pass of `player`, given the probability of each player's hands at the root. At most
+/// `capacity` gains by hand are held at once, which bounds the memory.
+fn best_response_pass(
     rules: &dyn Rules,
-    side: &Side,
+    tree: &RestrictedGame,
     first_reaches: &[Vec<f64>],
     player: usize,
     capacity: usize,
-) -> Findings {
+) -> ResponseValues {
     let mut walker = Walker::new(rules, &[], player, true);
     for (player, reach) in first_reaches.iter().enumerate() {
         walker.at.set_reach(player, reach.iter().copied());
     }
-    let (own, role, floor) = (&first_reaches[player], side.role(player), side.floors[player]);
+    let (own, role, floor) = (&first_reaches[player], tree.role(player), tree.floors[player]);
     let is_chosen = matches!(rules.hands(player), Hands::Chosen(_));
     let prior = &if is_chosen { vec![1.0; own.len()] } else { own.clone() };
-    let (candidates, claims, weights) = Default::default();
-    let (atlas, players) = (&*side.atlas, rules.players());
-    let mut survey =
-        Survey { walker, atlas, players, role, floor, capacity, candidates, claims, weights };
+    let (candidates, gains, weights) = Default::default();
+    let (terminals, players) = (&*tree.terminals, rules.players());
+    let mut pass = ResponsePass {
+        walker,
+        terminals,
+        players,
+        role,
+        floor,
+        capacity,
+        candidates,
+        gains,
+        weights,
+    };
     let mut values = Values(vec![0.0; 3 * own.len()]);
-    survey.add_values(Some(&side.root), Trail { prior, own, chance: 1.0 }, &mut values);
+    pass.add_values(Some(&tree.root), Trail { prior, own, chance: 1.0 }, &mut values);
 
     let [played, stored, best] = values.parts();
     let total = |values: &[f64]| match is_chosen {
@@ -158,32 +173,32 @@ fn survey(
         false => dot(own, values),
     };
     let (played, stored, best_values) = (dot(own, played), total(stored), &*best);
-    let Survey { mut candidates, claims, .. } = survey;
-    for claim in claims {
-        let value = best_values.get(claim.hand as usize).filter(|_| is_chosen);
-        let gain =
-            value.map_or(claim.gain.into(), |value| (value - stored).clamp(0.0, claim.gain.into()));
-        let candidate = &mut candidates[claim.candidate as usize];
-        candidate.score += role.trust() * gain * candidate.discount;
+    let ResponsePass { mut candidates, gains, .. } = pass;
+    for of_hand in gains {
+        let value = best_values.get(of_hand.hand as usize).filter(|_| is_chosen);
+        let gain = value
+            .map_or(of_hand.gain.into(), |value| (value - stored).clamp(0.0, of_hand.gain.into()));
+        let candidate = &mut candidates[of_hand.candidate as usize];
+        candidate.score += role.off_path_weight() * gain * candidate.discount;
     }
     candidates.retain(|candidate| candidate.score > floor);
-    Findings { played, stored, best: total(best_values), candidates }
+    ResponseValues { played, stored, best: total(best_values), candidates }
 }
 
-struct Survey<'g> {
+struct ResponsePass<'g> {
     walker: Walker<'g>,
-    atlas: &'g Atlas,
+    terminals: &'g TerminalCache,
     players: usize,
     role: Role,
     floor: f64,
     capacity: usize,
     candidates: Vec<Candidate>,
-    /// Those of a subtree lie together, so each own node can thin out those below it.
-    claims: Vec<Claim>,
+    /// The gains of a subtree are adjacent, so that a node can cap all those below it.
+    gains: Vec<HandGain>,
     weights: Vec<f32>,
 }
 
-impl<'g> Survey<'g> {
+impl<'g> ResponsePass<'g> {
     fn values(&mut self, hands: usize) -> Values {
         Values(self.walker.at.buffer(3 * hands, 0.0))
     }
@@ -269,7 +284,7 @@ impl<'g> Survey<'g> {
         best.fill(f64::NEG_INFINITY);
 
         let mut branches = SmallVec::<[(Step, usize, Values); 8]>::new();
-        let first_claim = self.claims.len();
+        let first_gain = self.gains.len();
         for (&action, probabilities) in known.iter().zip(probabilities.chunks_exact(hands)) {
             let mut values = self.known_action_values(node, action, probabilities, trail);
             let [its_played, its_stored, its_best] = values.parts();
@@ -283,21 +298,22 @@ impl<'g> Survey<'g> {
             };
             keep_best(stored, its_stored.iter().zip(probabilities).map(open), legal);
             keep_best(best, its_best.iter().copied(), legal);
-            branches.push((action, self.claims.len(), values));
+            branches.push((action, self.gains.len(), values));
         }
-        self.thin_claims(first_claim, &branches, stored, trail);
+        self.cap_gains(first_gain, &branches, stored, trail);
 
-        let mut offers = Offers::new(&mut self.walker, stored, self.role.thrift());
+        let mut missing =
+            CandidateActions::new(&mut self.walker, stored, self.role.priority_exponent());
         if node.is_none() && known.len() > 1 {
             for (action, _, values) in &branches {
-                offers.consider_hands(&self.walker, *action, values.best());
+                missing.consider_hands(&self.walker, *action, values.best());
             }
         }
-        self.try_missing(node, &known, trail, &mut offers, best);
-        offers.raise(best);
-        self.record(&offers, trail);
+        self.try_missing(node, &known, trail, &mut missing, best);
+        missing.raise(best);
+        self.record(&missing, trail);
 
-        let scores = offers.into_buffer();
+        let scores = missing.into_buffer();
         add(&mut out.0, &here.0);
         let used = branches.into_iter().map(|(_, _, values)| values.0);
         used.chain([here.0, probabilities, scores]).for_each(|used| self.walker.at.recycle(used));
@@ -309,40 +325,43 @@ impl<'g> Survey<'g> {
         node: Option<&Node>,
         known: &[Step],
         trail: Trail,
-        offers: &mut Offers<'_, 'g>,
+        missing: &mut CandidateActions<'_, 'g>,
         best: &mut [f64],
     ) {
         let (at, role) = (&mut self.walker.at, self.role);
         let count = |player| if player == at.player { best.len() } else { at.reach(player).len() };
         let hands: SmallVec<[usize; 10]> = (0..self.players).map(count).collect();
-        let exits = node.and_then(|node| node.exits.clone());
-        let Some(exits) = exits.or_else(|| self.atlas.exits(&mut *at.cursor, &hands, at.player))
+        let terminating = node.and_then(|node| node.terminating.clone());
+        let Some(terminating) =
+            terminating.or_else(|| self.terminals.terminating(&mut *at.cursor, &hands, at.player))
         else {
             for action in (0..at.cursor.actions()).filter(|action| !known.contains(action)) {
-                offers.consider(&mut self.walker, action, best, true);
+                missing.consider(&mut self.walker, action, best, true);
             }
             return;
         };
-        if role == Role::Guarded && exits.stakes > 0.0 {
+        if role == Role::Restricted && terminating.stakes > 0.0 {
             let sum = |weights: &[f64]| weights.iter().sum::<f64>();
-            let weight = sum(trail.own) + role.trust() * sum(trail.prior);
-            let most = 2.0 * exits.stakes * weight * trail.chance * sum(at.reach(1 - at.player));
+            let weight = sum(trail.own) + role.off_path_weight() * sum(trail.prior);
+            let most =
+                2.0 * terminating.stakes * weight * trail.chance * sum(at.reach(1 - at.player));
             if most <= self.floor {
                 return;
             }
         }
-        for &action in exits.others.iter().filter(|action| !known.contains(action)) {
-            offers.consider(&mut self.walker, action, best, true);
+        for &action in terminating.others.iter().filter(|action| !known.contains(action)) {
+            missing.consider(&mut self.walker, action, best, true);
         }
-        // The free player's stored nodes take their exits during the traversal.
-        let is_offered = role != Role::Free || node.is_none();
+        // The unrestricted player's stored nodes take their terminating actions during the
+        // traversal.
+        let is_candidate = role != Role::Unrestricted || node.is_none();
         let has_child = |action| node.and_then(|n| n.edges[n.find(action).ok()?].child()).is_some();
-        for chain in &exits.chains {
-            for exit in chain.iter().filter(|exit| !has_child(exit.action)) {
-                // A later exit gains less, but it may be cheaper to store.
-                let goes_on = !known.contains(&exit.action)
-                    && offers.consider(&mut self.walker, exit.action, best, is_offered);
-                if !goes_on || role == Role::Free {
+        for chain in &terminating.chains {
+            for entry in chain.iter().filter(|entry| !has_child(entry.action)) {
+                // A later terminating action gains less, but it may be cheaper to store.
+                let goes_on = !known.contains(&entry.action)
+                    && missing.consider(&mut self.walker, entry.action, best, is_candidate);
+                if !goes_on || role == Role::Unrestricted {
                     break;
                 }
             }
@@ -365,7 +384,7 @@ impl<'g> Survey<'g> {
             }
             None => own.extend(trail.own.iter().zip(probabilities).map(|(own, p)| own * p)),
         }
-        let (mut values, first_claim) = (self.values(own.len()), self.claims.len());
+        let (mut values, first_gain) = (self.values(own.len()), self.gains.len());
         let prior = redeal.unwrap_or(trail.prior);
         self.add_after(node, action, Trail { prior, own: &own, ..trail }, &mut values);
         self.walker.at.recycle(own);
@@ -374,13 +393,14 @@ impl<'g> Survey<'g> {
             let spread = |value| std::iter::repeat_n(value, probabilities.len());
             values.0.clear();
             values.0.extend(expected.into_iter().flat_map(spread));
-            self.claims[first_claim..].iter_mut().for_each(|claim| claim.hand = ANY_HAND);
+            self.gains[first_gain..].iter_mut().for_each(|of_hand| of_hand.hand = ANY_HAND);
         }
         values
     }
 
-    /// Caps each claim below an action by what the action then gains over the `stored` best.
-    fn thin_claims(
+    /// Caps the gains below each action by what that action gains over the best `stored` one. A
+    /// hand profits from a candidate only if it would then play to it.
+    fn cap_gains(
         &mut self,
         first: usize,
         branches: &[(Step, usize, Values)],
@@ -396,42 +416,44 @@ impl<'g> Survey<'g> {
             };
             let mut total = None;
             for index in std::mem::replace(&mut start, *end)..*end {
-                let Claim { candidate, hand, gain } = self.claims[index];
+                let HandGain { candidate, hand, gain } = self.gains[index];
                 let cap = match hand {
                     ANY_HAND => *total.get_or_insert_with(|| (0..prior.len()).map(excess).sum()),
                     hand => excess(hand as usize),
                 };
-                self.claims[kept] = Claim { candidate, hand, gain: gain.min(cap as f32) };
+                self.gains[kept] = HandGain { candidate, hand, gain: gain.min(cap as f32) };
                 kept += usize::from(cap > 0.0);
             }
         }
-        self.claims.truncate(kept);
+        self.gains.truncate(kept);
     }
 
-    /// Turns the offers into candidates, and each hand's best one into a claim.
-    fn record(&mut self, offers: &Offers, Trail { prior, own, chance }: Trail) {
-        if offers.made.is_empty() || self.claims.len().max(self.candidates.len()) >= self.capacity {
+    /// Records the candidates of this node, and the gain of each hand by its best one.
+    fn record(&mut self, missing: &CandidateActions, Trail { prior, own, chance }: Trail) {
+        if missing.actions.is_empty()
+            || self.gains.len().max(self.candidates.len()) >= self.capacity
+        {
             return;
         }
-        let mut totals = SmallVec::<[(f64, f64); 32]>::from_elem((0.0, 0.0), offers.made.len());
-        for ((score, offer), (own, prior)) in offers.winners().zip(own.iter().zip(prior)) {
-            let (sure, claimed) = &mut totals[offer];
-            (*sure, *claimed) = (*sure + score * own * chance, *claimed + score * prior * chance);
+        let mut totals = SmallVec::<[(f64, f64); 32]>::from_elem((0.0, 0.0), missing.actions.len());
+        for ((score, index), (own, prior)) in missing.winners().zip(own.iter().zip(prior)) {
+            let (sure, possible) = &mut totals[index];
+            (*sure, *possible) = (*sure + score * own * chance, *possible + score * prior * chance);
         }
-        let mut claimants = SmallVec::<[Option<u32>; 32]>::new();
-        for (&(action, discount), (sure, claimed)) in offers.made.iter().zip(totals) {
-            let has_claims = self.role.trust() * claimed > self.floor;
-            claimants.push(has_claims.then_some(self.candidates.len() as u32));
-            if has_claims || sure > self.floor {
+        let mut numbers = SmallVec::<[Option<u32>; 32]>::new();
+        for (&(action, discount), (sure, possible)) in missing.actions.iter().zip(totals) {
+            let has_gains = self.role.off_path_weight() * possible > self.floor;
+            numbers.push(has_gains.then_some(self.candidates.len() as u32));
+            if has_gains || sure > self.floor {
                 let mut path = SmallVec::from_slice(self.walker.at.cursor.path());
                 path.push(action);
                 self.candidates.push(Candidate { path, score: sure, discount });
             }
         }
-        for (hand, (score, offer)) in offers.winners().enumerate() {
-            if let (true, Some(candidate)) = (score > 0.0, claimants[offer]) {
-                let gain = score / offers.made[offer].1 * prior[hand] * chance;
-                self.claims.push(Claim { candidate, hand: hand as u32, gain: gain as f32 });
+        for (hand, (score, index)) in missing.winners().enumerate() {
+            if let (true, Some(candidate)) = (score > 0.0, numbers[index]) {
+                let gain = score / missing.actions[index].1 * prior[hand] * chance;
+                self.gains.push(HandGain { candidate, hand: hand as u32, gain: gain as f32 });
             }
         }
     }

@@ -19,7 +19,7 @@ pub fn play<I: Isa>(
 ) -> bool {
     let mut largest = ZERO;
     for (after, (&reach, &strategy)) in after.iter_mut().zip(reach.iter().zip(strategy)) {
-        *after = (isa.of(reach) * isa.of(strategy)).flushed().1;
+        *after = (isa.of(reach) * isa.of(strategy)).without_denormals().1;
         largest = isa.max(largest, *after);
     }
     // Many actions are not played, and then the average need not even be fetched.

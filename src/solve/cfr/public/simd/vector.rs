@@ -201,7 +201,7 @@ impl<I: Isa> Lanes for Vector<I> {
     }
 
     #[inline(always)]
-    fn flushed(self) -> Self {
+    fn without_denormals(self) -> Self {
         // Rounding leaves a multiple of about 1e-19, whose square is not yet denormal.
         let shift = self.0.splat(2e-12);
         self + shift - shift

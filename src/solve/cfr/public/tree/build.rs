@@ -1,31 +1,34 @@
-//! Making nodes and edges from the game's rules.
+//! Builds nodes and edges from the game's rules.
 
 use super::node::{Edge, Node, Playout, Target, USUAL_EXITS};
-use super::terminals::Atlas;
+use super::terminals::TerminalCache;
 use crate::Turn;
 use crate::eval::public::default_actions;
 use crate::game::public::{Cursor, Defaults, Rules, Step};
 use crate::solve::cfr::public::simd::vector::{Block, LANES, floats_mut, padded};
+use crate::solve::tuning::public::MAX_PLAYOUT;
 use crate::strategy::MAX_PUBLIC_DEPTH;
-
-/// A longer playout is stored one level further, so that threads can share it.
-const MAX_PLAYOUT: f64 = 30_000.0;
 
 /// A cursor that keeps count of each player's hands.
 pub(crate) struct Builder<'g> {
     pub cursor: Box<dyn Cursor<'g> + 'g>,
     hands: Vec<usize>,
-    atlas: &'g Atlas,
-    /// The player whose nodes take their exits during the traversal.
-    free: Option<usize>,
-    /// The bytes taken by what has been built, and by the exits that it is likely to take.
+    terminals: &'g TerminalCache,
+    /// The player whose nodes take their terminating actions during the traversal.
+    unrestricted: Option<usize>,
+    /// The bytes taken by what has been built, and by the terminating actions that it is likely to
+    /// take.
     pub spent: usize,
 }
 
 impl<'g> Builder<'g> {
-    pub fn new(rules: &'g dyn Rules, atlas: &'g Atlas, free: Option<usize>) -> Self {
+    pub fn new(
+        rules: &'g dyn Rules,
+        terminals: &'g TerminalCache,
+        unrestricted: Option<usize>,
+    ) -> Self {
         let hands = (0..rules.players()).map(|player| rules.hands(player).count()).collect();
-        Self { cursor: rules.cursor(), hands, atlas, free, spent: 0 }
+        Self { cursor: rules.cursor(), hands, terminals, unrestricted, spent: 0 }
     }
 
     /// Calls `work` with the cursor one action further.
@@ -50,8 +53,8 @@ impl<'g> Builder<'g> {
         self.spent += Node::BYTES;
         let Turn::Player(mover) = self.cursor.turn() else { return Node::default() };
         let mut node = Node { mover: Some(mover), hands: self.hands[mover], ..Node::default() };
-        if self.free == Some(mover) {
-            node.exits = self.atlas.exits(&mut *self.cursor, &self.hands, mover);
+        if self.unrestricted == Some(mover) {
+            node.terminating = self.terminals.terminating(&mut *self.cursor, &self.hands, mover);
             self.spent += USUAL_EXITS * Node::edge_bytes(node.hands);
         }
         node
@@ -123,7 +126,7 @@ impl<'g> Builder<'g> {
 
     /// Default play from here on.
     pub fn leaf(&mut self) -> Target {
-        if let Some(table) = self.atlas.table(&mut *self.cursor, &self.hands, None) {
+        if let Some(table) = self.terminals.table(&mut *self.cursor, &self.hands, None) {
             return Target::Table(table);
         }
         match self.playout_nodes() {
@@ -143,15 +146,15 @@ impl<'g> Builder<'g> {
         1.0 + actions.len() as f64 * below
     }
 
-    /// Stores `path`, which begins at `node`, the cursor's node. If the free player's turn follows,
-    /// that is stored too, so that the new action does not go unanswered for a round.
+    /// Stores `path`, which begins at `node`, the cursor's node. If the unrestricted player's turn
+    /// follows, that is stored too, so that the new action does not go unanswered for an epoch.
     pub fn insert(&mut self, node: &mut Node, path: &[Step]) {
         let Some((&action, rest)) = path.split_first() else { return };
         let place = self.add_edge(node, action, Self::leaf);
         let edge = &mut node.edges[place];
         self.after(action, |builder| {
-            let is_wanted =
-                !rest.is_empty() || builder.free.map(Turn::Player) == Some(builder.cursor.turn());
+            let is_wanted = !rest.is_empty()
+                || builder.unrestricted.map(Turn::Player) == Some(builder.cursor.turn());
             if is_wanted && edge.child().is_none() && builder.cursor.path().len() < MAX_PUBLIC_DEPTH
             {
                 edge.target = Target::Node(Box::new(builder.default_node()));

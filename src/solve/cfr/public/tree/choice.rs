@@ -1,4 +1,4 @@
-//! How a player comes by a hand: dealt, or by a secret choice that is learnt like any decision.
+//! How a player gets a hand: from chance, or by a secret choice that CFR learns like any decision.
 
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::showdown::Showdown;
-use super::terminals::{Exit, Exits};
+use super::terminals::{TerminatingAction, TerminatingActions};
 use crate::game::public::Step;
 use crate::solve::cfr::public::simd::kernels::add_scaled;
 use crate::solve::cfr::public::simd::vector::{Block, LANES, Portable, ZERO, blocks_for, floats};
@@ -14,7 +14,7 @@ use crate::strategy::{PublicStrategy, Spot};
 
 /// Allowance for the allocator's headers and alignment, for a node's three allocations.
 const NODE_OVERHEAD: usize = 160;
-/// About how many exits a node holds.
+/// About how many terminating actions a node holds.
 pub(crate) const USUAL_EXITS: usize = 3;
 
 #[derive(Clone, Default)]
@@ -28,14 +28,15 @@ pub(crate) struct Node {
     /// The current strategy, then the regrets, then the average's weights: for each edge a padded
     /// vector of hands.
     pub numbers: Vec<Block>,
-    /// Older weights of a long average, kept apart so that new ones are not lost in rounding.
-    pub banked: Vec<Block>,
+    /// The older weights of a long average. They are kept apart so that `f32` does not round new
+    /// ones away.
+    pub flushed: Vec<Block>,
     /// Laid out like the strategy: 1 where the action is legal and else 0. Empty if all are legal.
     pub legal: Vec<Block>,
-    /// Present if the traversal itself is to store the exits that some hand wants.
-    pub exits: Option<Arc<Exits>>,
-    /// About how many blocks a traversal of the subtree touches. Exits that come and go do not
-    /// change it, so neither does saving a run in the middle of a round.
+    /// Present where the traversal adds a terminating action as soon as some hand gains by it.
+    pub terminating: Option<Arc<TerminatingActions>>,
+    /// About how many blocks a traversal of the subtree touches. Terminating actions that come and
+    /// go do not change it, so neither does saving a run in the middle of an epoch.
     pub work: usize,
 }
 
@@ -83,7 +84,7 @@ impl Edge {
 
 /// The totals of a subtree.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Census {
+pub(crate) struct Totals {
     pub nodes: usize,
     pub bytes: usize,
     /// The most blocks in a vector of hands.
@@ -109,7 +110,7 @@ impl Node {
         [strategy, regrets, average]
     }
 
-    /// What one more edge costs, with its share of the bank and of the best strategies.
+    /// The bytes of one more edge, with its flushed sums and its copy in the best strategies.
     pub fn edge_bytes(hands: usize) -> usize {
         size_of::<Edge>() + 16 + 5 * blocks_for(hands) * size_of::<Block>()
     }
@@ -121,7 +122,7 @@ impl Node {
 
     /// Puts an edge, unplayed so far, in its `place`. `legal` holds its marks, if it needs any.
     pub fn insert(&mut self, place: usize, edge: Edge, legal: Option<Vec<Block>>) {
-        self.unbank();
+        self.unflush();
         let (blocks, edges) = (self.blocks(), self.edges.len());
         let mut numbers = Vec::with_capacity(3 * (edges + 1) * blocks);
         for part in Self::parts(&mut self.numbers) {
@@ -141,7 +142,7 @@ impl Node {
     }
 
     pub fn remove(&mut self, place: usize) {
-        self.unbank();
+        self.unflush();
         let (blocks, edges) = (self.blocks(), self.edges.len());
         for part in (0..3).rev() {
             self.numbers
@@ -154,24 +155,28 @@ impl Node {
         self.edges.remove(place);
     }
 
-    /// Moves the average's weights to the bank.
-    pub fn bank(&mut self) {
+    /// Adds the recent weights of the average to the flushed sums, and clears them.
+    pub fn flush(&mut self) {
         let [_, _, average] = Self::parts(&mut self.numbers);
-        self.banked.resize(average.len(), ZERO);
-        add_scaled(Portable, &mut self.banked, average, 1.0);
+        self.flushed.resize(average.len(), ZERO);
+        add_scaled(Portable, &mut self.flushed, average, 1.0);
         average.fill(ZERO);
     }
 
-    pub fn unbank(&mut self) {
-        let banked = std::mem::take(&mut self.banked);
-        add_scaled(Portable, Self::parts(&mut self.numbers)[2], &banked, 1.0);
+    pub fn unflush(&mut self) {
+        let flushed = std::mem::take(&mut self.flushed);
+        add_scaled(Portable, Self::parts(&mut self.numbers)[2], &flushed, 1.0);
     }
 
-    /// The first exit of `chain` that is answered by default, and its place, unless it is stored.
-    pub fn missing_exit<'a>(&self, chain: &'a [Exit]) -> Option<(&'a Exit, usize)> {
-        for exit in chain {
-            match self.find(exit.action) {
-                Err(place) => return Some((exit, place)),
+    /// The first terminating action of `chain` that is answered by default, and its place, unless
+    /// it is stored.
+    pub fn missing_terminating<'a>(
+        &self,
+        chain: &'a [TerminatingAction],
+    ) -> Option<(&'a TerminatingAction, usize)> {
+        for entry in chain {
+            match self.find(entry.action) {
+                Err(place) => return Some((entry, place)),
                 Ok(place) if self.edges[place].child().is_none() => return None,
                 Ok(_) => {}
             }
@@ -180,20 +185,20 @@ impl Node {
     }
 
     /// Counts the subtree, and refreshes each node's [`work`](Self::work).
-    pub fn census(&mut self) -> Census {
+    pub fn totals(&mut self) -> Totals {
         let bytes = Self::BYTES
             + self.edges.len() * Self::edge_bytes(self.hands)
             + size_of_val(self.legal.as_slice());
-        let mut total = Census { nodes: 1, bytes, width: self.blocks(), vectors: 0 };
-        let (edge_work, has_exits) = (self.blocks() + 1, self.exits.is_some());
-        self.work = usize::from(has_exits) * USUAL_EXITS * edge_work;
+        let mut total = Totals { nodes: 1, bytes, width: self.blocks(), vectors: 0 };
+        let (edge_work, has_terminating) = (self.blocks() + 1, self.terminating.is_some());
+        self.work = usize::from(has_terminating) * USUAL_EXITS * edge_work;
         for edge in &mut self.edges {
             let prior = edge.redeal.as_deref().unwrap_or_default();
             total.bytes += size_of_val(prior);
             total.width = total.width.max(prior.len());
             self.work += match &mut edge.target {
                 Target::Node(child) => {
-                    let below = child.census();
+                    let below = child.totals();
                     total.nodes += below.nodes;
                     total.bytes += below.bytes;
                     total.width = total.width.max(below.width);
@@ -204,10 +209,10 @@ impl Node {
                     total.bytes += 2 * NODE_OVERHEAD;
                     edge_work + 8 * playout.nodes
                 }
-                Target::Table(_) => usize::from(!has_exits) * edge_work,
+                Target::Table(_) => usize::from(!has_terminating) * edge_work,
             };
         }
-        let chains = self.exits.as_ref().map_or(0, |exits| exits.chains.len());
+        let chains = self.terminating.as_ref().map_or(0, |terminating| terminating.chains.len());
         total.vectors += self.edges.len() + chains + 2;
         total
     }
@@ -239,11 +244,11 @@ impl Node {
 
     /// Two terms that sum to the average's weights for an edge: how often each hand has taken it.
     pub fn average(&self, edge: usize) -> [&[f32]; 2] {
-        [self.vector(&self.numbers, 2 * self.edges.len() + edge), self.vector(&self.banked, edge)]
+        [self.vector(&self.numbers, 2 * self.edges.len() + edge), self.vector(&self.flushed, edge)]
     }
 
-    /// Replaces `out` by the average's weights, for each edge one a hand. A hand that has never got
-    /// here has no average, and takes the current strategy.
+    /// Replaces `out` by the average's weights, for each edge one for each hand. A hand that has
+    /// never got here has no average, and takes the current strategy.
     pub fn weights(&self, out: &mut Vec<f32>) {
         let add = |sums: &mut [f32], terms: &[f32]| {
             sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);

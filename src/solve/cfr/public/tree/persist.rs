@@ -1,5 +1,7 @@
-//! A stored tree in a saved run: a flat list of its nodes, so that reading one needs no deep
-//! recursion and writing one needs no copy. What the game's rules determine is left out.
+//! Saves and restores a stored tree.
+//!
+//! The file holds a flat list of the nodes, so that writing needs no copy. What follows from the
+//! game's rules is left out, and built again on loading.
 
 use std::borrow::Cow;
 
@@ -19,7 +21,7 @@ struct Record<'a> {
     /// Each edge's action, and whether a node follows it.
     edges: Vec<(Step, bool)>,
     numbers: Cow<'a, [Block]>,
-    banked: Cow<'a, [Block]>,
+    flushed: Cow<'a, [Block]>,
 }
 
 pub(crate) fn serialize<S: Serializer>(root: &Node, serializer: S) -> Result<S::Ok, S::Error> {
@@ -31,8 +33,8 @@ pub(crate) fn serialize<S: Serializer>(root: &Node, serializer: S) -> Result<S::
     let mut list = serializer.serialize_seq(Some(preorder.len()))?;
     for node in preorder {
         let edges = node.edges.iter().map(|edge| (edge.action, edge.child().is_some())).collect();
-        let (numbers, banked) = (Cow::from(&node.numbers), Cow::from(&node.banked));
-        list.serialize_element(&Record { edges, numbers, banked })?;
+        let (numbers, flushed) = (Cow::from(&node.numbers), Cow::from(&node.flushed));
+        list.serialize_element(&Record { edges, numbers, flushed })?;
     }
     list.end()
 }
@@ -54,8 +56,8 @@ fn assemble(records: &mut std::vec::IntoIter<Record>, depth: usize) -> Option<No
         Some(Edge::new(action, target))
     };
     let edges = record.edges.into_iter().map(edge).collect::<Option<_>>()?;
-    let (numbers, banked) = (record.numbers.into_owned(), record.banked.into_owned());
-    Some(Node { edges, numbers, banked, ..Node::default() })
+    let (numbers, flushed) = (record.numbers.into_owned(), record.flushed.into_owned());
+    Some(Node { edges, numbers, flushed, ..Node::default() })
 }
 
 /// Builds `saved` again at the builder's node, with what the rules determine. `None` if it does not
@@ -66,10 +68,10 @@ pub(crate) fn attach(builder: &mut Builder, saved: Node) -> Option<Node> {
     }
     let mut node = builder.bare_node();
     let mut fits = saved.numbers.len() == 3 * saved.edges.len() * node.blocks()
-        && [0, saved.numbers.len() / 3].contains(&saved.banked.len())
+        && [0, saved.numbers.len() / 3].contains(&saved.flushed.len())
         && floats(&saved.numbers)
             .iter()
-            .chain(floats(&saved.banked))
+            .chain(floats(&saved.flushed))
             .all(|number| number.is_finite())
         && saved.edges.is_sorted_by(|a, b| a.action < b.action)
         && saved.edges.last().is_some_and(|last| last.action < builder.cursor.actions())
@@ -87,5 +89,5 @@ pub(crate) fn attach(builder: &mut Builder, saved: Node) -> Option<Node> {
             _ => builder.leaf(),
         });
     }
-    fits.then_some(Node { numbers: saved.numbers, banked: saved.banked, ..node })
+    fits.then_some(Node { numbers: saved.numbers, flushed: saved.flushed, ..node })
 }

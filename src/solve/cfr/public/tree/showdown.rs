@@ -1,7 +1,7 @@
-//! An ending as a small table, so that the traversal need not ask the game.
+//! An ending as a small table of payoffs, so that the traversal need not call the game.
 //!
-//! A showdown is linear in each other player's reach. Asking the game about one group of each at a
-//! time therefore gives all there is to know.
+//! A showdown is linear in each opponent's reach. So the table is filled by calling the game once
+//! for each combination of the opponents' groups of hands.
 
 use std::sync::Arc;
 
@@ -12,9 +12,7 @@ use crate::solve::cfr::public::simd::kernels::{self, MAX_GROUPS};
 use crate::solve::cfr::public::simd::vector::{
     Block, Groups, Isa, LANES, ZERO, blocks_for, floats, padded,
 };
-
-/// The most combinations of the others' groups that are tabulated.
-const MAX_ROWS: usize = 256;
+use crate::solve::tuning::public::MAX_ROWS;
 
 pub(crate) struct Showdown {
     parts: Vec<Part>,

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::node::{Edge, Node, Playout, Target};
-use super::terminals::Exits;
+use super::terminals::TerminatingActions;
 use crate::eval::public::Walker;
 use crate::game::public::Rules;
 use crate::solve::cfr::public::simd::kernels::{self, Decision};
@@ -24,8 +24,8 @@ pub(crate) struct Pass<'g> {
     pub step: Coefficients<f32>,
     /// This iteration's weight in the averages.
     pub weight: f32,
-    /// Whether to look for exits that are missing.
-    pub takes_exits: bool,
+    /// Whether to look for terminating actions that are missing.
+    pub adds_terminating: bool,
     /// A node with more work than this shares its edges among threads. It decides the order of
     /// sums, so it must not depend on the number of threads.
     pub split_above: usize,
@@ -75,7 +75,7 @@ struct Task<'a, 'g, I, const NARROW: bool> {
     walker: Option<Walker<'g>>,
 }
 
-/// Another player's numbers for one edge.
+/// An opponent's strategy and average for one edge.
 struct Taker<'a> {
     mover: usize,
     strategy: &'a [Block],
@@ -139,11 +139,11 @@ impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
                 self.follow_own(edge, reaches, rest, out);
             }
         }
-        if self.pass.takes_exits
-            && let Some(exits) = node.exits.take()
+        if self.pass.adds_terminating
+            && let Some(terminating) = node.terminating.take()
         {
-            self.take_exits(node, &exits, reaches, stack);
-            node.exits = Some(exits);
+            self.add_terminating(node, &terminating, reaches, stack);
+            node.terminating = Some(terminating);
         }
         let (values, spare) = stack.split_at_mut(node.edges.len() * width);
         let [strategy, regrets, _] = Node::parts(&mut node.numbers);
@@ -151,13 +151,19 @@ impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
         kernels::update(self.isa, &self.pass.step, decision, spare, out);
     }
 
-    /// Stores the exits that some hand prefers to every edge. The edges' values are on the `stack`,
-    /// before and after.
+    /// Stores the terminating actions that some hand prefers to every edge. The edges' values are
+    /// on the `stack`, before and after.
     #[inline(always)]
-    fn take_exits(&self, node: &mut Node, exits: &Exits, reaches: Reaches, stack: &mut [Block]) {
+    fn add_terminating(
+        &self,
+        node: &mut Node,
+        terminating: &TerminatingActions,
+        reaches: Reaches,
+        stack: &mut [Block],
+    ) {
         let (isa, width) = (self.isa, Self::width(node.blocks()));
         let (values, spare) = stack.split_at_mut(stack.len() - 2 * width);
-        let (best, offered) = spare.split_at_mut(width);
+        let (best, its_values) = spare.split_at_mut(width);
         best.fill(isa.splat(f32::MIN).1);
         for (place, values) in values.chunks_exact(width).take(node.edges.len()).enumerate() {
             // An action that is closed to some hands says nothing of what those can get.
@@ -166,14 +172,18 @@ impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
                 kernels::keep_best(isa, best, values);
             }
         }
-        for chain in &exits.chains {
-            let Some((exit, place)) = node.missing_exit(chain) else { continue };
-            offered.fill(ZERO);
-            exit.table.add_values(isa, self.pass.player, reaches, offered);
-            if kernels::beats(isa, offered, best) {
+        for chain in &terminating.chains {
+            let Some((entry, place)) = node.missing_terminating(chain) else { continue };
+            its_values.fill(ZERO);
+            entry.table.add_values(isa, self.pass.player, reaches, its_values);
+            if kernels::beats(isa, its_values, best) {
                 values.copy_within(place * width..node.edges.len() * width, (place + 1) * width);
-                values[place * width..][..width].copy_from_slice(offered);
-                node.insert(place, Edge::new(exit.action, Target::Table(exit.table.clone())), None);
+                values[place * width..][..width].copy_from_slice(its_values);
+                node.insert(
+                    place,
+                    Edge::new(entry.action, Target::Table(entry.table.clone())),
+                    None,
+                );
             }
         }
     }

@@ -1,45 +1,17 @@
-//! The sequence form of a two-player game, over floats or exact fractions.
+//! A two-player zero-sum game as a sparse payoff matrix over the players' sequences.
 
-use std::ops::{AddAssign, Range};
+use std::ops::Range;
 
-use num_traits::Signed;
-
-/// A float or an exact fraction.
-pub(super) trait Scalar: Signed + Clone + PartialOrd + AddAssign {}
-
-impl<T: Signed + Clone + PartialOrd + AddAssign> Scalar for T {}
-
-/// An information set: the sequence that leads to it, and the sequences of its actions.
-#[derive(Clone, Debug)]
-pub(super) struct Set {
-    pub parent: usize,
-    pub actions: Range<usize>,
-}
-
-/// One player's information sets, each after those above it. Sequence 0 is the empty one.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Decisions {
-    pub sets: Vec<Set>,
-}
+use crate::tree::{Decisions, InformationSet, Scalar, SequenceForm};
 
 impl Decisions {
-    pub fn sequences(&self) -> usize {
-        self.sets.last().map_or(1, |set| set.actions.end)
-    }
-
-    /// Adds an information set and returns the sequence of its first action.
-    pub fn add(&mut self, parent: usize, actions: usize) -> usize {
-        let first = self.sequences();
-        self.sets.push(Set { parent, actions: first..first + actions });
-        first
-    }
-
     /// Whether `plan` gives each sequence its probability under some strategy.
     pub fn admits<T: Scalar>(&self, plan: &[T]) -> bool {
-        let total = |set: &Set| plan[set.actions.clone()].iter().cloned().fold(T::zero(), T::add);
+        let total =
+            |set: &InformationSet| plan[set.sequences()].iter().cloned().fold(T::zero(), T::add);
         plan[0].is_one()
             && plan.iter().all(|weight| *weight >= T::zero())
-            && self.sets.iter().all(|set| total(set) == plan[set.parent])
+            && self.sets.iter().all(|set| total(set) == plan[set.parent as usize])
     }
 
     /// Turns what each sequence earns at once into what it earns when play goes on by `choose`.
@@ -51,10 +23,10 @@ impl Decisions {
     ) -> Vec<usize> {
         let mut choices = vec![0; self.sets.len()];
         for (set, choice) in self.sets.iter().zip(&mut choices).rev() {
-            *choice = choose(set.actions.clone(), values);
+            *choice = choose(set.sequences(), values);
             if !values[*choice].is_zero() {
                 let value = values[*choice].clone();
-                values[set.parent] += value;
+                values[set.parent as usize] += value;
             }
         }
         choices
@@ -69,29 +41,43 @@ pub(super) fn best<T: Scalar>(sequences: impl Iterator<Item = usize>, values: &[
 
 /// A zero-sum game. Each entry is a pair of sequences and player 0's payoff, weighted by chance.
 #[derive(Clone, Debug)]
-pub(super) struct Form<T> {
+pub(super) struct Matrix<T> {
     pub players: [Decisions; 2],
     pub entries: Vec<([usize; 2], T)>,
 }
 
-impl<T: Scalar> Form<T> {
+impl<T: Scalar> Matrix<T> {
+    /// The matrix of a game of one player, or of two with a constant sum.
+    pub fn new(form: &SequenceForm<T>) -> Option<Self> {
+        (form.players() == 1 || form.is_two_player_constant_sum()).then_some(())?;
+        let decisions = |player: usize| form.decisions.get(player).map(|own| Decisions::clone(own));
+        let entry = |(chance, sequences, payoffs): (T, &[u32], &[T])| {
+            let pair = [0, 1].map(|player| sequences.get(player).map_or(0, |&own| own as usize));
+            (pair, chance * payoffs[0].clone())
+        };
+        Some(Self {
+            players: [0, 1].map(|player| decisions(player).unwrap_or_default()),
+            entries: form.endings().map(entry).filter(|(_, payoff)| !payoff.is_zero()).collect(),
+        })
+    }
+
     /// What each sequence of `player` earns at once against the other's plan.
-    pub fn earnings(&self, player: usize, other_plan: &[T]) -> Vec<T> {
-        let mut earnings = vec![T::zero(); self.players[player].sequences()];
+    pub fn utilities(&self, player: usize, other_plan: &[T]) -> Vec<T> {
+        let mut utilities = vec![T::zero(); self.players[player].sequences()];
         for (sequences, payoff) in &self.entries {
             let reach = &other_plan[sequences[1 - player]];
             if !reach.is_zero() {
                 let earned = reach.clone() * payoff.clone();
-                earnings[sequences[player]] += if player == 0 { earned } else { -earned };
+                utilities[sequences[player]] += if player == 0 { earned } else { -earned };
             }
         }
-        earnings
+        utilities
     }
 
     /// What each player's best response to the other's plan earns. The sum is NashConv.
     pub fn best_response_values(&self, plans: &[Vec<T>; 2]) -> [T; 2] {
         [0, 1].map(|player| {
-            let mut values = self.earnings(player, &plans[1 - player]);
+            let mut values = self.utilities(player, &plans[1 - player]);
             self.players[player].back_up(&mut values, best);
             values.swap_remove(0)
         })

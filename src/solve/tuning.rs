@@ -1,0 +1,230 @@
+//! The constants that tune the solvers, each with what it trades off.
+//!
+//! None can make a figure wrong, because `eval` measures the result. But most of them change which
+//! strategy a given number of iterations reaches.
+
+/// CFR on the flat tree.
+pub(crate) mod flat {
+    /// One check comes for each such part of the run so far. A check costs a few iterations, so a
+    /// larger number notices the target sooner but slows the run.
+    pub const CHECK_SHARE: u64 = 8;
+    /// The fewest iterations between checks: the same trade at the start of a run.
+    pub const MIN_CHECK_INTERVAL: u64 = 8;
+    /// The iterations before the first restart, in games where CFR may cycle. Fewer escape a cycle
+    /// sooner, but cut off runs that converge slowly.
+    pub const FIRST_ATTEMPT: u64 = 2_000;
+    /// Each attempt is this much longer than the last, so that a slow run gets its time in the end.
+    pub const ATTEMPT_GROWTH: f64 = 1.5;
+    /// Up to this size PCFR+ is faster in two-player constant-sum games. In Leduc poker and larger
+    /// games DCFR is.
+    pub const MAX_PREDICTED_SEQUENCES: usize = 1_000;
+    /// With fewer payoffs than this for each thread, waking it costs more than it saves.
+    pub const ENTRIES_PER_BAND: usize = 500_000;
+}
+
+/// CFR on the public tree.
+pub(crate) mod public {
+    /// The public tree stores `f32`, whose rounding keeps NashConv from going far below this. For a
+    /// finer target a small game takes the slower flat tree.
+    pub const FINEST_PUBLIC_TARGET: f64 = 5e-7;
+    /// The work, in blocks of eight hands, between two readings of the clock. Less keeps the time
+    /// limit more exactly, but wakes the threads more often.
+    pub const BATCH_WORK: usize = 8_000_000;
+    /// The part of the memory for the trees. The rest is for best-response passes, and for what the
+    /// last epoch adds.
+    pub const TREE_SHARE: f64 = 0.85;
+    /// A best-response pass may record one gain for this much of the memory. Recording more ranks
+    /// the candidates better, and leaves less for the trees.
+    pub const BYTES_PER_GAIN: usize = 2000;
+    /// A public tree of up to this many nodes is stored whole. That saves the epochs of growth, but
+    /// every iteration then visits actions that nobody plays.
+    pub const MAX_WHOLE: f64 = 3e4;
+    /// The same for two players with a constant sum, where growth finds the support sooner.
+    pub const MAX_WHOLE_DUEL: f64 = 3e3;
+    /// The bytes that a whole tree needs for one hand at one node.
+    pub const WHOLE_BYTES_PER_WORK: f64 = 40.0;
+    /// Up to this many nodes, one restricted game for both players is less work than one each.
+    /// Above it, two small trees beat one large one.
+    pub const MAX_SHARED_DUEL: f64 = 1e5;
+    /// The bounds have stalled if after this many epochs they keep `STALL_WIDTH` of their width.
+    /// The trees are then rebuilt with a finer opening abstraction. Waiting less throws away trees
+    /// that would still improve; waiting more wastes iterations.
+    pub const STALL_EPOCHS: usize = 5;
+    /// See `STALL_EPOCHS`.
+    pub const STALL_WIDTH: f64 = 0.9;
+    /// A stall is blamed on the abstraction only if the error within the trees is less than this
+    /// share of the width. More rebuilds trees that only needed more iterations.
+    pub const SOLVED_SHARE: f64 = 0.15;
+    /// The tree whose missing actions gain less grows at no less than this share of the usual rate,
+    /// and the other at no more than `MAX_PACE`. A wider range follows noise.
+    pub const MIN_PACE: f64 = 0.3;
+    /// See `MIN_PACE`.
+    pub const MAX_PACE: f64 = 1.3;
+    /// Below this much work, in blocks, handing a task to another thread costs more than it saves.
+    pub const MIN_SHARED_WORK: usize = 8_000;
+    /// A large tree is cut into about this many tasks. More balance the threads better, and each
+    /// has a fixed cost. It decides the order of sums, so it must not depend on the threads.
+    pub const TASKS: usize = 24;
+    /// The unrestricted player looks for missing terminating actions once in this many iterations.
+    /// Looking costs a showdown for each; not looking lets the opponent exploit the gap.
+    pub const TERMINATING_INTERVAL: u64 = 4;
+    /// Iteration t weighs about t to this power in the average. More forgets the early, smaller
+    /// trees sooner, but averages over fewer iterations.
+    pub const AVERAGE_POWER: f64 = 3.0;
+    /// An average over more iterations than this is kept as two sums, so that `f32` does not round
+    /// new terms away. The second sum costs memory.
+    pub const LONG_AVERAGE: f64 = 1000.0;
+    /// The iterations between flushes of the new sum into the old. Each flush is a pass over the
+    /// tree.
+    pub const FLUSH_INTERVAL: u64 = 128;
+    /// Default play of more nodes than this is stored one level further. That costs memory, and
+    /// lets threads share the work.
+    pub const MAX_PLAYOUT: f64 = 30_000.0;
+    /// The most public states in the terminal cache. Past them, answers are worked out again, which
+    /// costs time instead of memory.
+    pub const MAX_STATES: usize = 20_000;
+    /// The most combinations of the others' groups in a showdown's table. A larger table is slower
+    /// than asking the game.
+    pub const MAX_ROWS: usize = 256;
+}
+
+/// The growth of a restricted game on the public tree.
+pub(crate) mod growth {
+    /// The fewest iterations in an epoch. Shorter epochs grow the tree sooner, but spend more of
+    /// the time on best responses, and grow it by the noise of an unsettled average.
+    pub const MIN_EPOCH: f64 = 20.0;
+    /// An epoch lasts the square root of the number of nodes, and this many times that where each
+    /// player has a tree. The trade is that of `MIN_EPOCH`.
+    pub const DUEL_EPOCH_FACTOR: f64 = 1.5;
+    /// While a tree does not grow, an epoch adds this share to the iterations in its average. More
+    /// checks less often, and overshoots the target further.
+    pub const STEADY_EPOCH: f64 = 0.2;
+    /// A tree grows once its missing actions gain this share of what better play inside it would
+    /// gain. Less makes the tree large before it is solved; more solves a tree that is too small.
+    pub const GROWTH_THRESHOLD: f64 = 0.3;
+    /// The most actions that an epoch adds for a restricted player: a number, and a share of the
+    /// nodes. More takes fewer epochs, but adds actions that turn out to be useless. Each of this
+    /// player's actions opens lines that the opponent must answer.
+    pub const RESTRICTED_QUOTA: [f64; 2] = [4.0, 0.1];
+    /// The same for any other player, whose new actions cost less.
+    pub const QUOTA: [f64; 2] = [12.0, 0.3];
+    /// The actions added need give only this share of a full quota's score. The rest would cost
+    /// many nodes for little gain.
+    pub const COVER: f64 = 0.99;
+    /// The next pass records only candidates above this share of the best score that missed the
+    /// quota. Less is slower; more may leave the next quota unfilled.
+    pub const FLOOR: f64 = 0.2;
+    /// The part of its memory into which a tree grows. The rest is for terminating actions. Without
+    /// those the restricted player learns to exploit an opponent who cannot answer.
+    pub const GROWTH_SHARE: f64 = 0.8;
+    /// A terminating action with less than this share of its node's average is dropped. More keeps
+    /// the tree smaller, but drops actions that come straight back.
+    pub const UNUSED: f32 = 1e-3;
+    /// After growth the old average counts as only this many epochs. Fewer lets the new actions
+    /// show sooner, but makes the average noisier.
+    pub const REMEMBERED_EPOCHS: f64 = 3.0;
+    /// The same where each player has a tree.
+    pub const REMEMBERED_DUEL_EPOCHS: f64 = 4.0;
+    /// A candidate's gain is multiplied by the game's priority to this power, for a restricted
+    /// player. More prefers actions that open few lines, and delays costly ones that are needed. It
+    /// is 1 in a shared tree, and 0 for the unrestricted player, who must get every gain.
+    pub const RESTRICTED_PRIORITY_EXPONENT: f64 = 1.5;
+    /// The weight of a gain at a node that the hand does not play to. The others have hardly been
+    /// trained there, so most such gains vanish once they are. More grows the tree by them; zero
+    /// would stop growth short of an equilibrium.
+    pub const RESTRICTED_OFF_PATH_WEIGHT: f64 = 0.001;
+    /// The same in a tree that all players share.
+    pub const SHARED_OFF_PATH_WEIGHT: f64 = 0.03;
+}
+
+/// Monte Carlo CFR.
+pub(crate) mod sampling {
+    /// The traversals of one player in an iteration. They run in parallel on the same regrets, so
+    /// more suits more threads, but learns less from each.
+    pub const TRAVERSALS: u64 = 32;
+    /// A traversal tries every own action until its log of changes has this many bytes, or up to
+    /// `MAX_LOG_BYTES` if memory allows. More lowers the variance, and lengthens an iteration.
+    pub const MIN_LOG_BYTES: u64 = 1 << 14;
+    /// See `MIN_LOG_BYTES`.
+    pub const MAX_LOG_BYTES: u64 = 1 << 20;
+    /// The logs of an iteration may take one part in this many of the memory.
+    pub const LOG_SHARE: u64 = 16;
+    /// The regrets may take one part in this many of the memory. The rest is for checks and saving.
+    pub const MEMORY_SHARE: u64 = 2;
+    /// With a time limit, the flat tree is compiled if it has at most this many histories for each
+    /// second. It makes the checks exact, and takes time from sampling.
+    pub const HISTORIES_PER_SECOND: f64 = 2e6;
+    /// An exact check of this many endings and sequences costs about one iteration. Checks are
+    /// spaced so that they never take most of the time.
+    pub const CHECKED_PER_ITERATION: u64 = 500;
+    /// The part of a time limit that is kept for the estimate. More finds better responses, to a
+    /// strategy that has been trained less.
+    pub const ESTIMATE_SHARE: f64 = 0.25;
+    /// The part of an estimate's time for learning responses, which raises the gain that they find.
+    /// The rest measures that gain, which narrows its interval.
+    pub const LEARNING_SHARE: f64 = 0.6;
+}
+
+/// Games in stages.
+pub(crate) mod stages {
+    /// A pass aims at this share of the least NashConv so far. Less needs fewer passes, but solves
+    /// rounds finely for continuation values that will still change.
+    pub const TIGHTENING: f64 = 0.35;
+    /// A pass aims at no more than this share of the aim before, so that a run never stands still.
+    pub const LEAST_TIGHTENING: f64 = 0.7;
+    /// The iterations that a round may have in the second pass. They double whenever they are too
+    /// few. More lets one hard round hold up the pass.
+    pub const FIRST_MAX_ITERATIONS: u64 = 100;
+    /// A round keeps its old payoffs while they are off by at most this share of its tolerance.
+    /// More restarts fewer rounds, and adds to the error.
+    pub const DRIFT: f64 = 0.5;
+    /// A best response leads to other scores than the profile does. So in weighing the rounds, this
+    /// share of play counts as uniform. More spends time on scores that are seldom reached.
+    pub const STEERING: f64 = 0.2;
+    /// No round weighs less than this share of the mean. It buys a fair value at every score, at
+    /// some cost to the first score's.
+    pub const LEAST_WEIGHT: f64 = 0.05;
+    /// The most rounds that are worked on at once. More keeps more threads busy, and holds more
+    /// tables in memory.
+    pub const BATCH: usize = 32;
+    /// The part of a round's memory for its run. The rest is for the strategies kept of it.
+    pub const RUN_SHARE: f64 = 0.7;
+}
+
+/// The linear programme in fractions.
+pub(crate) mod exact {
+    /// A game of up to this many sequences starts from pure strategies. That takes more programmes,
+    /// and gives plainer fractions.
+    pub const FEW_SEQUENCES: usize = 1000;
+    /// The iterations of CFR that choose the first restricted game of a larger one. More cost time,
+    /// and save programmes.
+    pub const ITERATIONS: u64 = 3000;
+    /// An action is allowed from the start if it carries this share of all that is won and lost.
+    /// Less makes the programmes fewer but larger.
+    pub const LEAST_STAKE: f64 = 1e-3;
+    /// Outside the restricted game, an action is a default if it is this likely beside the
+    /// likeliest. Less deters more deviations, and makes harder programmes.
+    pub const LEAST_DEFAULT: f64 = 0.5;
+    /// After this many pivots without progress, Bland's rule takes over. It cannot cycle, but it is
+    /// slow.
+    pub const PATIENCE: usize = 50;
+}
+
+/// The search of games with perfect information.
+pub(crate) mod search {
+    /// One thread tries a question alone for this many positions. Most are settled by then, sooner
+    /// than other threads could be woken.
+    pub const SOLO_POSITIONS: u64 = 2048;
+    /// The positions that each open question gets at first. The number then doubles. Fewer answers
+    /// easy questions sooner, but restarts hard ones more often.
+    pub const FIRST_ROUND_POSITIONS: u64 = 1 << 16;
+    /// A thread's own cache in front of the table: about half of a core's second-level cache. A
+    /// larger one is no faster than the table.
+    pub const MEMO_BYTES: u64 = 1 << 19;
+    /// The positions between looks at the limits and at the other threads' answers. Fewer react
+    /// sooner, and cost more.
+    pub const POLL_INTERVAL: u64 = 1024;
+    /// Down to this depth threads avoid positions that another is in. Deeper subtrees are too small
+    /// to repay the shared writes.
+    pub const SHARED_DEPTH: usize = 24;
+}

@@ -1,0 +1,52 @@
+//! The kinds of number that a game can be compiled to: floats, and exact fractions.
+
+use std::ops::AddAssign;
+
+use num_rational::BigRational;
+use num_traits::Signed;
+
+use crate::Game;
+use crate::game::walk::Node;
+
+/// How far, relative to the payoffs, their sum may vary through rounding alone.
+const SUM_TOLERANCE: f64 = 1e-14;
+
+/// A float or an exact fraction.
+pub(crate) trait Scalar: Signed + Clone + PartialOrd + AddAssign {
+    /// Appends the payoffs of an ending, or the probabilities of chance.
+    fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>);
+
+    /// The sum of each ending's `payoffs`, one for each player, if it is the same for all.
+    fn constant_sum(payoffs: &[Self], players: usize) -> Option<Self>;
+}
+
+impl Scalar for f64 {
+    fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>) {
+        out.extend(node.floats());
+    }
+
+    fn constant_sum(payoffs: &[f64], players: usize) -> Option<f64> {
+        let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
+        let mut most_precise = (f64::INFINITY, 0.0);
+        for ending in payoffs.chunks_exact(players) {
+            let sum: f64 = ending.iter().sum();
+            let slack = SUM_TOLERANCE * ending.iter().map(|payoff| payoff.abs()).sum::<f64>();
+            (low, high) = (low.max(sum - slack), high.min(sum + slack));
+            if slack < most_precise.0 {
+                most_precise = (slack, sum);
+            }
+        }
+        (low <= high).then_some(most_precise.1)
+    }
+}
+
+impl Scalar for BigRational {
+    fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>) {
+        out.extend(node.exact_numbers());
+    }
+
+    fn constant_sum(payoffs: &[Self], players: usize) -> Option<Self> {
+        let mut sums = payoffs.chunks_exact(players).map(|ending| ending.iter().sum::<Self>());
+        sums.next().filter(|first| sums.all(|sum| sum == *first))
+    }
+}
