@@ -4,9 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::game::presentation::{StandingBid, printable, signed};
+
 /// The fewest actions in the printed table, if there are as many.
 const TABLE_ROWS: usize = 5;
-/// The most, which only an unfinished solve comes near.
+/// The most actions in it. Only a strategy from a very short run plays so many.
 const MAX_ROWS: usize = 24;
 /// A probability below this prints as 0.0%.
 const VISIBLE: f64 = 0.0005;
@@ -22,8 +24,8 @@ pub struct Advice {
     pub player: usize,
     /// The label of what they see.
     pub view: String,
-    /// False if the strategies never, or hardly ever, get here. Only Liar's Dice and seven fields
-    /// are checked for that.
+    /// False if the strategies never, or hardly ever, get here. Only a game with a
+    /// [`HandPresenter`](crate::game::presentation::HandPresenter) is checked for that.
     pub on_path: bool,
     /// Why the advice is not simply the strategy's, if it is not.
     pub note: Option<String>,
@@ -52,18 +54,6 @@ pub struct AdvisedAction {
     pub fallback_value: Option<f64>,
 }
 
-/// The last bid, and how likely it is to be true.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct StandingBid {
-    /// The bid, such as `3x6`.
-    pub bid: String,
-    /// Its chance, given the player's dice and what the bidding says about the others'.
-    pub chance_true: f64,
-    /// Its chance, given only the dice that the player sees.
-    pub chance_by_dice: f64,
-}
-
 impl AdvisedAction {
     fn shown_value(&self) -> Option<f64> {
         // Rounding first keeps a value of -1e-17 from printing with a minus.
@@ -73,15 +63,15 @@ impl AdvisedAction {
 
 impl fmt::Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plain = |label: &str| label.replace(char::is_control, " ");
         if let Some(StandingBid { bid, chance_true, chance_by_dice }) = &self.standing_bid {
+            let bid = printable(bid);
             let (believed, odds) = (100.0 * chance_true, 100.0 * chance_by_dice);
             writeln!(
                 f,
                 "{bid} is true {believed:.1}% of the time ({odds:.1}% by your dice alone)."
             )?;
         }
-        self.note.iter().try_for_each(|note| wrap(f, note.split(' ')))?;
+        self.note.iter().try_for_each(|note| wrap(f, note.split(' ').map(printable)))?;
 
         let visible = |share: f64| if share < VISIBLE { 0.0 } else { share };
         let rank =
@@ -96,7 +86,8 @@ impl fmt::Display for Advice {
             });
         let differs = self.actions.iter().any(|a| (a.advised - a.probability).abs() >= VISIBLE);
         let has_values = self.actions.iter().any(|a| a.shown_value().is_some());
-        let width = main.iter().map(|(_, a)| a.action.chars().count()).fold(6, usize::max);
+        let width =
+            main.iter().map(|(_, a)| printable(&a.action).chars().count()).fold(6, usize::max);
         let mut row = |action: &str, advised: &str, strategy: &str, value: &str| {
             write!(f, "{action:width$}  {advised:>6}")?;
             differs.then(|| write!(f, "  {strategy:>8}")).transpose()?;
@@ -105,9 +96,9 @@ impl fmt::Display for Advice {
         };
         row("Action", "Play", "Strategy", "Value")?;
         let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        let value = |a: &AdvisedAction| a.shown_value().map_or("".into(), |v| format!("{v:+.3}"));
+        let value = |a: &AdvisedAction| a.shown_value().map_or("".into(), |v| signed(v, 3));
         for (_, a) in main {
-            row(&plain(&a.action), &percent(a.advised), &percent(a.probability), &value(a))?;
+            row(&printable(&a.action), &percent(a.advised), &percent(a.probability), &value(a))?;
         }
         if f.alternate() && has_values && !others.is_empty() {
             writeln!(f, "\nThe other actions, with their values:")?;
@@ -116,7 +107,7 @@ impl fmt::Display for Advice {
             let alike = others.iter().rev().take_while(|(_, a)| value(a) == lowest).count();
             let pooled = if alike > TABLE_ROWS { alike } else { 0 };
             let listed = others[..others.len() - pooled].iter();
-            let listed = listed.map(|(_, a)| format!("{} {} ", plain(&a.action), value(a)));
+            let listed = listed.map(|(_, a)| format!("{} {} ", printable(&a.action), value(a)));
             wrap(f, listed.chain((pooled > 0).then(|| format!("all the rest {lowest}"))))?;
         }
         Ok(())

@@ -1,59 +1,52 @@
 //! Advice from a profile, for people and for the computer's own moves.
 
-use super::lines::{self, Bidding, Lines};
-use super::matches::{self, Round, Scores};
-use super::weigh::{Setting, Situation};
-use super::{Advice, AdvisedAction, cast, dice, fields};
-use crate::games::liars_dice::{Match, MatchView};
-use crate::games::{LiarsDice, SevenFields};
-use crate::{Error, Game, Profile, Result};
+use std::fmt;
+
+use super::rounds::{Rounds, remembers_earlier_hands};
+use super::situation::{Question, Situation};
+use super::{Advice, AdvisedAction};
+use crate::strategy::Part;
+use crate::{Budget, Error, Evaluator, Game, Profile, Result};
 
 /// Says what to do at an information set. It is given views, so it never sees another's hand.
 ///
-/// In Liar's Dice, its matches and seven fields it also finds the value of each action, and has a
-/// sensible answer where the strategy has none. In other games it gives the strategy's mix; there
-/// [`Evaluator::study`](crate::Evaluator::study) has the values.
-#[derive(Debug)]
+/// In a game with a [`HandPresenter`](crate::game::presentation::HandPresenter), such as Liar's
+/// Dice, seven fields and Leduc poker, it also finds the value of each action, and has a sensible
+/// answer where the strategy has none. In other games it gives the strategy's mix; there
+/// [`Evaluator::study`] has the values.
 pub struct Advisor<'a, G: Game> {
-    game: &'a G,
-    profile: &'a Profile<G>,
-    /// Only for a match that was solved round by round.
-    scores: Option<Scores>,
+    rounds: Rounds<'a, G>,
+    budget: Budget,
 }
 
-/// What to find out about a situation, in whichever bidding game it arises.
-trait Question {
-    type Answer;
-
-    fn answer<B: Bidding>(situation: &Situation<B>) -> Result<Self::Answer>;
+/// Whether a view's hands from before a redeal are the real ones. A person types only the last.
+#[derive(Clone, Copy, PartialEq)]
+enum EarlierHands {
+    Known,
+    Unknown,
 }
 
-struct WhatToAdvise;
-
-impl Question for WhatToAdvise {
-    type Answer = Advice;
-
-    fn answer<B: Bidding>(situation: &Situation<B>) -> Result<Advice> {
-        situation.advice()
-    }
-}
-
-struct WhatToPlay;
-
-impl Question for WhatToPlay {
-    type Answer = Vec<f64>;
-
-    fn answer<B: Bidding>(situation: &Situation<B>) -> Result<Vec<f64>> {
-        situation.play()
-    }
-}
-
-impl<'a, G: Game + 'static> Advisor<'a, G> {
+impl<'a, G: Game> Advisor<'a, G> {
     /// An error if `profile` was made for another game. A match is evaluated here, once.
     pub fn new(game: &'a G, profile: &'a Profile<G>) -> Result<Self> {
-        lines::validate(game, profile)?;
-        let rows = cast(game).zip(cast(profile)).map(|(game, own)| matches::by_score(game, own));
-        Ok(Self { game, profile, scores: rows.transpose()?.flatten().map(Scores::new) })
+        Self::within(game, profile, &Budget::new())
+    }
+
+    /// The same, with every evaluation held to `budget`.
+    pub fn within(game: &'a G, profile: &'a Profile<G>, budget: &Budget) -> Result<Self> {
+        Ok(Self { rounds: Rounds::new(game, profile, budget)?, budget: budget.clone() })
+    }
+
+    /// The NashConv of the profile, by exact best responses. `None` if those do not fit the budget.
+    pub fn nash_conv(&self) -> Result<Option<f64>> {
+        if let Some(scores) = self.rounds.scores() {
+            return Ok(Some(scores.rows[0].evaluation.nash_conv()));
+        }
+        let evaluator = Evaluator::new(self.rounds.game).budget(self.budget.clone());
+        match evaluator.evaluate(self.rounds.profile) {
+            Err(Error::TooLarge { .. } | Error::Stopped { .. }) => Ok(None),
+            found => Ok(Some(found?.nash_conv())),
+        }
     }
 
     /// Advises whoever acts after `history`, holding `hand`, both as people type them. In a match
@@ -63,162 +56,134 @@ impl<'a, G: Game + 'static> Advisor<'a, G> {
     /// |---|---|---|
     /// | Liar's Dice | the hidden dice in any order: `3,5` | `1x3, open 5 5, 2 x 5` |
     /// | Seven fields | the cards picked: `7` | `bid 1, show 5` |
+    /// | Leduc poker | the card: `K` or `Kh` | `raise, call, Q, check` |
     pub fn ask(&self, hand: &str, history: &str) -> Result<Advice> {
-        let setting = Setting::plain(self.game.players());
-        if let Some((game, profile)) = self.parts::<LiarsDice>() {
-            ask_round(game, profile, &setting, hand, history)
-        } else if let Some((game, profile)) = self.parts::<SevenFields>() {
-            Lines::with(game, profile, |lines| {
-                let (player, view, actions) = fields::read_situation(lines, hand, history)?;
-                Situation::new(lines, &setting, player, &view, &actions)?.advice()
-            })
-        } else if self.parts::<Match>().is_some() {
+        if self.has_scores() {
             self.ask_at("", hand, history)
         } else {
-            Err(Error::unsupported(
-                "a hand and bids describe only Liar's Dice and seven fields; a report shows the \
-                 information sets of this game",
-            ))
+            self.read(None, hand, history)
         }
     }
 
     /// The same at a `score` of a match, such as `2:1, player 0 opens`, or `2:1` if only one player
     /// can open there. The values are those of the whole match.
     pub fn ask_at(&self, score: &str, hand: &str, history: &str) -> Result<Advice> {
-        let only_matches = || Error::option("score", "only a match of Liar's Dice has one");
-        let (game, profile) = self.parts::<Match>().ok_or_else(only_matches)?;
-        let scores = self.scores.as_ref().ok_or_else(|| {
+        if !self.has_scores() {
+            return Err(Error::option("score", "only a match has one"));
+        }
+        let scores = self.rounds.scores().ok_or_else(|| {
             Error::unsupported(
                 "this match was solved as one tree, so its strategy depends on the earlier rounds; \
                  solve it with the algorithm auto",
             )
         })?;
-        let standing = scores.read(game, score)?;
-        let round = scores.round(game, profile, &standing)?;
-        match ask_round(&round.game, &round.profile, &round.setting, hand, history) {
-            Ok(advice) => Ok(Advice { view: format!("({standing}) {}", advice.view), ..advice }),
-            Err(Error::InvalidOption { option, reason }) if reason.contains("player") => {
-                Err(Error::option(option, format!("{reason} (counting from the opener)")))
-            }
-            Err(error) => Err(error),
-        }
+        self.read(Some(scores.read(score)?), hand, history)
     }
 
     /// Advises `player`, who sees `view` and has these legal `actions`.
     pub fn advise(&self, player: usize, view: &G::View, actions: &[G::Action]) -> Result<Advice> {
-        let advice = match self.put::<WhatToAdvise>(player, view, actions) {
-            Some(advice) => advice?,
-            None => self.mix_alone(player, view, actions)?,
-        };
-        Ok(Advice { view: self.game.view_label(view), ..advice })
+        self.advice(player, view, actions, EarlierHands::Known)
     }
 
     /// The probabilities with which the computer takes each of `actions`: the strategy's wherever
     /// the solver found an answer, even to a move off the path, and the advised ones elsewhere.
     pub fn play(&self, player: usize, view: &G::View, actions: &[G::Action]) -> Result<Vec<f64>> {
-        self.put::<WhatToPlay>(player, view, actions)
-            .unwrap_or_else(|| self.profile.probabilities(self.game, player, view, actions))
+        let mix = self.rounds.profile.probabilities(self.rounds.game, player, view, actions)?;
+        let Some((score, question)) = self.question(player, view, actions, &mix) else {
+            return Ok(mix);
+        };
+        let played =
+            self.rounds.with_lines(score, |lines| Situation::new(lines, question)?.play())?;
+        Ok(played.unwrap_or(mix))
     }
 
     /// The index of the one of `actions` that a person means by `text`, such as `3 X 6`.
     pub fn find_action(&self, text: &str, actions: &[G::Action]) -> Option<usize> {
-        let round = cast::<LiarsDice>(self.game).or(cast(self.game).map(Match::first_round));
-        let standard = match (round, cast::<SevenFields>(self.game)) {
-            (Some(game), _) => dice::read_action(game, text),
-            (_, Some(game)) => fields::read_action(game, text),
-            _ => None,
-        };
-        let wanted = standard.as_deref().unwrap_or(text).trim();
-        let labels: Vec<_> = actions.iter().map(|action| self.game.action_label(action)).collect();
+        let standard =
+            self.rounds.game.presenter().and_then(|presenter| presenter.read_action(text));
+        let (wanted, labels) = (standard.as_deref().unwrap_or(text).trim(), self.labels(actions));
         (labels.iter().position(|label| label == wanted))
             .or_else(|| labels.iter().position(|label| label.eq_ignore_ascii_case(wanted)))
     }
 
-    fn parts<B: Game + 'static>(&self) -> Option<(&'a B, &'a Profile<B>)> {
-        cast(self.game).zip(cast(self.profile))
+    fn has_scores(&self) -> bool {
+        self.rounds.game.presenter().is_some_and(|presenter| presenter.score_presenter().is_some())
     }
 
-    /// The answer, if this is a bidding game.
-    fn put<Q: Question>(
+    fn labels(&self, actions: &[G::Action]) -> Vec<String> {
+        actions.iter().map(|action| self.rounds.game.action_label(action)).collect()
+    }
+
+    fn read(&self, score: Option<u64>, hand: &str, history: &str) -> Result<Advice> {
+        let presenter = self.rounds.game.presenter().ok_or_else(Error::no_hands)?;
+        let (player, view, actions) = presenter.read_situation(score, hand, history)?;
+        self.advice(player, &view, &actions, EarlierHands::Unknown)
+    }
+
+    fn advice(
         &self,
         player: usize,
         view: &G::View,
         actions: &[G::Action],
-    ) -> Option<Result<Q::Answer>> {
-        let (setting, actions) = (Setting::plain(self.game.players()), &actions.to_vec());
-        if let Some((game, profile)) = self.parts::<LiarsDice>() {
-            Some(put::<Q, _>(
-                game,
-                profile,
-                &setting,
-                player,
-                cast(view)?,
-                cast::<Vec<_>>(actions)?,
-            ))
-        } else if let Some((game, profile)) = self.parts::<SevenFields>() {
-            Some(put::<Q, _>(
-                game,
-                profile,
-                &setting,
-                player,
-                cast(view)?,
-                cast::<Vec<_>>(actions)?,
-            ))
-        } else {
-            let ((game, profile), view) = (self.parts::<Match>()?, cast::<MatchView>(view)?);
-            let actions = cast::<Vec<_>>(actions)?;
-            let round = self.scores.as_ref()?.round(game, profile, &view.standing());
-            Some(round.and_then(|Round { game, profile, setting }| {
-                put::<Q, _>(&game, &profile, &setting, player, view.round(), actions)
-            }))
+        earlier: EarlierHands,
+    ) -> Result<Advice> {
+        let Rounds { game, profile, .. } = self.rounds;
+        let mix = profile.probabilities(game, player, view, actions)?;
+        let averages =
+            earlier == EarlierHands::Unknown && remembers_earlier_hands(&profile.parts[player]);
+        let mut advice = None;
+        if let Some((score, mut question)) = self.question(player, view, actions, &mix) {
+            advice = self.rounds.with_lines(score, |lines| {
+                if averages && let Some(mean) = (lines.ask)(question.seat, &question.place)? {
+                    question.mix = mean;
+                }
+                Situation::new(lines, question)?.advice()
+            })?;
         }
+        let advice = advice.unwrap_or_else(|| mix_alone(player, self.labels(actions), mix));
+        Ok(Advice { view: game.view_label(view), ..advice })
     }
 
-    fn mix_alone(&self, player: usize, view: &G::View, actions: &[G::Action]) -> Result<Advice> {
-        let mix = self.profile.probabilities(self.game, player, view, actions)?;
-        let describe = |(action, probability)| AdvisedAction {
-            action: self.game.action_label(action),
-            probability,
-            advised: probability,
-            value: None,
-            fallback_value: None,
+    /// The information set and its score, if the game can say where it lies in a public tree.
+    fn question(
+        &self,
+        player: usize,
+        view: &G::View,
+        actions: &[G::Action],
+        mix: &[f64],
+    ) -> Option<(Option<u64>, Question)> {
+        let (score, seat, place) = self.rounds.locate(player, view)?;
+        let was_visited = match &self.rounds.profile.parts[player] {
+            Part::Uniform => false,
+            Part::Sampled(sampled) => sampled.get(view).is_some(),
+            _ => true,
         };
-        Ok(Advice {
-            player,
-            view: String::new(),
-            on_path: true,
-            note: None,
-            standing_bid: None,
-            actions: actions.iter().zip(mix).map(describe).collect(),
-        })
+        let (actions, mix) = (self.labels(actions), mix.to_vec());
+        Some((score, Question { seat, place, actions, mix, was_visited }))
     }
 }
 
-fn put<Q: Question, B: Bidding>(
-    game: &B,
-    profile: &Profile<B>,
-    setting: &Setting,
-    player: usize,
-    view: &B::View,
-    actions: &[B::Action],
-) -> Result<Q::Answer> {
-    let seat = setting.seats.iter().position(|&seated| seated == player);
-    let seat =
-        seat.ok_or_else(|| Error::strategy(format!("player {player} is not at the table")))?;
-    Lines::with(game, profile, |lines| {
-        Q::answer(&Situation::new(lines, setting, seat, view, actions)?)
-    })
+impl<G: Game> fmt::Debug for Advisor<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Advisor").field("profile", self.rounds.profile).finish_non_exhaustive()
+    }
 }
 
-fn ask_round(
-    game: &LiarsDice,
-    profile: &Profile<LiarsDice>,
-    setting: &Setting,
-    hand: &str,
-    history: &str,
-) -> Result<Advice> {
-    let (seat, view, actions) = dice::read_situation(game, hand, history)?;
-    Lines::with(game, profile, |lines| {
-        Situation::new(lines, setting, seat, &view, &actions)?.without_earlier_hands()?.advice()
-    })
+/// Advice that is only the strategy's mix.
+fn mix_alone(player: usize, labels: Vec<String>, mix: Vec<f64>) -> Advice {
+    let describe = |(action, probability)| AdvisedAction {
+        action,
+        probability,
+        advised: probability,
+        value: None,
+        fallback_value: None,
+    };
+    Advice {
+        player,
+        view: String::new(),
+        on_path: true,
+        note: None,
+        standing_bid: None,
+        actions: labels.into_iter().zip(mix).map(describe).collect(),
+    }
 }

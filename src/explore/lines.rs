@@ -1,4 +1,7 @@
-//! Follows lines of public play under a profile, keeping what everyone believes about each hand.
+//! Follows lines of public play under a profile, and keeps the beliefs about each hand.
+//!
+//! It asks the strategies only along the line in hand. No game's types appear here, so this code is
+//! compiled once.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
@@ -6,67 +9,31 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::StandingBid;
-use crate::eval::public::{Cost, Lookup, Policy, Walker, dot};
-use crate::game::public::{Cursor, Hands, Place, PublicGame, Rules, Step};
+use crate::eval::public::{Ask, Cost, Policy, Walker, dot};
+use crate::game::presentation::HandPresenter;
+use crate::game::public::{Cursor, Hands, Place, Rules, Step};
 use crate::game::walk::pick;
-use crate::strategy::{Part, Spot};
+use crate::strategy::Spot;
 use crate::tree::normalise;
-use crate::{Error, Game, Profile, Result, Turn};
+use crate::{Error, Result, Turn};
 
 /// The most information sets to look up for the values at one point, where a strategy may play
 /// every line of a large game: well under a second's work.
 const MAX_LOOKUPS: i64 = 200_000;
 /// The most work for a walk against default actions, in the units of [`Cost::work`].
 const MAX_DEFAULT_WORK: f64 = 2e8;
-/// Past that, the others' hands are drawn so many times.
+/// If that walk is too long, the values are means over so many draws of the others' hands.
 const SAMPLED_DEALS: usize = 400;
 
-/// A public game without public chance, whose hands are independent of each other.
-pub(super) trait Bidding: PublicGame + 'static {
-    /// What `profile` does at `place`, if that can occur. Each lookup counts against `allowance`.
-    fn mix_at(
-        &self,
-        profile: &Profile<Self>,
-        player: usize,
-        place: &Place,
-        allowance: &Allowance,
-    ) -> Result<Option<Vec<f64>>> {
-        look_up(self, profile, player, place, allowance)
+/// How many more lookups may be made. A sampled strategy plays every action, so in a large game a
+/// walk that follows it would not end.
+pub(super) struct Lookups(AtomicI64);
+
+impl Lookups {
+    pub fn unlimited() -> Self {
+        Self(i64::MAX.into())
     }
 
-    /// The action that is sure to lose at `view`, if the rules show one.
-    fn blunder(&self, _view: &Self::View) -> Option<Self::Action> {
-        None
-    }
-
-    /// The bid that could be called at `view`, with its chance by the beliefs of `point`.
-    fn standing_bid(&self, _view: &Self::View, _point: &Point) -> Option<StandingBid> {
-        None
-    }
-
-    /// What the others are taken to do where the strategy is no guide, to end a sentence.
-    const DEFAULT_PLAY: &'static str;
-}
-
-pub(super) fn look_up<G: PublicGame>(
-    game: &G,
-    profile: &Profile<G>,
-    player: usize,
-    place: &Place,
-    allowance: &Allowance,
-) -> Result<Option<Vec<f64>>> {
-    allowance.spend()?;
-    let ask = |(view, actions): (G::View, Vec<G::Action>)| {
-        profile.probabilities(game, player, &view, &actions)
-    };
-    game.view_at(player, place).map(ask).transpose()
-}
-
-/// The lookups that are left. A sampled strategy plays everything, so its walk may be endless.
-pub(super) struct Allowance(AtomicI64);
-
-impl Allowance {
     pub fn spend(&self) -> Result<()> {
         if self.0.fetch_sub(1, Relaxed) > 0 {
             return Ok(());
@@ -86,13 +53,31 @@ pub(super) struct Range {
     pub has_strayed: bool,
 }
 
-/// A node of the public tree, with what the way there says.
+/// A node of the public tree, with the beliefs that the path leads to.
 #[derive(Clone)]
 pub(super) struct Point {
     pub path: Vec<Step>,
     pub ranges: Vec<Range>,
-    /// One a player.
+    /// Each player's place in their stored tree.
     spots: Vec<Spot>,
+}
+
+impl Point {
+    /// The path, as a presenter takes it.
+    pub fn numbers(&self) -> Vec<usize> {
+        self.path.iter().map(|&step| step.into()).collect()
+    }
+
+    /// Takes every belief back to the prior.
+    pub fn forget_actions(&mut self) {
+        for range in &mut self.ranges {
+            (range.belief, range.has_strayed) = (range.prior.clone(), true);
+        }
+    }
+
+    pub fn beliefs(&self) -> Vec<&[f64]> {
+        self.ranges.iter().map(|range| &*range.belief).collect()
+    }
 }
 
 /// What the mover does at a point.
@@ -120,52 +105,35 @@ impl Mix {
     }
 }
 
-/// A game and a profile that has been checked against it.
-pub(super) struct Lines<'a, G: Bidding> {
-    pub game: &'a G,
-    pub profile: &'a Profile<G>,
-    policies: &'a [Policy<'a>],
-    allowance: &'a Allowance,
+/// A public game, or one round of a game in stages, with the strategy of each seat.
+pub(super) struct Lines<'a> {
+    pub rules: &'a dyn Rules,
+    pub presenter: &'a dyn HandPresenter,
+    /// The player in each seat.
+    pub players: &'a [usize],
+    /// For each seat, whether a sure loss of the round is bad for it in the whole game.
+    pub minds_losing: &'a [bool],
+    /// The labels of a seat's legal actions at a place; none if the place cannot occur.
+    pub labels: &'a dyn Fn(usize, &Place) -> Vec<String>,
+    pub policies: &'a [Policy<'a>],
+    pub ask: &'a Ask<'a>,
+    /// What `ask` spends.
+    pub lookups: &'a Lookups,
+    /// Whether the strategies are small enough to follow without counting the lookups.
+    pub is_bounded: bool,
 }
 
-/// Checks that `profile` is one of `game`, as [`Lines::with`] takes for granted.
-pub(super) fn validate<G: Game>(game: &G, profile: &Profile<G>) -> Result<()> {
-    profile.require_players_of(game)?;
-    let check = |(player, part): (usize, &Part<G>)| match (part, game.public_form()) {
-        (Part::Public(strategy), Some(form)) => strategy.validate(form.rules, player),
-        _ => Ok(()),
-    };
-    profile.parts.iter().enumerate().try_for_each(check)
-}
-
-impl<G: Bidding> Lines<'_, G> {
-    pub fn with<T>(
-        game: &G,
-        profile: &Profile<G>,
-        work: impl FnOnce(&Lines<G>) -> Result<T>,
-    ) -> Result<T> {
-        let allowance = &Allowance(i64::MAX.into());
-        let lookup = |player| move |place: &Place| game.mix_at(profile, player, place, allowance);
-        let lookups: Vec<_> = (0..Game::players(game)).map(lookup).collect();
-        let policies: Vec<Policy> = (profile.parts.iter().zip(&lookups))
-            .map(|(part, lookup)| match part {
-                Part::Public(strategy) => Policy::Stored(strategy),
-                _ => Policy::Lookup(lookup as &Lookup),
-            })
-            .collect();
-        work(&Lines { game, profile, policies: &policies, allowance })
-    }
-
+impl Lines<'_> {
     /// The start of the public play.
     pub fn root(&self) -> Result<Point> {
         let range = |player| {
-            let prior: Arc<[f64]> = match PublicGame::hands(self.game, player) {
+            let prior: Arc<[f64]> = match self.rules.hands(player) {
                 Hands::Dealt(prior) => prior.into(),
                 Hands::Chosen(count) => vec![1.0 / count as f64; count].into(),
             };
-            let belief = match PublicGame::hands(self.game, player) {
+            let belief = match self.rules.hands(player) {
                 Hands::Dealt(_) => None,
-                _ => self.mix_at(player, &Place::Choice)?,
+                _ => (self.ask)(player, &Place::Choice)?,
             };
             let belief = belief.map_or(prior.clone(), Arc::from);
             Ok(Range { prior, belief, has_strayed: false })
@@ -173,21 +141,17 @@ impl<G: Bidding> Lines<'_, G> {
         Ok(Point {
             path: Vec::new(),
             ranges: (0..self.policies.len()).map(range).collect::<Result<_>>()?,
-            spots: Walker::new(self.game, self.policies, 0, false).root_spots().to_vec(),
+            spots: Walker::new(self.rules, self.policies, 0, false).root_spots().to_vec(),
         })
     }
 
-    pub fn mix_at(&self, player: usize, place: &Place) -> Result<Option<Vec<f64>>> {
-        self.game.mix_at(self.profile, player, place, self.allowance)
-    }
-
     pub fn cursor(&self, path: &[Step]) -> Box<dyn Cursor<'_> + '_> {
-        let mut cursor = Rules::cursor(self.game);
+        let mut cursor = self.rules.cursor();
         cursor.seek(path);
         cursor
     }
 
-    /// What the mover does at `point`, unless the game is over.
+    /// What the mover does at `point`, unless it is no player's turn.
     pub fn mix(&self, point: &Point) -> Result<Option<Mix>> {
         let Turn::Player(mover) = self.cursor(&point.path).turn() else { return Ok(None) };
         let (mut walker, hands) =
@@ -198,8 +162,8 @@ impl<G: Bidding> Lines<'_, G> {
         walker.fault.map_or(Ok(Some(mix)), Err)
     }
 
-    /// The point after `action`. If it is taken no more often than `rare`, the mover has strayed.
-    pub fn after(&self, point: &Point, mix: &Mix, action: Step, rare: f64) -> Point {
+    /// The point after the mover's `action`. Beliefs follow Bayes' rule, unless the mover `strays`.
+    pub fn after(&self, point: &Point, mix: &Mix, action: Step, strays: bool) -> Point {
         let cursor = self.cursor(&point.path);
         let weighted = |chances: &[f64], factor: &dyn Fn(usize) -> f64| -> Arc<[f64]> {
             let mut weights: Vec<f64> =
@@ -207,9 +171,9 @@ impl<G: Bidding> Lines<'_, G> {
             normalise(&mut weights);
             weights.into()
         };
-        let mut next = point.clone();
+        let mut next = self.advance(point, action);
         let range = &mut next.ranges[mix.mover];
-        range.has_strayed |= mix.frequency(point, action) <= rare;
+        range.has_strayed |= strays || mix.frequency(point, action) <= 0.0;
         if let Some(legal) = cursor.legal_hands(action) {
             range.prior = weighted(&range.prior, &|hand| f64::from(legal[hand]));
         }
@@ -221,6 +185,12 @@ impl<G: Bidding> Lines<'_, G> {
             (None, Some(row)) if !range.has_strayed => weighted(&range.belief, &|hand| row[hand]),
             _ => range.prior.clone(),
         };
+        next
+    }
+
+    /// The point after an action that says nothing about any hand, such as one of chance.
+    pub fn advance(&self, point: &Point, action: Step) -> Point {
+        let mut next = point.clone();
         for (spot, policy) in next.spots.iter_mut().zip(self.policies) {
             if let Policy::Stored(strategy) = policy {
                 *spot = strategy.child(*spot, action);
@@ -240,32 +210,16 @@ impl<G: Bidding> Lines<'_, G> {
         matches!(self.policies[player], Policy::Stored(_))
     }
 
-    /// Whether a solver has considered what `player` does on seeing `view` at `point`.
-    pub fn is_considered(&self, point: &Point, player: usize, view: &G::View) -> bool {
-        match &self.profile.parts[player] {
-            Part::Uniform => false,
-            Part::Sampled(sampled) => sampled.get(view).is_some(),
-            _ => !self.takes_default(point, player),
-        }
+    /// The label of each public action after `path`, where some hand can take it.
+    pub fn action_labels(&self, path: &[Step], mover: usize, hands: usize) -> Vec<Option<String>> {
+        name_actions(&*self.cursor(path), hands, |hand| (self.labels)(mover, &place(path, hand)))
     }
 
-    /// The action that each public number stands for after `path`, where some hand can take it.
-    pub fn actions(&self, path: &[Step], mover: usize, hands: usize) -> Vec<Option<G::Action>> {
-        let cursor = self.cursor(path);
-        let takers: Vec<_> = (0..cursor.actions()).map(|step| cursor.legal_hands(step)).collect();
-        let mut named = vec![None; takers.len()];
-        for hand in 0..hands {
-            let legal = (0..takers.len()).filter(|&step| takers[step].is_none_or(|all| all[hand]));
-            if legal.clone().any(|step| named[step].is_none()) {
-                let found = self.game.view_at(mover, &place(path, hand));
-                let actions = found.into_iter().flat_map(|(_, actions)| actions);
-                legal.zip(actions).for_each(|(step, action)| named[step] = Some(action));
-            }
-            if named.iter().all(Option::is_some) {
-                break;
-            }
-        }
-        named
+    /// The factor that the walk's values carry where hands come from one deck, and else 1.
+    pub fn deal_weight(&self, point: &Point, player: usize, hand: Option<usize>) -> f64 {
+        let weigh =
+            |hand| self.presenter.deal_weight(&point.numbers(), player, hand, &point.beliefs());
+        hand.map_or(1.0, weigh)
     }
 
     /// What each legal action is worth to `player` with `hand` if all then keep to the profile, or
@@ -277,21 +231,20 @@ impl<G: Bidding> Lines<'_, G> {
         hand: Option<usize>,
     ) -> Result<Option<Vec<f64>>> {
         let mut walker = self.walker(point, self.policies, player);
-        let is_bounded = |part: &Part<G>| matches!(part, Part::Table(_) | Part::Public(_));
-        if !self.profile.parts.iter().all(is_bounded) {
-            self.allowance.0.store(MAX_LOOKUPS, Relaxed);
+        if !self.is_bounded {
+            self.lookups.0.store(MAX_LOOKUPS, Relaxed);
         }
         let values = walk(&mut walker, &point.spots, point.ranges[player].belief.len(), hand);
-        let ran_out = self.allowance.0.swap(i64::MAX, Relaxed) < 0;
+        let ran_out = self.lookups.0.swap(i64::MAX, Relaxed) < 0;
         match walker.fault {
             _ if ran_out => Ok(None),
             Some(fault) => Err(fault),
-            None => Ok(Some(values)),
+            None => Ok(Some(self.per_deal(values, point, player, hand))),
         }
     }
 
-    /// The same if the others then take the game's default actions; and whether the values are
-    /// estimates, as they are where even that leaves too many ways for the hands to be shown.
+    /// The same if the others then take the game's default actions. If even that walk is too long,
+    /// the values are estimated from sampled hands, and the flag is true.
     pub fn values_by_default(
         &self,
         point: &Point,
@@ -302,11 +255,12 @@ impl<G: Bidding> Lines<'_, G> {
             (self.walker(point, &[], player), point.ranges[player].belief.len());
         let is_affordable = |responds: bool| {
             let is_free = |mover| responds && mover == player;
-            Cost::estimate(self.game, is_free, MAX_DEFAULT_WORK).work() <= MAX_DEFAULT_WORK
+            Cost::estimate(self.rules, is_free, MAX_DEFAULT_WORK).work() <= MAX_DEFAULT_WORK
         };
         walker.responds = is_affordable(true);
         if walker.responds || is_affordable(false) {
-            return (walk(&mut walker, &[], hands, hand), false);
+            let values = walk(&mut walker, &[], hands, hand);
+            return (self.per_deal(values, point, player, hand), false);
         }
         let (mut random, mut means) = (ChaCha8Rng::seed_from_u64(0), Vec::new());
         for _ in 0..SAMPLED_DEALS {
@@ -321,11 +275,23 @@ impl<G: Bidding> Lines<'_, G> {
                 .zip(values)
                 .for_each(|(mean, value)| *mean += value / SAMPLED_DEALS as f64);
         }
-        (means, true)
+        (self.per_deal(means, point, player, hand), true)
+    }
+
+    /// Turns the values of a walk into expected payoffs.
+    fn per_deal(
+        &self,
+        values: Vec<f64>,
+        point: &Point,
+        player: usize,
+        hand: Option<usize>,
+    ) -> Vec<f64> {
+        let weight = self.deal_weight(point, player, hand);
+        values.into_iter().map(|value| value / weight).collect()
     }
 
     fn walker<'w>(&'w self, point: &Point, policies: &'w [Policy], player: usize) -> Walker<'w> {
-        let mut walker = Walker::new(self.game, policies, player, false);
+        let mut walker = Walker::new(self.rules, policies, player, false);
         walker.at.cursor.seek(&point.path);
         for (other, range) in point.ranges.iter().enumerate() {
             walker.at.set_reach(other, range.belief.iter().copied());
@@ -351,4 +317,24 @@ fn walk(walker: &mut Walker, spots: &[Spot], hands: usize, hand: Option<usize>) 
 
 pub(super) fn place(path: &[Step], hand: usize) -> Place {
     Place::Turn { path: path.iter().map(|&step| step.into()).collect(), hand }
+}
+
+/// Names each public action at `cursor`, from the lists that `legal_for` gives for single hands.
+pub(super) fn name_actions<T: Clone>(
+    cursor: &dyn Cursor,
+    hands: usize,
+    legal_for: impl Fn(usize) -> Vec<T>,
+) -> Vec<Option<T>> {
+    let takers: Vec<_> = (0..cursor.actions()).map(|step| cursor.legal_hands(step)).collect();
+    let mut named = vec![None; takers.len()];
+    for hand in 0..hands {
+        let legal = (0..takers.len()).filter(|&step| takers[step].is_none_or(|all| all[hand]));
+        if legal.clone().any(|step| named[step].is_none()) {
+            legal.zip(legal_for(hand)).for_each(|(step, action)| named[step] = Some(action));
+        }
+        if named.iter().all(Option::is_some) {
+            break;
+        }
+    }
+    named
 }

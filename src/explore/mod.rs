@@ -1,4 +1,7 @@
-//! Looking into a solved game: advice at one point of play, and the HTML explorer.
+//! Looking into a strategy: advice at one point of play, and the HTML report.
+//!
+//! Both work for any game, and show more of one that hands over a
+//! [`Presenter`](crate::game::presentation::Presenter).
 //!
 //! ```
 //! use parlour::explore::{Advisor, Report};
@@ -18,20 +21,17 @@
 
 mod advice;
 mod advisor;
-mod dice;
-mod fields;
+mod caution;
+mod games;
 mod lines;
-mod matches;
 mod report;
-mod sucker_bot;
-mod weigh;
+mod rounds;
+mod situation;
 
-pub use advice::{Advice, AdvisedAction, StandingBid};
+pub use advice::{Advice, AdvisedAction};
 pub use advisor::Advisor;
+pub use caution::caution;
+pub use games::so_long_sucker::SuckerBot;
 pub use report::Report;
-pub use sucker_bot::SuckerBot;
 
-/// `value` as a `T`, if it is one. Stable Rust has no other way to treat some games specially.
-fn cast<T: 'static>(value: &dyn std::any::Any) -> Option<&T> {
-    value.downcast_ref()
-}
+pub use crate::game::presentation::StandingBid;

@@ -3,6 +3,7 @@
 mod number;
 mod perfect_information;
 mod player_set;
+pub mod presentation;
 pub(crate) mod public;
 pub(crate) mod stages;
 pub(crate) mod walk;
@@ -15,6 +16,10 @@ pub use perfect_information::PerfectInformation;
 pub use player_set::PlayerSet;
 pub use public::{DefaultAction, Grouping, Hands, Place, PublicForm, PublicGame};
 pub use stages::{Stage, StagedForm, StagedGame};
+
+/// A game's [`Presenter`](presentation::Presenter), as [`Game::presenter`] hands it over.
+pub type Presentation<'a, G> =
+    &'a dyn presentation::Presenter<<G as Game>::State, <G as Game>::Action, <G as Game>::View>;
 
 /// Who acts in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,6 +104,12 @@ pub trait Game: Sync + Sized {
 
     /// `Some(StagedForm::new(self))` for a game that implements [`StagedGame`].
     fn staged_form(&self) -> Option<StagedForm<'_, Self>> {
+        None
+    }
+
+    /// `Some(self)` for a game that implements [`Presenter`](presentation::Presenter), which earns
+    /// it advice, reports and play in its own terms.
+    fn presenter(&self) -> Option<Presentation<'_, Self>> {
         None
     }
 }

@@ -33,6 +33,12 @@ impl Number {
         Self(Repr::Ratio(numerator, denominator))
     }
 
+    /// The memory that a long fraction takes beyond the number itself, roughly.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let Repr::Big(exact, _) = &self.0 else { return 0 };
+        128 + ((exact.numer().bits() + exact.denom().bits()) / 8) as usize
+    }
+
     /// The number as a float.
     #[inline]
     pub fn to_f64(&self) -> f64 {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::Presentation;
 use crate::{Error, Game, Number, Result, Turn};
 
 const MAX_PLAYERS: usize = 10;
@@ -174,5 +175,9 @@ impl Game for Kuhn {
 
     fn constant_sum(&self) -> Option<f64> {
         Some(0.0)
+    }
+
+    fn presenter(&self) -> Option<Presentation<'_, Self>> {
+        Some(self)
     }
 }

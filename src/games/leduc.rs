@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::game::{Hands, Place, PublicForm, PublicGame};
+use crate::game::{Hands, Place, Presentation, PublicForm, PublicGame};
 use crate::{Game, Number, Turn};
 
 const CARDS: u8 = 6;
@@ -109,6 +109,13 @@ pub struct State {
     table: Table,
 }
 
+impl State {
+    /// The card of `player`, once it is dealt.
+    pub fn card(&self, player: usize) -> Option<u8> {
+        *self.cards.get(player)?
+    }
+}
+
 /// What a player of [`Leduc`] sees: their card and the table.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct View {
@@ -208,6 +215,10 @@ impl Game for Leduc {
 
     fn public_form(&self) -> Option<PublicForm<'_, Self>> {
         Some(PublicForm::new(self))
+    }
+
+    fn presenter(&self) -> Option<Presentation<'_, Self>> {
+        Some(self)
     }
 }
 

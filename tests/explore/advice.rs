@@ -1,6 +1,6 @@
 use parlour::explore::{Advice, AdvisedAction, Advisor, SuckerBot};
 use parlour::games::liars_dice::{Action, Builder, Match, MatchKind, View, Wild};
-use parlour::games::{LiarsDice, SevenFields, SoLongSucker};
+use parlour::games::{Leduc, LiarsDice, SevenFields, SoLongSucker};
 use parlour::{Algorithm, Evaluator, Game, Profile, Search, Solver, TreeKind, Turn};
 use rustc_hash::FxHashMap;
 
@@ -85,6 +85,40 @@ fn advice_agrees_for_three_players_and_for_teams() {
     for tree in [TreeKind::Public, TreeKind::Flat] {
         assert_agrees(&three, &solved(&three, Algorithm::Auto, tree), |_| true);
         assert_agrees(&teams, &solved(&teams, Algorithm::Auto, tree), |_| true);
+    }
+}
+
+#[test]
+fn advice_agrees_where_hands_come_from_one_deck() {
+    let game = Leduc::new();
+    for tree in [TreeKind::Public, TreeKind::Flat] {
+        assert_agrees(&game, &solved(&game, Algorithm::Auto, tree), |_| true);
+    }
+    // Only the king of spades raises, so against a raise it cannot be in the hand or on the board.
+    let one_raiser = |view: &parlour::games::leduc::View, actions: &[_]| {
+        let choice =
+            actions.len() - if view.card() == 4 || view.history().len() > 1 { 1 } else { 2 };
+        (0..actions.len()).map(|action| f64::from(action == choice)).collect()
+    };
+    assert_agrees(&game, &Profile::uniform(&game).with_player(0, one_raiser).unwrap(), |_| true);
+}
+
+#[test]
+fn cards_are_read_as_people_type_them() {
+    let (game, profile) = (Leduc::new(), Profile::uniform(&Leduc::new()));
+    let advisor = Advisor::new(&game, &profile).unwrap();
+    let clean = advisor.ask("Qs", "call,raise,call,Qh").unwrap();
+    assert_eq!(advisor.ask(" q ", "Check, BET c / Q\r\n").unwrap(), clean);
+    for (hand, history, cause) in [
+        ("A", "", "not a card"),
+        ("K", "fold", "not open to player 0"),
+        ("K", "call,call", "board card comes next"),
+        ("K", "call,call,raise", "action 3"),
+        ("Kh", "call,call,Kh", "in the hand"),
+        ("K", "raise,fold", "over"),
+    ] {
+        let error = advisor.ask(hand, history).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
     }
 }
 

@@ -1,34 +1,10 @@
-use std::io::{Seek, Write};
-use std::process::Command;
-
 use parlour::games::LiarsDice;
 use parlour::{Evaluator, Solution};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::assert_near;
-
-struct Run {
-    code: Option<i32>,
-    out: String,
-    errors: String,
-}
-
-fn run(folder: &TempDir, line: &str, input: &[u8]) -> Run {
-    let mut script = tempfile::tempfile().unwrap();
-    script.write_all(input).and_then(|()| script.rewind()).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_parlour"));
-    let done = command.args(line.split(' ')).current_dir(folder).stdin(script).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: done.status.code(), out: text(done.stdout), errors: text(done.stderr) }
-}
-
-#[track_caller]
-fn succeed(folder: &TempDir, line: &str, input: &str) -> String {
-    let run = run(folder, line, input.as_bytes());
-    assert_eq!(run.code, Some(0), "{}", run.errors);
-    run.out
-}
+use crate::running::{run, succeed};
 
 #[test]
 fn advise_agrees_with_the_library_on_every_information_set() {
@@ -99,6 +75,7 @@ fn a_scripted_game_of_each_kind_runs_to_its_end_and_repeats() {
             "seats end on",
         ),
         ("so-long-sucker --players 3 --chips 2", "1\n", " wins"),
+        ("leduc --iterations 20", "check\n", "The board card is"),
         ("kuhn", "bet\n", "The game went"),
     ] {
         let line = format!("play {game} --seed 3 --games 2");
@@ -124,4 +101,31 @@ fn a_slip_asks_again_and_the_end_of_input_leaves() {
     assert_eq!(score["games"], 1);
     assert_eq!(score["totals"][0].as_f64().unwrap().abs(), 1.0);
     assert!(succeed(&folder, "play --strategy game", "quit\n2x6\n").ends_with("after 0 games\n"));
+}
+
+#[test]
+fn leduc_has_advice_and_a_report() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "solve leduc --save game", "");
+    let out = succeed(&folder, "advise game --hand K --bids bet,call,K,raise", "");
+    assert!(out.contains("player 1, who sees Ks: raise call Kh raise"), "{out}");
+    assert!(out.contains("raise   100.0%"), "{out}");
+    succeed(&folder, "report game --out page.html", "");
+}
+
+#[test]
+fn a_strategy_far_from_an_equilibrium_is_not_called_solved() {
+    let folder = TempDir::new().unwrap();
+    for (flags, is_far) in [("--iterations 1", true), ("--target 1e-4", false)] {
+        succeed(&folder, &format!("solve liars-dice --dice 1,1 {flags} --save game"), "");
+        succeed(&folder, "report game --out page.html", "");
+        for text in [
+            succeed(&folder, "advise game --hand 3", ""),
+            succeed(&folder, "play --strategy game", ""),
+            std::fs::read_to_string(folder.path().join("page.html")).unwrap(),
+        ] {
+            assert_eq!(text.contains("is far from an equilibrium"), is_far);
+            assert!(!text.contains("solved strategy") && !text.contains("Solved"));
+        }
+    }
 }

@@ -1,9 +1,16 @@
-//! Advice, reports and play. The pages themselves are driven in `tests/browser/`.
+//! Advice, reports and play, and what the command does to files. The pages themselves are driven in `tests/browser/`.
 
 mod advice;
 #[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "cli")]
+mod edited_files;
+#[cfg(feature = "cli")]
+mod nothing_lost;
+mod own_game;
 mod report;
+#[cfg(feature = "cli")]
+mod running;
 
 #[track_caller]
 fn assert_near(found: f64, expected: f64, tolerance: f64) {

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::assert_near;
 
 /// The figures of the game's view, as the page holds them.
-fn body<G: Game + 'static>(game: &G, algorithm: Algorithm, iterations: u64) -> Value {
+pub fn body<G: Game + 'static>(game: &G, algorithm: Algorithm, iterations: u64) -> Value {
     let solution = Solver::new(game).algorithm(algorithm).iterations(iterations).solve().unwrap();
     let report = Report::new("</script><!--", game, &solution).unwrap();
     assert!(report.html().len() < 10_000_000);
@@ -24,7 +24,7 @@ fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
-fn assert_consistent(body: &Value) {
+pub fn assert_consistent(body: &Value) {
     let nodes = items(&body["nodes"]);
     for node in nodes {
         let cells = items(&body["charts"][number(&node["chart"]) as usize]["cells"]).len();

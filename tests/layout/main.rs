@@ -56,9 +56,10 @@ fn upstream(imports: &Imports) -> Vec<String> {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let mut found = circular(&imports_of("src"));
-    found.retain(|import| !import.starts_with("explore") && !import.starts_with("formats"));
-    assert!(found.is_empty(), "{found:#?}");
+    for folder in ["src", "src/bin/parlour"] {
+        let found = circular(&imports_of(folder));
+        assert!(found.is_empty(), "{found:#?}");
+    }
 }
 
 #[test]

@@ -1,25 +1,22 @@
 //! The `parlour` command: a thin layer over the library.
 
-mod advise;
-mod check;
-mod export;
+mod args;
+mod commands;
+mod computer;
+mod failure;
 mod games;
-mod info;
-mod liars_dice;
+mod interrupt;
 mod output;
-mod play;
 mod progress;
-mod report;
-mod seven_fields;
-mod so_long_sucker;
-mod solve;
 
 use std::process::ExitCode;
 
+use clap::Parser;
 use clap::error::ErrorKind;
-use clap::{Parser, Subcommand};
 
-use output::{Failure, Output};
+use commands::Command;
+use failure::Failure;
+use output::Output;
 
 /// Solves games, and proves how good each answer is.
 #[derive(Parser)]
@@ -32,42 +29,18 @@ struct Cli {
     json: bool,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    /// Show a game's size, the memory it needs and the fingerprint of its rules
-    Info(info::Args),
-    /// Find an equilibrium and its error bound
-    Solve(solve::Args),
-    /// Compute the values and NashConv of a saved strategy afresh
-    Check(check::Args),
-    /// Write a game to standard output as a Gambit .efg file
-    Export(export::Args),
-    /// Say what a saved strategy does with a hand after some bids, and what each action is worth
-    Advise(advise::Args),
-    /// Write a page for exploring a saved strategy
-    Report(report::Args),
-    /// Play against the solver
-    Play(play::Args),
-}
-
 fn main() -> ExitCode {
-    match Cli::try_parse().map_or_else(usage, run) {
+    match Cli::try_parse().map_or_else(usage, |cli| cli.command.run(Output::new(cli.json))) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
+        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Input(message)) => fail(&message, 2),
+        Err(Failure::Other(message)) => fail(&message, 1),
     }
 }
 
-fn run(cli: Cli) -> Result<(), Failure> {
-    let output = Output::new(cli.json);
-    match cli.command {
-        Command::Info(args) => info::run(args, output),
-        Command::Solve(args) => solve::run(args, output),
-        Command::Check(args) => check::run(args, output),
-        Command::Export(args) => export::run(args, output),
-        Command::Advise(args) => advise::run(args, output),
-        Command::Report(args) => report::run(args, output),
-        Command::Play(args) => play::run(args, output),
-    }
+fn fail(message: &str, code: u8) -> ExitCode {
+    output::note(&format!("error: {message}"));
+    ExitCode::from(code)
 }
 
 /// Shows help as it is, and cuts a usage error down to one line.

@@ -1,62 +1,12 @@
-//! What the command prints, and how it fails.
+//! What the command prints.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
+use parlour::game::presentation::{printable, signed};
 use parlour::{Bounds, Estimate};
 use serde::Serialize;
 
-/// Why the command gave no answer.
-#[derive(Debug)]
-pub enum Failure {
-    /// Bad input, or a game past a limit.
-    Input(String),
-    /// Whoever reads the output has gone, as `head` does.
-    ClosedPipe,
-    Other(String),
-}
-
-impl Failure {
-    pub fn report(self) -> ExitCode {
-        let (message, code) = match self {
-            Self::Input(message) => (message, 2),
-            Self::Other(message) => (message, 1),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
-        };
-        note(&format!("error: {message}"));
-        ExitCode::from(code)
-    }
-}
-
-impl From<parlour::Error> for Failure {
-    fn from(error: parlour::Error) -> Self {
-        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        match &error {
-            parlour::Error::Threads { .. } => Self::Other(error.to_string()),
-            parlour::Error::Io { source, .. }
-                if matches!(source.kind(), FileTooLarge | QuotaExceeded | StorageFull) =>
-            {
-                Self::Other(error.to_string())
-            }
-            _ => Self::Input(error.to_string()),
-        }
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Other(format!("cannot write the output: {error}")),
-        }
-    }
-}
-
-/// Escapes control characters, so that a user's text cannot steer the terminal or break a line.
-pub fn printable(text: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(escape).collect()
-}
+use crate::failure::Failure;
 
 /// Writes one line to standard error.
 pub fn note(line: &str) {
@@ -86,13 +36,26 @@ impl Output {
         for_people: impl FnOnce() -> Result<String, Failure>,
     ) -> Result<(), Failure> {
         let text = match self.json {
-            true => {
-                serde_json::to_string(json).map_err(|error| Failure::Other(error.to_string()))?
-            }
+            true => escape_json(
+                &serde_json::to_string(json).map_err(|error| Failure::Other(error.to_string()))?,
+            ),
             false => for_people()?,
         };
         Ok(writeln!(io::stdout(), "{}", text.trim_end())?)
     }
+}
+
+/// JSON may hold direction overrides as they are, but a terminal would obey them.
+fn escape_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for sign in json.chars() {
+        if sign < '\x7f' || printable(sign.encode_utf8(&mut [0; 4])).starts_with(sign) {
+            escaped.push(sign);
+        } else {
+            escaped += &format!("\\u{:04x}", u32::from(sign));
+        }
+    }
+    escaped
 }
 
 /// Lines up rows in columns two spaces apart.
@@ -114,7 +77,7 @@ pub fn table<Row: AsRef<[String]>>(rows: &[Row]) -> String {
 
 /// Values, one a player, on one line.
 pub fn values(values: &[f64]) -> String {
-    values.iter().map(|value| format!("{value:+.6}")).collect::<Vec<_>>().join("  ")
+    values.iter().map(|&value| signed(value, 6)).collect::<Vec<_>>().join("  ")
 }
 
 /// The rows for the figures of an exact evaluation.
@@ -127,17 +90,17 @@ pub fn proven(payoffs: &[f64], distance: f64, bounds: Option<Bounds>) -> Vec<[St
     rows
 }
 
-/// The rows for the figures of a game that is too large for one.
+/// The rows for the figures that sampling gives, where no exact evaluation is affordable.
 pub fn estimated(estimate: &Estimate) -> [[String; 2]; 2] {
     [
         ["Estimated values".into(), values(&estimate.values)],
-        ["Estimated NashConv".into(), estimate.to_string()],
+        ["NashConv".into(), estimate.to_string()],
     ]
 }
 
 /// A NashConv with its unit.
-pub fn nash_conv(nash_conv: f64) -> String {
-    format!("{nash_conv:.2e} payoff units")
+pub fn nash_conv(nash_conv: impl Into<Option<f64>>) -> String {
+    nash_conv.into().map_or("unknown".into(), |distance| format!("{distance:.2e} payoff units"))
 }
 
 /// The likeliest actions of a mix with their shares, on one line.

@@ -1,25 +1,30 @@
-//! The progress bar, and Ctrl-C.
+//! The progress bar of a solve, and the spinner of other long work.
 
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use parlour::{Progress, StopHandle};
+use parlour::Progress;
 
 const STEPS: f64 = 1000.0;
-const INTERRUPTED: i32 = 130;
+const TICK: Duration = Duration::from_millis(250);
 
-/// A handle that the first Ctrl-C triggers. A second one ends the process.
-pub fn stop_on_interrupt() -> StopHandle {
-    let stop = StopHandle::new();
-    let handle = stop.clone();
-    // Without a handler Ctrl-C ends the process, which is no reason not to solve.
-    let _ = ctrlc::set_handler(move || {
-        if handle.is_stopped() {
-            std::process::exit(INTERRUPTED);
-        }
-        handle.stop();
-    });
-    stop
+/// Runs `work` with a spinner and a `message` on standard error, if that is a terminal.
+pub fn during<T>(message: &str, work: impl FnOnce() -> T) -> T {
+    let _spinner = spinner(message);
+    work()
+}
+
+/// The spinner goes when it is dropped.
+pub fn spinner(message: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{elapsed:>4} {spinner} {wide_msg}");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+        .with_message(message.to_owned())
+        .with_finish(ProgressFinish::AndClear);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(TICK);
+    }
+    spinner
 }
 
 /// A hook that shows the bounds closing on standard error, if that is a terminal. The bar measures
@@ -31,7 +36,7 @@ pub fn bar(target: f64) -> impl FnMut(&Progress) + Send {
         .with_message("setting up")
         .with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(250));
+        bar.enable_steady_tick(TICK);
     }
     let mut first = None;
     move |progress| {

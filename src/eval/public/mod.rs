@@ -10,6 +10,7 @@ mod endings;
 mod hands;
 mod reach;
 mod respond;
+mod seats;
 mod walk;
 
 use rayon::prelude::*;
@@ -22,7 +23,8 @@ pub(crate) use endings::visit_endings;
 pub use hands::HandValue;
 pub(crate) use reach::{add, dot, keep_best, normalise_hands};
 pub(crate) use respond::respond;
-pub(crate) use walk::{BestByGroup, Lookup, Policy, Walker};
+pub(crate) use seats::{Ask, Seats, bulk_policy, validate};
+pub(crate) use walk::{BestByGroup, Policy, Walker};
 
 use super::Evaluation;
 use crate::game::public::{Hands, Place, PublicForm, Rules, Step};
@@ -37,31 +39,24 @@ pub(crate) fn with_policies<G: Game, T>(
     profile: &Profile<G>,
     work: impl FnOnce(&[Policy]) -> Result<T>,
 ) -> Result<T> {
-    profile.require_players_of(game)?;
-    let allowance = &Allowance::new(form.rules, &profile.parts);
-    let lookup = |player: usize| {
-        move |place: &Place| {
-            allowance.spend()?;
-            require_first_hand(form.rules, player, place)?;
-            let ask = |(view, actions): (G::View, Vec<G::Action>)| {
-                profile.probabilities(game, player, &view, &actions)
-            };
-            (form.view_at)(game, player, place).map(ask).transpose()
-        }
+    validate(game, profile)?;
+    with_seats(&Seats::of_game(game, form, profile), form.rules, &profile.parts, work)
+}
+
+/// Calls `work` with the policy of each of `seats`, under the limits of an evaluation.
+pub(crate) fn with_seats<G: Game, T>(
+    seats: &Seats,
+    rules: &dyn Rules,
+    parts: &[Part<G>],
+    work: impl FnOnce(&[Policy]) -> Result<T>,
+) -> Result<T> {
+    let allowance = Allowance::new(rules, parts);
+    let ask = |seat: usize, place: &Place| {
+        allowance.spend()?;
+        require_first_hand(rules, seat, place)?;
+        (seats.ask)(seat, place)
     };
-    let lookups: Vec<_> = (0..game.players()).map(lookup).collect();
-    let mut policies = Vec::new();
-    for (player, (part, lookup)) in profile.parts.iter().zip(&lookups).enumerate() {
-        policies.push(match part {
-            Part::Uniform => Policy::Uniform,
-            Part::Public(strategy) => {
-                strategy.validate(form.rules, player)?;
-                Policy::Stored(strategy)
-            }
-            _ => Policy::Lookup(lookup as &Lookup),
-        });
-    }
-    work(&policies)
+    seats.with_policies(&ask, work)
 }
 
 /// A strategy can be asked about a place only while the player holds the first hand.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::eval::public::{self, Allowance, Cost, Lookup, MAX_WORK, Policy};
+use crate::eval::public::{self, Cost, MAX_WORK, Policy, Seats};
+use crate::game::StagedForm;
 use crate::game::public::Rules;
 use crate::game::stages::{Plan, PlannedRound, Stages};
-use crate::game::{Place, StagedForm};
 use crate::strategy::Part;
 use crate::{Bytes, Error, Game, Profile, Result};
 
@@ -109,13 +109,7 @@ impl<'a, G: Game> StageProfile<'a, G> {
 
     /// The policy of a seat, unless it must be asked view by view.
     fn bulk(&self, score: u64, seat: usize, player: usize) -> Option<Policy<'a>> {
-        match &self.profile.parts[player] {
-            Part::Uniform => Some(Policy::Uniform),
-            Part::Staged(staged) => {
-                staged.get(score, seat).map(|strategy| Policy::Stored(strategy))
-            }
-            _ => None,
-        }
+        public::bulk_policy(&self.profile.parts[player], Some(score), seat)
     }
 
     /// Calls `work` with the policy of each seat at the score with this index.
@@ -127,23 +121,8 @@ impl<'a, G: Game> StageProfile<'a, G> {
         work: impl FnOnce(&[Policy]) -> Result<T>,
     ) -> Result<T> {
         let score = self.plan.scores[index];
-        let viewer = &(self.form.viewer)(self.game, score);
-        let allowance = &Allowance::new(rules, &self.profile.parts);
-        let lookup = |(seat, &player): (usize, &usize)| {
-            move |place: &Place| {
-                allowance.spend()?;
-                public::require_first_hand(rules, seat, place)?;
-                let ask = |(view, actions): (G::View, Vec<G::Action>)| {
-                    self.profile.probabilities(self.game, player, &view, &actions)
-                };
-                viewer(seat, place).map(ask).transpose()
-            }
-        };
-        let lookups: Vec<_> = round.seats.iter().enumerate().map(lookup).collect();
-        let policy = |(seat, &player): (usize, &usize)| {
-            self.bulk(score, seat, player).unwrap_or(Policy::Lookup(&lookups[seat] as &Lookup))
-        };
-        work(&round.seats.iter().enumerate().map(policy).collect::<Vec<_>>())
+        let seats = Seats::of_round(self.game, &self.form, self.profile, score, &round.seats);
+        public::with_seats(&seats, rules, &self.profile.parts, work)
     }
 }
 

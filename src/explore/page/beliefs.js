@@ -9,6 +9,7 @@ import { card, die, el, percent, remark, signed, tableHead } from "./dom.js";
  * @param {Point} point
  */
 export function beliefCard(body, point) {
+  if (body.kind === "hands") return null;
   if (body.sides) {
     const tables = body.sides.map(({ name }, player) => {
       return el("div", {}, el("h3", {}, name), fieldBars(body, point.beliefs[player][0]));

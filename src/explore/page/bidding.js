@@ -1,4 +1,4 @@
-// Clicking through the bidding of Liar's Dice and of seven fields.
+// Clicking through the public play of a game with hidden hands.
 
 /** @import { BiddingBody, Point, Side } from "./types.js" */
 import { beliefCard, fieldBars } from "./beliefs.js";

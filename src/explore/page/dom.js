@@ -98,7 +98,8 @@ export function rarity(chance) {
  * @param {number} decimals
  */
 export function signed(value, decimals = 3) {
-  const digits = Math.abs(value).toFixed(decimals);
+  const size = Math.abs(value);
+  const digits = size < 1e12 ? size.toFixed(decimals) : size.toExponential(decimals);
   if (Number(digits) === 0) return digits;
   return `${value < 0 ? "−" : "+"}${digits}`;
 }

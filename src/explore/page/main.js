@@ -13,6 +13,7 @@ function viewOf(body) {
   switch (body.kind) {
     case "dice":
     case "fields":
+    case "hands":
       return biddingView(body);
     case "match":
       return matchView(body);

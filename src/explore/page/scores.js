@@ -30,6 +30,7 @@ export function matchView(body) {
     scoreTable(body),
   );
   const values = card("Values by score", el("div", { class: "picks" }, grids), key, table);
+  if (!body.round) return [values];
   return [values, el("h2", { class: "part" }, "The first round"), ...biddingView(body.round)];
 }
 

@@ -3,6 +3,8 @@
 /** @import { Check, Run } from "./types.js" */
 import { el, interval, percent, signed, svg } from "./dom.js";
 
+const EXACT = "payoff units, by exact best responses";
+
 /**
  * @param {string} name
  * @param {Node | string} figure
@@ -14,28 +16,38 @@ export function statistic(name, figure, detail) {
 }
 
 /** @param {Run} run */
-export function runSummary({ summary, history }) {
+export function runSummary({ summary, history, caution }) {
   const { values, bounds, estimate, nash_conv: nashConv } = summary;
   const payoffs = (summary.exact_values ?? values.map((value) => signed(value, 4))).join(", ");
   const value = bounds
     ? statistic("Value to player 0, proven", interval(bounds), `As played: ${payoffs}`)
     : statistic(estimate ? "Estimated values" : "Values", payoffs, "One a player, from player 0");
-  const distance = estimate
-    ? statistic(
-        "Estimated NashConv",
-        estimate.nash_conv.toPrecision(3),
-        `payoff units; ${percent(estimate.confidence)} interval ${interval(estimate.interval)}. ` +
-          "The true figure may be far higher.",
-      )
-    : statistic("NashConv", magnitude(nashConv), "payoff units, by exact best responses");
+  const distance =
+    nashConv === null
+      ? sampledDistance(estimate)
+      : statistic("NashConv", magnitude(nashConv), caution ? `${EXACT}. ${caution}` : EXACT);
   const ending = summary.converged ? "target reached" : "stopped before the target";
   const iterations = `${summary.iterations.toLocaleString("en")} iterations`;
   const method = statistic(
-    "Solved by",
+    "Method",
     `${summary.algorithm} in ${summary.seconds.toFixed(2)} s`,
     `${iterations}, ${ending}`,
   );
   return el("div", { class: "summary" }, el("dl", {}, value, distance, method), plot(history));
+}
+
+/**
+ * Sampling shows only that a gain is possible, so it gives a lower end and no upper one.
+ * @param {Run["summary"]["estimate"]} estimate
+ */
+function sampledDistance(estimate) {
+  const least = estimate?.interval[0];
+  if (!estimate || !least) {
+    return statistic("NashConv", "unknown", "No exact best response was affordable.");
+  }
+  const detail = `payoff units, by sampling, with ${percent(estimate.confidence)} confidence.`;
+  const advice = "The true figure may be far higher.";
+  return statistic("NashConv", `at least ${magnitude(least)}`, `${detail} ${advice}`);
 }
 
 /** @param {number | null} value */
@@ -84,7 +96,7 @@ function plot(history) {
     svg("polyline", { points: points.join(" ") }),
     svg("circle", { cx, cy, r: 3 }),
   );
-  return el("figure", { class: "plot" }, el("figcaption", {}, "NashConv by iterations"), picture);
+  return el("figure", { class: "plot" }, el("figcaption", {}, "NashConv by iterations, as recorded"), picture);
 }
 
 /**

@@ -9,6 +9,7 @@ export interface Figures {
 export interface Run {
   summary: Summary;
   history: Check[];
+  caution: string | null;
 }
 
 export interface Summary {
@@ -20,7 +21,7 @@ export interface Summary {
   seconds: number;
   algorithm: string;
   exact_values?: string[];
-  estimate?: { nash_conv: number; interval: [number, number]; confidence: number };
+  estimate?: { nash_conv: number; interval: [number, number | null]; confidence: number };
 }
 
 export interface Check {
@@ -30,7 +31,7 @@ export interface Check {
 }
 
 export interface BiddingBody {
-  kind: "dice" | "fields";
+  kind: "dice" | "fields" | "hands";
   faces: number[];
   sides?: Side[];
   charts: { cells: Cell[] }[];
@@ -74,10 +75,10 @@ export interface Branch {
 
 export interface MatchBody {
   kind: "match";
-  counted: "dice" | "mugs";
+  counted: string;
   scores: Score[];
   total: number;
-  round: BiddingBody;
+  round: BiddingBody | null;
 }
 
 export interface Score {

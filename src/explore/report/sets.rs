@@ -3,11 +3,9 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{MAX_BYTES, short, to_json};
-use crate::explore::cast;
-use crate::formats::gambit::GambitGame;
+use super::json::{MAX_BYTES, short, to_json};
 use crate::tree::{EMPTY_SEQUENCE, Tree};
-use crate::{Bytes, Decision, Error, Evaluator, Game, Profile, Result, Size, Turn, simulate};
+use crate::{Budget, Decision, Error, Evaluator, Game, Profile, Result, Size, Turn, simulate};
 
 /// The games played to find the information sets where the flat tree is too large.
 const SAMPLED_GAMES: usize = 20_000;
@@ -34,30 +32,29 @@ struct Set {
     parent: Option<(usize, usize)>,
 }
 
-pub(super) fn body<G: Game + 'static>(game: &G, profile: &Profile<G>) -> Result<String> {
-    let listed = match Size::estimate(game)?.is_small(Bytes::DEFAULT_LIMIT) {
-        true => all_sets(game, profile).map(Some),
+pub(super) fn body<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> Result<String> {
+    let listed = match Size::estimate(game)?.is_small(budget.memory) {
+        true => all_sets(game, profile, budget).map(Some),
         false => Ok(None),
     };
     let (sets, sampled) = match listed {
         Ok(Some(sets)) => (sets, None),
         Ok(None) | Err(Error::TooLarge { .. }) => {
-            (sampled_sets(game, profile)?, Some(SAMPLED_GAMES))
+            (sampled_sets(game, profile, budget)?, Some(SAMPLED_GAMES))
         }
         Err(error) => return Err(error),
     };
-    let names = cast::<GambitGame>(game).map_or(&[][..], GambitGame::player_names);
-    let name = |player: usize| match names.get(player).filter(|name| !name.is_empty()) {
-        Some(name) => format!("Player {player}: {name}"),
+    let name = |player: usize| match game.presenter() {
+        Some(presenter) => presenter.player_name(player),
         None => format!("Player {player}"),
     };
     let (players, total) = ((0..game.players()).map(name).collect(), sets.len());
     Ok(to_json(&Body { kind: "sets", players, sets: likeliest(sets), total, sampled }))
 }
 
-fn all_sets<G: Game>(game: &G, profile: &Profile<G>) -> Result<Vec<Set>> {
+fn all_sets<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> Result<Vec<Set>> {
     let mut parents = Vec::new();
-    for decisions in Tree::compile(game, Bytes::DEFAULT_LIMIT)?.form.decisions {
+    for decisions in Tree::compile(game, budget.memory)?.form.decisions {
         let first = parents.len();
         parents.extend(decisions.sets.iter().map(|set| {
             let sequence = (set.parent != EMPTY_SEQUENCE).then_some(set.parent as usize)?;
@@ -65,7 +62,7 @@ fn all_sets<G: Game>(game: &G, profile: &Profile<G>) -> Result<Vec<Set>> {
             Some((first + owner, sequence - decisions.sets[owner].sequences().start))
         }));
     }
-    let study = Evaluator::new(game).study(profile)?;
+    let study = Evaluator::new(game).budget(budget.clone()).study(profile)?;
     Ok(study
         .decisions()
         .zip(parents)
@@ -73,9 +70,10 @@ fn all_sets<G: Game>(game: &G, profile: &Profile<G>) -> Result<Vec<Set>> {
         .collect())
 }
 
-fn sampled_sets<G: Game>(game: &G, profile: &Profile<G>) -> Result<Vec<Set>> {
+fn sampled_sets<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> Result<Vec<Set>> {
     let mut sets: IndexMap<(usize, G::View), Set> = IndexMap::new();
     for playout in simulate(game, profile, 0).take(SAMPLED_GAMES) {
+        budget.check()?;
         let (mut state, mut last) = (game.start(), vec![None; game.players()]);
         for action in playout?.actions {
             if let Turn::Player(player) = game.turn(&state) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_traits::{One, Signed};
 use rustc_hash::FxHashMap;
 
-use super::game::{Body, Node, Set, Shape};
+use super::body::{Body, Node, Room, Set, Shape};
 use super::lexer::Lexer;
 use super::numbers;
 use crate::game::walk::MAX_DEPTH;
@@ -18,10 +18,12 @@ const TYPING_ERROR: f64 = 0.0201;
 const MAX_WARNINGS: usize = 10;
 /// A short line can call for a new sum for every player, so the sums have a limit of their own.
 const MAX_SUM_BYTES: u64 = 1 << 30;
+/// An entry of a hash map, with its share of the empty places.
+const INDEX_ENTRY_BYTES: usize = 48;
 const NODE_KINDS: [&str; 3] = ["c", "p", "t"];
 
 /// Reads what follows the players' names.
-pub(super) fn read(mut lexer: Lexer<'_>, players: usize) -> Result<Body> {
+pub(super) fn read(mut lexer: Lexer<'_>, players: usize, room: Room) -> Result<Body> {
     lexer.optional_string()?;
     let reader = Reader {
         lexer,
@@ -32,7 +34,7 @@ pub(super) fn read(mut lexer: Lexer<'_>, players: usize) -> Result<Body> {
         sums: FxHashMap::default(),
         sum_bytes: 0,
     };
-    reader.tree()
+    reader.tree(room)
 }
 
 struct Reader<'a> {
@@ -56,7 +58,7 @@ struct Ancestor {
 }
 
 impl Reader<'_> {
-    fn tree(mut self) -> Result<Body> {
+    fn tree(mut self, room: Room) -> Result<Body> {
         let (mut nodes, mut children) = (Vec::new(), Vec::new());
         let mut path: Vec<Ancestor> = Vec::new();
         loop {
@@ -80,6 +82,9 @@ impl Reader<'_> {
             } else {
                 nodes.push(Node::Leaf { row });
             }
+            let indexed = self.sets.len() + self.outcomes.len() + self.sums.len();
+            let shape = size_of_val(&nodes[..]) + size_of_val(&children[..]);
+            room.require(self.body.bytes() + shape + indexed * INDEX_ENTRY_BYTES)?;
             while path.pop_if(|ancestor| ancestor.unread_children.is_empty()).is_some() {}
             match path.last_mut().and_then(|parent| parent.unread_children.next()) {
                 Some(slot) => children[slot] = nodes.len() as u32,
@@ -132,6 +137,7 @@ impl Reader<'_> {
         let Some(index) = known else {
             let index = self.body.sets.len() as u32;
             let actions = self.body.add_actions(labels);
+            self.body.indirect_bytes += name.len() + size_of_val(&chances[..]);
             self.body.sets.push(Set { turn, number, name, actions, chances });
             self.sets.insert((turn, number), index);
             return Ok(index);

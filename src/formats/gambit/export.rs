@@ -8,6 +8,7 @@ use std::fmt::Write;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MAX_FILE_BYTES;
+use crate::game::presentation::steers_terminal;
 use crate::game::walk::{Node, Walk};
 use crate::{Bytes, Error, Game, Result, Turn};
 
@@ -90,7 +91,7 @@ fn actions<G: Game>(game: &G, node: &Node<G>) -> String {
 
 /// A label on one line, with single spaces and no need of escapes.
 fn plain(label: &str) -> String {
-    let label = label.replace('"', "'").replace('\\', "/").replace(char::is_control, " ");
+    let label = label.replace('"', "'").replace('\\', "/").replace(steers_terminal, " ");
     label.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

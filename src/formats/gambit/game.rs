@@ -3,15 +3,18 @@
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
-use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use ndarray::{ArrayD, Dimension};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::body::{Body, Node, Room, Set, Shape};
 use super::lexer::{self, Lexer};
-use super::{MAX_FILE_BYTES, MAX_PLAYERS, efg, nfg, numbers};
+use super::{MAX_FILE_BYTES, MAX_PLAYERS, efg, nfg};
+use crate::game::Presentation;
+use crate::game::presentation::Presenter;
 use crate::{Bytes, Error, Game, Number, Result, Turn};
 
 /// A game from an `.efg` or `.nfg` file. The file's header decides which, not its name.
@@ -30,98 +33,12 @@ use crate::{Bytes, Error, Game, Number, Result, Turn};
 /// ```
 #[derive(Clone)]
 pub struct GambitGame {
-    text: String,
+    /// Clones share it and the body, which can both be large.
+    text: Arc<String>,
     title: String,
     players: Vec<String>,
-    body: Body,
+    body: Arc<Body>,
     constant_sum: Option<f64>,
-}
-
-/// What follows the header of a file.
-#[derive(Clone, Default)]
-pub(super) struct Body {
-    pub shape: Shape,
-    pub sets: Vec<Set>,
-    /// The actions of all sets, end to end.
-    pub labels: Vec<String>,
-    /// Rows of one payoff a player. Row 0 is all zeros.
-    pub payoffs: Vec<Number>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Clone)]
-pub(super) enum Shape {
-    Tree {
-        nodes: Vec<Node>,
-        children: Vec<u32>,
-    },
-    /// The payoff row of each cell. The first player's strategy changes fastest.
-    Table {
-        cells: Vec<u32>,
-    },
-}
-
-impl Default for Shape {
-    fn default() -> Self {
-        Self::Table { cells: Vec::new() }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Node {
-    Inner { set: u32, first_child: u32 },
-    Leaf { row: u32 },
-}
-
-/// An information set of a player or of chance.
-#[derive(Clone)]
-pub(super) struct Set {
-    pub turn: Turn,
-    /// Its number in the file.
-    pub number: u64,
-    pub name: String,
-    pub actions: Range<u32>,
-    pub chances: Vec<Number>,
-}
-
-impl Body {
-    pub fn new(players: usize) -> Self {
-        Self { payoffs: vec![0.into(); players], ..Self::default() }
-    }
-
-    /// Stores the labels of a new set's actions, and returns where.
-    pub fn add_actions(&mut self, labels: Vec<String>) -> Range<u32> {
-        let first = self.labels.len() as u32;
-        self.labels.extend(labels);
-        first..self.labels.len() as u32
-    }
-
-    /// Stores one payoff a player, and returns their row.
-    pub fn add_row(&mut self, payoffs: Vec<Number>) -> u32 {
-        let row = self.payoffs.len() / payoffs.len();
-        self.payoffs.extend(payoffs);
-        row as u32
-    }
-
-    pub fn row(&self, row: u32, players: usize) -> &[Number] {
-        &self.payoffs[row as usize * players..][..players]
-    }
-
-    fn constant_sum(&self, players: usize) -> Option<f64> {
-        let mut used = vec![false; self.payoffs.len() / players];
-        match &self.shape {
-            Shape::Table { cells } => cells.iter().for_each(|&row| used[row as usize] = true),
-            Shape::Tree { nodes, .. } => nodes.iter().for_each(|node| {
-                if let &Node::Leaf { row } = node {
-                    used[row as usize] = true;
-                }
-            }),
-        }
-        let rows = self.payoffs.chunks(players).zip(used).filter(|&(_, used)| used);
-        let mut sums = rows.map(|(row, _)| numbers::sum(row));
-        let first = sums.next()??;
-        sums.all(|sum| sum.as_ref() == Some(&first)).then(|| Number::from(first).to_f64())
-    }
 }
 
 /// A point of play in a [`GambitGame`].
@@ -144,20 +61,36 @@ pub struct GambitView(u32);
 impl GambitGame {
     /// Reads a file of at most 256M.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::read_within(path, u64::MAX)
+    }
+
+    /// The same, but refuses a game that takes more than this `memory`, its text included.
+    pub fn read_within(path: impl AsRef<Path>, memory: impl Into<Bytes>) -> Result<Self> {
+        let (path, limit) = (path.as_ref(), memory.into());
         let failed = |source| Error::Io { path: path.to_owned(), source };
         let file = File::open(path).map_err(failed)?;
-        check_size(file.metadata().map_err(failed)?.len())?;
+        let length = file.metadata().map_err(failed)?.len();
+        check_size(length, limit)?;
         // A pipe or a device does not know its length.
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
-        Self::from_bytes(&bytes)
+        let most = limit.get().min(MAX_FILE_BYTES as u64) + 1;
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(most).read_to_end(&mut bytes).map_err(failed)?;
+        check_size(bytes.len() as u64, limit)?;
+        if lexer::decoding_copies(&bytes) {
+            // The text takes up to twice the bytes that it is decoded from.
+            Room { limit, text_bytes: bytes.len() }.require(2 * bytes.len())?;
+        }
+        Self::from_text(lexer::decode(bytes), limit)
     }
 
     /// Reads the contents of a file: UTF-8, Latin-1, or UTF-16 with a byte-order mark.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        check_size(bytes.len() as u64)?;
-        let text = lexer::decode(bytes);
+        let unlimited = Bytes::new(u64::MAX);
+        check_size(bytes.len() as u64, unlimited)?;
+        Self::from_text(lexer::decode(bytes.to_vec()), unlimited)
+    }
+
+    fn from_text(text: String, limit: Bytes) -> Result<Self> {
         let mut lexer = Lexer::new(&text);
         let is_tree = lexer.keyword("a Gambit header, EFG or NFG", &["EFG", "NFG"])? == 0;
         let version = if is_tree { "2" } else { "1" };
@@ -172,14 +105,19 @@ impl GambitGame {
             return Err(Error::too_large(size, "implement the Game trait for such a game"));
         }
         let read = if is_tree { efg::read } else { nfg::read };
-        let body = read(lexer, players.len())?;
+        let body = read(lexer, players.len(), Room { limit, text_bytes: text.len() })?;
         let constant_sum = body.constant_sum(players.len());
-        Ok(Self { text, title, players, body, constant_sum })
+        Ok(Self { text: Arc::new(text), title, players, body: Arc::new(body), constant_sum })
     }
 
     /// The title in the file's header.
     pub fn title(&self) -> &str {
         &self.title
+    }
+
+    /// The memory that the game takes, roughly.
+    pub fn memory(&self) -> Bytes {
+        Bytes::new((self.text.len() + self.body.bytes()) as u64)
     }
 
     /// The players' names.
@@ -227,9 +165,9 @@ impl GambitGame {
     }
 }
 
-fn check_size(bytes: u64) -> Result<()> {
+fn check_size(bytes: u64, limit: Bytes) -> Result<()> {
     if bytes <= MAX_FILE_BYTES as u64 {
-        return Ok(());
+        return Room { limit, text_bytes: bytes as usize }.require(0);
     }
     let size = format!("the file passes the limit of {}", Bytes::new(MAX_FILE_BYTES as u64));
     Err(Error::too_large(size, "implement the Game trait for such a game"))
@@ -310,6 +248,24 @@ impl Game for GambitGame {
 
     fn constant_sum(&self) -> Option<f64> {
         self.constant_sum
+    }
+
+    fn presenter(&self) -> Option<Presentation<'_, Self>> {
+        Some(self)
+    }
+}
+
+impl Presenter<GambitState, GambitAction, GambitView> for GambitGame {
+    fn title(&self) -> String {
+        self.title.clone()
+    }
+
+    fn player_name(&self, player: usize) -> String {
+        let usual = format!("Player {player}");
+        match self.players.get(player).filter(|name| !name.is_empty() && **name != usual) {
+            Some(name) => format!("{usual}: {name}"),
+            None => usual,
+        }
     }
 }
 

@@ -5,14 +5,37 @@ use crate::{Error, Number, Result};
 /// How much of an unexpected token an error shows.
 const SHOWN_CHARACTERS: usize = 30;
 
+/// Whether [`decode`] needs memory for a second copy of the file.
+pub(super) fn decoding_copies(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_err()
+}
+
 /// Decodes UTF-8, UTF-16 with a byte-order mark, or Latin-1, and makes every line end in `\n`.
-pub(super) fn decode(bytes: &[u8]) -> String {
+pub(super) fn decode(mut bytes: Vec<u8>) -> String {
+    if decoding_copies(&bytes) {
+        bytes = to_utf8(&bytes).into_bytes();
+    }
+    if bytes.contains(&b'\r') {
+        let mut follows_return = false;
+        bytes.retain_mut(|byte| {
+            let is_second_half = follows_return && *byte == b'\n';
+            follows_return = *byte == b'\r';
+            if follows_return {
+                *byte = b'\n';
+            }
+            !is_second_half
+        });
+    }
+    String::from_utf8(bytes).expect("only ASCII has changed since the text was found to be UTF-8")
+}
+
+fn to_utf8(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)))
             .map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
             .collect()
     };
-    let text: String = match bytes {
+    match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => bytes.utf8_chunks().fold(String::with_capacity(bytes.len()), |mut text, chunk| {
@@ -20,8 +43,7 @@ pub(super) fn decode(bytes: &[u8]) -> String {
             text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
             text
         }),
-    };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    }
 }
 
 /// Commas carry no meaning. Nor do a byte-order mark and the end-of-file mark of DOS.
@@ -101,6 +123,13 @@ impl<'a> Lexer<'a> {
     pub fn peek_word(&self) -> &'a str {
         let ends = |character| is_blank(character) || matches!(character, '{' | '}' | '"');
         self.rest.split(ends).next().unwrap_or_default()
+    }
+
+    /// Passes so many words, and returns their text.
+    pub fn words(&mut self, count: usize) -> &'a str {
+        let start = self.offset();
+        (0..count).for_each(|_| self.advance(self.peek_word().len()));
+        self.text[start..self.offset()].trim_end()
     }
 
     /// Passes a word that `read` accepts.

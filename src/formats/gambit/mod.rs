@@ -3,6 +3,7 @@
 //! Numbers stay exact from the file to the answer. Reading takes time and memory in proportion to
 //! the file, and never recurses.
 
+mod body;
 mod efg;
 mod export;
 mod game;

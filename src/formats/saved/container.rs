@@ -1,14 +1,14 @@
 //! The bytes of a saved file: a signature, three sections, their lengths and a checksum.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
-use super::fault;
+use super::fault::fault;
+use crate::formats::replace::Replacement;
 use crate::{Error, Result};
 
 const SIGNATURE: &[u8; 8] = b"PARLOUR\n";
@@ -70,7 +70,7 @@ fn sections(bytes: &[u8]) -> Option<Vec<Range<usize>>> {
 }
 
 /// Fails if a solution could not be saved at `path`. It leaves nothing behind.
-pub(crate) fn probe(path: &Path) -> Result<()> {
+pub(super) fn probe(path: &Path) -> Result<()> {
     let attempt = Writer::create(path).and_then(|mut writer| writer.output.flush());
     attempt.map_err(|source| Error::Io { path: path.to_owned(), source })
 }
@@ -78,57 +78,38 @@ pub(crate) fn probe(path: &Path) -> Result<()> {
 /// Writes beside the destination, which [`finish`](Self::finish) replaces in one step. If the
 /// writer is dropped before that, the destination is untouched.
 pub(super) struct Writer {
-    destination: PathBuf,
     output: BufWriter<Summed>,
     ends: Vec<u64>,
 }
 
 /// A file with the length and checksum of what has been written to it.
 struct Summed {
-    file: NamedTempFile,
+    file: Replacement,
     checksum: crc32fast::Hasher,
     length: u64,
 }
 
 impl Write for Summed {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.file.as_file_mut().write(bytes)?;
+        let written = self.file.file().write(bytes)?;
         self.checksum.update(&bytes[..written]);
         self.length += written as u64;
         Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.file.file().flush()
     }
 }
 
 impl Writer {
     pub fn create(path: &Path) -> io::Result<Self> {
-        // Following a link keeps it a link.
-        let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let earlier = match fs::metadata(&destination) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            earlier => Some(earlier?),
-        };
-        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-        if names_folder || earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
-        } else if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        let file = tempfile::Builder::new()
-            .prefix(".parlour-")
-            .suffix(".partial")
-            .make_in(destination.parent().unwrap_or(&destination), |path| File::create_new(path))?;
-        if let Some(earlier) = earlier {
-            file.as_file().set_permissions(earlier.permissions())?;
-        }
+        let file = Replacement::create(path)?;
         let file = Summed { file, checksum: crc32fast::Hasher::new(), length: 0 };
         let mut output = BufWriter::with_capacity(BUFFER_BYTES, file);
         output.write_all(SIGNATURE)?;
         output.write_all(&VERSION.to_le_bytes())?;
-        Ok(Self { destination, output, ends: vec![OPENING_BYTES as u64] })
+        Ok(Self { output, ends: vec![OPENING_BYTES as u64] })
     }
 
     pub fn json_section(&mut self, value: &impl Serialize) -> io::Result<()> {
@@ -154,9 +135,7 @@ impl Writer {
             self.output.write_all(&(section[1] - section[0]).to_le_bytes())?;
         }
         let Summed { mut file, checksum, .. } = self.output.into_inner()?;
-        file.as_file_mut().write_all(&checksum.finalize().to_le_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&self.destination)?;
-        Ok(())
+        file.file().write_all(&checksum.finalize().to_le_bytes())?;
+        file.finish()
     }
 }

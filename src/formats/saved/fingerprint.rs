@@ -25,6 +25,11 @@ impl Fingerprint {
         Self::covering(game, if is_whole { u64::MAX } else { SAMPLED_HISTORIES })
     }
 
+    /// Whether it covers more histories than are sampled of a large game.
+    pub fn is_past_the_sample(&self) -> bool {
+        self.histories > SAMPLED_HISTORIES
+    }
+
     pub fn matches<G: Game>(&self, game: &G) -> Result<bool> {
         Ok(Self::covering(game, self.histories)?.hash == self.hash)
     }

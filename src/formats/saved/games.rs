@@ -1,16 +1,40 @@
-//! The games that a saved file holds whole.
+//! The list of built-in games, which a saved file holds whole.
 
 use std::any::Any;
+use std::mem::discriminant;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Game;
 use crate::formats::gambit::GambitGame;
-use crate::games::liars_dice::Match;
-use crate::games::{Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker};
+use crate::games::{self, liars_dice};
 
-/// Declares [`StoredGame`] from a list of names in the file, variants and types.
+/// Calls the macro `$then` with the one list of built-in games. Saved files and the command both
+/// take their games from it.
+///
+/// A line has the game's name in files and its variant of [`StoredGame`]; then, if it has one, its
+/// subcommand and the module of its flags in `bin/parlour/games`. A game needs `Clone`, `Debug` and
+/// serde, with a `Deserialize` that validates. Its name and its JSON must never change, though the
+/// JSON may gain fields that have defaults. New games go last.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! built_in_games {
+    ($then:ident) => {
+        $then! {
+            "kuhn" => Kuhn(games::Kuhn), Kuhn in kuhn;
+            "leduc" => Leduc(games::Leduc), Leduc in leduc;
+            "liars-dice" => LiarsDice(games::LiarsDice), LiarsDice in liars_dice;
+            "liars-dice-match" => LiarsDiceMatch(liars_dice::Match);
+            "seven-fields" => SevenFields(games::SevenFields), SevenFields in seven_fields;
+            "so-long-sucker" => SoLongSucker(games::SoLongSucker), SoLongSucker in so_long_sucker;
+            "gambit" => Gambit(GambitGame), File in file;
+        }
+    };
+}
+
+/// Declares [`StoredGame`] from the list.
 macro_rules! stored_games {
-    ($($name:literal => $variant:ident($game:ty),)*) => {
+    ($($name:literal => $variant:ident($game:ty) $(, $command:ident in $module:ident)?;)*) => {
         /// The game in a saved file.
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[serde(tag = "kind", content = "rules")]
@@ -29,21 +53,17 @@ macro_rules! stored_games {
             pub(super) fn of(game: &dyn Any) -> Option<Self> {
                 None$(.or_else(|| game.downcast_ref::<$game>().cloned().map(Self::$variant)))*
             }
+
+            fn title(&self) -> Option<String> {
+                match self {
+                    $(Self::$variant(game) => game.presenter().map(|own| own.title()),)*
+                }
+            }
         }
     };
 }
 
-// A game needs `Clone`, `Debug` and serde, with a `Deserialize` that validates. Its name and its
-// JSON must never change, though the JSON may gain fields that have defaults.
-stored_games! {
-    "kuhn" => Kuhn(Kuhn),
-    "leduc" => Leduc(Leduc),
-    "liars-dice" => LiarsDice(LiarsDice),
-    "liars-dice-match" => LiarsDiceMatch(Match),
-    "seven-fields" => SevenFields(SevenFields),
-    "so-long-sucker" => SoLongSucker(SoLongSucker),
-    "gambit" => Gambit(GambitGame),
-}
+built_in_games!(stored_games);
 
 impl StoredGame {
     /// Whether a few options say which game this is. A Gambit game has many spellings.
@@ -53,7 +73,10 @@ impl StoredGame {
 
     /// False if the options show that `game` is another one. The fingerprint decides the rest.
     pub(super) fn may_be(&self, game: &dyn Any) -> bool {
-        let json = |game: &Self| serde_json::to_value(game).ok();
-        !self.has_options() || Self::of(game).is_some_and(|other| json(&other) == json(self))
+        // The JSON tells a default from the same value spelt out. The title does not.
+        let is_same = |other: Self| {
+            discriminant(&other) == discriminant(self) && other.title() == self.title()
+        };
+        !self.has_options() || Self::of(game).is_some_and(is_same)
     }
 }

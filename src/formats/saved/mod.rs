@@ -5,6 +5,8 @@
 
 mod autosave;
 mod container;
+mod fault;
+mod figures;
 mod fingerprint;
 mod games;
 mod strategies;
@@ -18,6 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use games::StoredGame;
 
 use self::container::{Contents, Writer};
+use self::fault::{fault, undecodable};
 use self::fingerprint::Fingerprint;
 use self::strategies::StoredPart;
 use crate::solve::Checkpoint;
@@ -74,7 +77,7 @@ impl SavedSolution {
         Ok(Self { path, header, contents, memory: Bytes::DEFAULT_LIMIT })
     }
 
-    /// The most memory for the flat tree that a stored table belongs to.
+    /// The most memory for restoring and evaluating the strategy.
     #[must_use]
     pub fn memory(mut self, memory: impl Into<Bytes>) -> Self {
         self.memory = memory.into();
@@ -86,7 +89,8 @@ impl SavedSolution {
         self.header.game.as_ref()
     }
 
-    /// The figures as they were saved. [`evaluate`](crate::evaluate) computes them afresh.
+    /// The figures that the header claims. They prove nothing, since anyone can edit a file;
+    /// [`evaluated`](Self::evaluated) computes them afresh.
     pub fn summary(&self) -> &Summary {
         &self.header.summary
     }
@@ -94,7 +98,11 @@ impl SavedSolution {
     /// The strategies alone. An error if they were made for another game.
     pub fn profile<G: Game + Any>(&self, game: &G) -> Result<Profile<G>> {
         let is_same = self.game().is_none_or(|stored| stored.may_be(game));
-        if !is_same || !self.header.fingerprint.matches(game)? {
+        let has_options = self.game().is_some_and(StoredGame::has_options);
+        if !is_same
+            || (has_options && self.header.fingerprint.is_past_the_sample())
+            || !self.header.fingerprint.matches(game)?
+        {
             return Err(fault(&self.path, "it was saved for another game, or other options"));
         }
         let parts: Vec<StoredPart> = postcard::from_bytes(self.contents.strategy())
@@ -103,18 +111,32 @@ impl SavedSolution {
     }
 
     /// The whole solution, which [`Solver::resume`](crate::Solver::resume) can go on from.
+    /// The strategy is evaluated here, and those figures take the place of the header's. Only an
+    /// estimate from sampling stays as it was saved.
     pub fn solution<G: Game + Any>(&self, game: &G) -> Result<Solution<G>> {
         let checkpoint: Option<Checkpoint> = match self.header.state_version {
             STATE_VERSION => postcard::from_bytes(self.contents.state())
                 .map_err(|error| undecodable(&self.path, "solver state", error))?,
             _ => None,
         };
+        Ok(Solution { checkpoint, ..figures::renew(game, self.claimed(game)?, self.memory)? })
+    }
+
+    /// The strategy with all its figures computed afresh, estimates too. It cannot be resumed.
+    pub fn evaluated<G: Game + Any>(&self, game: &G) -> Result<Solution<G>> {
+        let mut claimed = self.claimed(game)?;
+        claimed.summary.estimate = None;
+        figures::renew(game, claimed, self.memory)
+    }
+
+    /// The strategy with the header's figures.
+    fn claimed<G: Game + Any>(&self, game: &G) -> Result<Solution<G>> {
         Ok(Solution {
             profile: self.profile(game)?,
             summary: self.header.summary.clone(),
             history: self.header.history.clone(),
             ends_with_check: self.header.ends_with_check,
-            checkpoint,
+            checkpoint: None,
             exact_choices: Vec::new(),
         })
     }
@@ -159,13 +181,4 @@ impl<G: Game + Any> Solution<G> {
     pub fn load(game: &G, path: impl AsRef<Path>) -> Result<Self> {
         SavedSolution::read(path)?.solution(game)
     }
-}
-
-fn fault(path: &Path, reason: impl Into<String>) -> Error {
-    Error::SavedFile { path: path.to_owned(), reason: reason.into() }
-}
-
-/// The checksum was right, so the section is as it was written.
-fn undecodable(path: &Path, section: &str, error: impl fmt::Display) -> Error {
-    fault(path, format!("its {section} cannot be read, and may need a later release: {error}"))
 }

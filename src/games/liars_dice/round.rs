@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::options::MAX_PLAYERS;
 use super::{Bid, Dice, LiarsDice};
-use crate::game::PublicForm;
+use crate::game::{Presentation, PublicForm};
 use crate::{Game, Number, Turn};
 
 /// A move in [`LiarsDice`].
@@ -207,5 +207,9 @@ impl Game for LiarsDice {
 
     fn public_form(&self) -> Option<PublicForm<'_, Self>> {
         Some(PublicForm::new(self))
+    }
+
+    fn presenter(&self) -> Option<Presentation<'_, Self>> {
+        Some(self)
     }
 }

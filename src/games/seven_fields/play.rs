@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::options::MAX_SEATS;
 use super::{Action, Cards, Payoff, SevenFields, Table};
-use crate::game::PublicForm;
+use crate::game::{Presentation, PublicForm};
 use crate::{Game, Number, Turn};
 
 /// The numbers of the public actions so far.
@@ -141,5 +141,9 @@ impl Game for SevenFields {
 
     fn public_form(&self) -> Option<PublicForm<'_, Self>> {
         Some(PublicForm::new(self))
+    }
+
+    fn presenter(&self) -> Option<Presentation<'_, Self>> {
+        Some(self)
     }
 }

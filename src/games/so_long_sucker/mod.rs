@@ -14,7 +14,7 @@ pub use words::{CHIP_LETTERS, PLAYER_LETTERS, PLAYER_NAMES};
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{PerfectInformation, PlayerSet};
+use crate::game::{PerfectInformation, PlayerSet, Presentation};
 use crate::{Error, Game, Number, Result, Turn};
 use position::{COLOURS, Step};
 
@@ -192,6 +192,10 @@ impl Game for SoLongSucker {
     fn perfect_information(
         &self,
     ) -> Option<&impl PerfectInformation<State = State, Action = Action>> {
+        Some(self)
+    }
+
+    fn presenter(&self) -> Option<Presentation<'_, Self>> {
         Some(self)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::layout::Layout;
 use super::options::Goal;
 use super::{Match, Standing};
-use crate::game::{Stage, StagedForm, StagedGame};
+use crate::game::{Presentation, Stage, StagedForm, StagedGame};
 use crate::games::liars_dice::payoffs::Payoffs;
 use crate::games::liars_dice::{Action, Dice, LiarsDice, State, View};
 use crate::{Game, Number, Turn};
@@ -183,6 +183,10 @@ impl Game for Match {
 
     fn staged_form(&self) -> Option<StagedForm<'_, Self>> {
         Some(StagedForm::new(self))
+    }
+
+    fn presenter(&self) -> Option<Presentation<'_, Self>> {
+        Some(self)
     }
 }
 

@@ -1,0 +1,76 @@
+//! The flags that steer a solver.
+
+use std::time::Duration;
+
+use parlour::{Algorithm, Bytes, Game, Solver, TreeKind};
+
+use super::seconds;
+use crate::{interrupt, progress};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Solver options")]
+pub struct SolverFlags {
+    /// Stop once NashConv is at most this, in payoff units [default: 1e-3]
+    #[arg(long, global = true, value_name = "X", allow_hyphen_values = true)]
+    pub target: Option<f64>,
+    /// Stop after this long [default: 60, unless --target or --iterations is given]
+    #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// Stop after this many iterations
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    pub iterations: Option<u64>,
+    /// auto, cfr, cfr+, dcfr, pcfr+, mccfr, search or exact
+    #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
+    pub algorithm: Algorithm,
+    /// The form of the game that CFR works on: auto, flat or public
+    #[arg(long, global = true, value_name = "FORM", default_value = "auto")]
+    pub tree: TreeKind,
+    /// The number of threads [default: one a core]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+    /// The seed of the first strategy and of sampling
+    #[arg(
+        long,
+        global = true,
+        value_name = "N",
+        default_value_t = 0,
+        allow_negative_numbers = true
+    )]
+    pub seed: u64,
+    /// The most memory to use
+    #[arg(
+        long,
+        global = true,
+        value_name = "SIZE",
+        default_value = "4G",
+        allow_hyphen_values = true
+    )]
+    pub memory: Bytes,
+}
+
+impl SolverFlags {
+    /// A solver with these options, a progress bar and a Ctrl-C handler. Reading files has already
+    /// `spent` some of the time, and the game itself holds `held` of the memory.
+    pub fn solver<'a, G: Game>(&self, game: &'a G, spent: Duration, held: Bytes) -> Solver<'a, G> {
+        let mut solver = Solver::new(game)
+            .algorithm(self.algorithm)
+            .tree(self.tree)
+            .seed(self.seed)
+            .memory(self.memory.get().saturating_sub(held.get()))
+            .stop_handle(interrupt::stop_handle())
+            .on_progress(progress::bar(self.target.unwrap_or(1e-3)));
+        if let Some(target) = self.target {
+            solver = solver.target(target);
+        }
+        if let Some(time) = self.time {
+            solver = solver.time(time.saturating_sub(spent));
+        }
+        if let Some(iterations) = self.iterations {
+            solver = solver.iterations(iterations);
+        }
+        if let Some(threads) = self.threads {
+            solver = solver.threads(threads);
+        }
+        solver
+    }
+}

@@ -1,0 +1,61 @@
+//! `parlour check`: the values and NashConv of a saved strategy, computed afresh.
+
+use parlour::formats::saved::SavedSolution;
+use parlour::{Budget, Error, Estimate, Evaluation, Evaluator};
+use serde_json::json;
+
+pub use crate::args::Saved as Args;
+use crate::failure::Failure;
+use crate::games::{Chosen, Shown, Task, title};
+use crate::output::{self, Output};
+use crate::progress;
+
+pub fn run(args: Args, output: Output) -> Result<(), Failure> {
+    let file = args.read()?;
+    Chosen::in_file(&file)?.run(Check { file, budget: args.budget(), output })
+}
+
+struct Check {
+    file: SavedSolution,
+    budget: Budget,
+    output: Output,
+}
+
+impl Task for Check {
+    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+        let spinner = progress::spinner("finding the best responses");
+        let profile = self.file.profile(game)?;
+        match Evaluator::new(game).budget(self.budget.clone()).evaluate(&profile) {
+            Err(Error::TooLarge { .. }) if self.file.summary().nash_conv.is_none() => {
+                spinner.set_message("sampling, since exact best responses take too long");
+                let estimate = parlour::estimate(game, &profile, 0)?;
+                drop(spinner);
+                self.print_estimate(title(game), &estimate)
+            }
+            exact => {
+                drop(spinner);
+                self.print_exact(title(game), &exact?)
+            }
+        }
+    }
+}
+
+impl Check {
+    fn print_exact(&self, title: String, exact: &Evaluation) -> Result<(), Failure> {
+        let mut rows = vec![["Game".into(), title]];
+        rows.extend(output::proven(exact.values(), exact.nash_conv(), exact.bounds()));
+        self.output.print(&json!(exact), || Ok(output::table(&rows)))
+    }
+
+    fn print_estimate(&self, title: String, estimate: &Estimate) -> Result<(), Failure> {
+        let mut rows = vec![["Game".into(), title]];
+        rows.extend(output::estimated(estimate));
+        let json = json!({
+            "values": estimate.values,
+            "nash_conv": null,
+            "bounds": null,
+            "estimate": estimate,
+        });
+        self.output.print(&json, || Ok(output::table(&rows)))
+    }
+}

@@ -1,0 +1,46 @@
+//! The commands, one file each.
+
+mod advise;
+mod check;
+mod export;
+mod info;
+mod play;
+mod report;
+mod solve;
+
+use clap::Subcommand;
+
+use crate::failure::Failure;
+use crate::output::Output;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show a game's size, the memory it needs and the fingerprint of its rules
+    Info(info::Args),
+    /// Find an equilibrium and its error bound
+    Solve(solve::Args),
+    /// Compute the values and NashConv of a saved strategy afresh
+    Check(check::Args),
+    /// Write a game to standard output as a Gambit .efg file
+    Export(export::Args),
+    /// Say what a saved strategy does with a hand after some bids, and what each action is worth
+    Advise(advise::Args),
+    /// Write a page for exploring a saved strategy
+    Report(report::Args),
+    /// Play against the solver
+    Play(play::Args),
+}
+
+impl Command {
+    pub fn run(self, output: Output) -> Result<(), Failure> {
+        match self {
+            Self::Info(args) => info::run(args, output),
+            Self::Solve(args) => solve::run(args, output),
+            Self::Check(args) => check::run(args, output),
+            Self::Export(args) => export::run(args, output),
+            Self::Advise(args) => advise::run(args, output),
+            Self::Report(args) => report::run(args, output),
+            Self::Play(args) => play::run(args, output),
+        }
+    }
+}

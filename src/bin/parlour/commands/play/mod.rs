@@ -1,0 +1,158 @@
+//! `parlour play`: games against the solver, in the terminal.
+
+mod session;
+mod table;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use parlour::explore::{Advisor, caution};
+use parlour::formats::saved::SavedSolution;
+use parlour::game::presentation::printable;
+use parlour::{Bytes, Game, Solution, Solver};
+
+use crate::args::{seconds, whole_number};
+use crate::failure::Failure;
+use crate::games::{Chosen, GameArgs, Shown, Task, title};
+use crate::output::{self, Output};
+use crate::progress;
+use session::Session;
+use table::{Table, Typed};
+
+/// The short solve stops by its iterations, so that a seed repeats the game.
+const ITERATIONS: u64 = 1000;
+/// A match shares its iterations out among its rounds.
+const MATCH_ITERATIONS: u64 = 5000;
+/// Where that takes longer than this, the clock stops it.
+const LONGEST_SOLVE: Duration = Duration::from_secs(15);
+
+#[derive(clap::Args)]
+#[command(subcommand_value_name = "GAME", subcommand_help_heading = "Games")]
+pub struct Args {
+    #[command(subcommand)]
+    game: Option<GameArgs>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of play")]
+struct Flags {
+    /// Play against a file written by `solve --save`; GAME may then be left out
+    #[arg(long, global = true, value_name = "FILE", conflicts_with_all = ["time", "iterations"])]
+    strategy: Option<PathBuf>,
+    /// The player that you are, counted from 0 [default: 0, or the mover of a position]
+    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
+    seat: Option<usize>,
+    /// Stop after this many games [default: when you quit]
+    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
+    games: Option<usize>,
+    /// The seed of the dice and of the computer's choices [default: a new one]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Solve for this long first; in So Long Sucker, search this long for each move
+    #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
+    time: Option<Duration>,
+    /// Solve for this many iterations first [default: 1000, or 5000 for a match, in at most 15 seconds]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    iterations: Option<u64>,
+}
+
+pub fn run(Args { game, flags }: Args, output: Output) -> Result<(), Failure> {
+    let file = flags.strategy.as_ref().map(SavedSolution::read).transpose()?;
+    let chosen = match (game, &file) {
+        (Some(game), _) => game.choose(Bytes::DEFAULT_LIMIT)?,
+        (None, Some(file)) => Chosen::in_file(file)?,
+        (None, None) => {
+            return Err(Failure::Input(
+                "name a game, or a file with --strategy; see --help".into(),
+            ));
+        }
+    };
+    chosen.run(Play { flags, file, output })
+}
+
+struct Play {
+    flags: Flags,
+    file: Option<SavedSolution>,
+    output: Output,
+}
+
+impl Task for Play {
+    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+        let playable = game.presenter().and_then(|presenter| presenter.playable());
+        let seat = self.seat(&playable.unwrap_or_else(|| (0..game.players()).collect()))?;
+        if self.file.is_none()
+            && self.flags.iterations.is_none()
+            && let Some(searcher) = game.searcher(self.flags.time)
+        {
+            let about = "The computer plays perfectly once it can search to the end.";
+            return self.play(&mut Typed::new(game, &*searcher), seat, &title(game), about);
+        }
+        let (profile, evaluated) = match &self.file {
+            Some(file) => (progress::during("reading", || file.profile(game))?, None),
+            None => {
+                let solution = self.solve(game)?;
+                (solution.profile().clone(), Some(solution.summary().nash_conv))
+            }
+        };
+        let spinner = progress::spinner("evaluating the strategy");
+        let advisor = Advisor::new(game, &profile)?;
+        let nash_conv = evaluated.map_or_else(|| advisor.nash_conv(), Ok)?;
+        drop(spinner);
+        let about = describe(nash_conv, caution(game, nash_conv)?);
+        self.play(&mut Typed::new(game, &advisor), seat, &title(game), &about)
+    }
+}
+
+fn describe(nash_conv: Option<f64>, caution: Option<&str>) -> String {
+    let distance = output::nash_conv(nash_conv);
+    format!(
+        "The NashConv of the computer's strategy is {distance}.\n{}",
+        caution.unwrap_or_default()
+    )
+}
+
+impl Play {
+    fn seat(&self, seats: &[usize]) -> Result<usize, Failure> {
+        match self.flags.seat.or(seats.first().copied()).unwrap_or(0) {
+            seat if seats.contains(&seat) => Ok(seat),
+            seat => Err(Failure::Input(format!("invalid seat: {seat} is not one of {seats:?}"))),
+        }
+    }
+
+    fn solve<G: Game>(&self, game: &G) -> Result<Solution<G>, Failure> {
+        let (time, iterations) = match (self.flags.time, self.flags.iterations) {
+            (None, None) if game.staged_form().is_some() => {
+                (Some(LONGEST_SOLVE), Some(MATCH_ITERATIONS))
+            }
+            (None, None) => (Some(LONGEST_SOLVE), Some(ITERATIONS)),
+            given => given,
+        };
+        let solver = Solver::new(game).on_progress(progress::bar(1e-3));
+        let solver = time.into_iter().fold(solver, Solver::time);
+        let solution = iterations.into_iter().fold(solver, Solver::iterations).solve()?;
+        let done = solution.summary().iterations;
+        if !solution.converged() && iterations != Some(done) {
+            output::note(&format!(
+                "note: the clock ended the solve; to repeat a game, use --iterations {done}"
+            ));
+        }
+        Ok(solution)
+    }
+
+    fn play(
+        &self,
+        table: &mut dyn Table,
+        seat: usize,
+        title: &str,
+        about: &str,
+    ) -> Result<(), Failure> {
+        let seed = self.flags.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        let mut session = Session::new(table, seat, seed, self.output.is_json());
+        session.say(&format!("{}\n{about}", printable(title)))?;
+        let score = session.play(self.flags.games)?;
+        self.output.print(&score, || Ok(format!("Final score: {score}")))
+    }
+}

@@ -1,0 +1,110 @@
+//! What `solve` prints.
+
+use parlour::Summary;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::failure::Failure;
+use crate::output::{self, Output};
+
+pub struct Answer<'a> {
+    pub title: String,
+    pub summary: &'a Summary,
+    pub seeds: Option<Seeds>,
+    /// The game's own tables with their key in JSON. For people they are one string.
+    pub tables: Option<(&'static str, Value)>,
+}
+
+/// The runs from several seeds.
+pub struct Seeds {
+    json: Value,
+    text: String,
+}
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Keys<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    #[serde(flatten)]
+    tables: Map<String, Value>,
+    #[serde(flatten)]
+    seeds: Option<&'a Value>,
+}
+
+impl Answer<'_> {
+    pub fn print(self, output: Output) -> Result<(), Failure> {
+        let Self { title, summary, seeds, tables } = self;
+        let keys = Keys {
+            summary,
+            tables: tables.into_iter().map(|(key, tables)| (key.into(), tables)).collect(),
+            seeds: seeds.as_ref().map(|seeds| &seeds.json),
+        };
+        output.print(&keys, || {
+            let tables: String = keys.tables.values().filter_map(Value::as_str).collect();
+            let seeds = seeds.as_ref().map_or("", |seeds| &seeds.text);
+            Ok(format!("{}\n{seeds}{tables}", describe(title, summary)))
+        })
+    }
+}
+
+impl Seeds {
+    /// `ranges` has each player's lowest and highest value.
+    pub fn new(runs: &[(u64, Summary)], ranges: &[[f64; 2]]) -> Self {
+        Self { json: seeds_json(runs, ranges), text: describe_seeds(runs, ranges) }
+    }
+}
+
+fn describe(title: String, summary: &Summary) -> String {
+    let tree = summary.public_edges.map(|edges| format!(" on a public tree of {edges} actions"));
+    let ending = if summary.converged { "target reached" } else { "stopped before the target" };
+    let mut rows = vec![
+        ["Game".into(), title],
+        ["Method".into(), format!("{}{}", summary.algorithm, tree.unwrap_or_default())],
+        [
+            "Run".into(),
+            format!("{} iterations, {:.2} s, {ending}", summary.iterations, summary.seconds),
+        ],
+    ];
+    rows.extend(summary.exact_values.iter().map(|exact| ["Exact values".into(), exact.join("  ")]));
+    rows.extend(
+        summary
+            .nash_conv
+            .iter()
+            .flat_map(|&exact| output::proven(&summary.values, exact, summary.bounds)),
+    );
+    rows.extend(summary.estimate.iter().flat_map(output::estimated));
+    if summary.nash_conv.is_none() && summary.estimate.is_none() {
+        rows.push(["NashConv".into(), output::nash_conv(None)]);
+    }
+    output::table(&rows)
+}
+
+fn seeds_json(runs: &[(u64, Summary)], ranges: &[[f64; 2]]) -> Value {
+    let run = |(seed, run): &(u64, Summary)| {
+        json!({
+            "seed": seed,
+            "values": run.values,
+            "nash_conv": run.nash_conv,
+            "converged": run.converged,
+        })
+    };
+    let runs: Vec<Value> = runs.iter().map(run).collect();
+    json!({ "seeds": runs, "value_ranges": ranges })
+}
+
+fn describe_seeds(runs: &[(u64, Summary)], ranges: &[[f64; 2]]) -> String {
+    let mut rows = vec![["Seed", "NashConv", "Values"].map(String::from)];
+    for (seed, run) in runs {
+        let distance = run.nash_conv.map_or("unknown; values estimated".into(), output::nash_conv);
+        rows.push([seed.to_string(), distance, output::values(&run.values)]);
+    }
+    for (end, name) in ["Lowest", "Highest"].into_iter().enumerate() {
+        let values: Vec<f64> = ranges.iter().map(|range| range[end]).collect();
+        rows.push([name.into(), String::new(), output::values(&values)]);
+    }
+    format!(
+        "{}The other figures are those of the run with the least NashConv.\n\n",
+        output::table(&rows)
+    )
+}

@@ -1,0 +1,142 @@
+//! `parlour solve`: an equilibrium and its error bound.
+
+mod answer;
+mod tables;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use parlour::formats::saved::SavedSolution;
+use parlour::{Algorithm, Budget, Solution, Spread};
+
+use crate::args::{SolverFlags, is_same_file, whole_number};
+use crate::failure::Failure;
+use crate::games::{Chosen, Found, GameArgs, Shown, Task, title};
+use crate::output::{self, Output};
+use crate::progress;
+use answer::{Answer, Seeds};
+
+const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+#[command(subcommand_value_name = "GAME", subcommand_help_heading = "Games")]
+pub struct Args {
+    #[command(subcommand)]
+    game: Option<GameArgs>,
+    /// Write the game, the strategy and the solver's state here, also now and then on the way
+    #[arg(long, global = true, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a saved run; GAME may then be left out, and --iterations counts further ones
+    #[arg(long, global = true, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// Solve from N seeds, counting up from --seed, and show the range of each player's value
+    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
+    seeds: Option<usize>,
+    #[command(flatten)]
+    flags: SolverFlags,
+}
+
+pub fn run(args: Args, output: Output) -> Result<(), Failure> {
+    let (Args { game, save, resume, seeds, flags }, started) = (args, Instant::now());
+    let earlier =
+        resume.map(SavedSolution::read).transpose()?.map(|file| file.memory(flags.memory));
+    let chosen = match (game, &earlier) {
+        (Some(game), _) => game.choose(flags.memory)?,
+        (None, Some(file)) => Chosen::in_file(file)?,
+        (None, None) => {
+            return Err(Failure::Input("name a game, or a file with --resume; see --help".into()));
+        }
+    };
+    if let Some((source, save)) = chosen.source.as_ref().zip(save.as_ref())
+        && is_same_file(source, save)
+    {
+        let game = source.display();
+        return Err(Failure::Input(format!(
+            "--save would replace the game {game}; name another file"
+        )));
+    }
+    let searches = matches!(flags.algorithm, Algorithm::Auto | Algorithm::Search);
+    match &chosen.search {
+        Some(search) if searches && earlier.is_none() => {
+            if save.is_some() {
+                let cause = "a search has no strategy table to save";
+                Err(Failure::Input(format!("{cause}; on a small position, try --algorithm dcfr")))
+            } else if seeds.is_some() {
+                Err(Failure::Input("a search has one answer, whatever the seed".into()))
+            } else {
+                search.solve(&flags, output)
+            }
+        }
+        _ => chosen.run(Solve { flags, seeds, save, earlier, started, output }),
+    }
+}
+
+struct Solve {
+    flags: SolverFlags,
+    seeds: Option<usize>,
+    save: Option<PathBuf>,
+    earlier: Option<SavedSolution>,
+    started: Instant,
+    output: Output,
+}
+
+impl Task for Solve {
+    fn run<G: Shown>(mut self, game: &'static G) -> Result<(), Failure> {
+        let load = |file: SavedSolution| progress::during("reading", || file.solution(game));
+        let earlier = self.earlier.take().map(load).transpose()?;
+        let mut solver = self.flags.solver(game, self.started.elapsed(), game.held());
+        if let Some(earlier) = earlier {
+            solver = solver.resume(earlier);
+        }
+        if let Some(path) = &self.save {
+            solver = solver.autosave(path, AUTOSAVE_INTERVAL);
+        }
+        let Some(count) = self.seeds else {
+            return self.finish(game, &solver.solve()?, None);
+        };
+        let seeds = (0..count as u64).map(|offset| self.flags.seed.wrapping_add(offset));
+        let spread = solver.solve_seeds(seeds)?;
+        self.finish(game, spread.best(), Some(&spread))
+    }
+}
+
+impl Solve {
+    fn finish<G: Shown>(
+        &self,
+        game: &'static G,
+        solution: &Solution<G>,
+        spread: Option<&Spread<G>>,
+    ) -> Result<(), Failure> {
+        // If the disk has filled up meanwhile, the figures are still worth showing.
+        let saved = self.save.as_ref().map_or(Ok(()), |path| solution.save(game, path));
+        let summary = solution.summary();
+        if summary.memory_limited {
+            output::note(&format!(
+                "note: the memory limit of {} held the solver back, and it went on within it",
+                self.flags.memory
+            ));
+        }
+        let seeds = spread.map(|spread| Seeds::new(spread.runs(), &spread.ranges()));
+        let mut answer = Answer { title: title(game), summary, seeds, tables: None };
+        if let Some(key) = G::DETAILS_KEY {
+            let budget = Budget::new().memory(self.flags.memory);
+            let found =
+                Found { profile: solution.profile().clone(), summary: summary.clone(), budget };
+            let is_json = self.output.is_json();
+            let make = Box::new(move || match is_json {
+                true => game.details(&found),
+                false => game.highlights(&found).map(|text| Some(text.into())),
+            });
+            answer.tables = tables::in_time(make, self.time_left())?.map(|tables| (key, tables));
+        }
+        let printed = answer.print(self.output);
+        saved?;
+        printed
+    }
+
+    /// What is left of `--time`, which counts for each seed, and of a tenth more.
+    fn time_left(&self) -> Option<Duration> {
+        let seconds = 1.1 * self.flags.time?.as_secs_f64() * self.seeds.unwrap_or(1) as f64;
+        Some(Duration::try_from_secs_f64(seconds).ok()?.saturating_sub(self.started.elapsed()))
+    }
+}

@@ -1,0 +1,32 @@
+//! A game from a file on the command line.
+
+use std::path::PathBuf;
+
+use parlour::Bytes;
+use parlour::formats::gambit::GambitGame;
+use parlour::formats::saved::StoredGame;
+
+use super::shown::{Chosen, GameFlags, Shown};
+use crate::failure::Failure;
+use crate::{output, progress};
+
+/// A game in a Gambit file
+#[derive(clap::Args)]
+pub struct Flags {
+    /// An .efg or .nfg file
+    path: PathBuf,
+}
+
+impl GameFlags for Flags {
+    fn choose(self, memory: Bytes) -> Result<Chosen, Failure> {
+        let game = progress::during("reading", || GambitGame::read_within(&self.path, memory))?;
+        game.warnings().iter().for_each(|line| output::note(&format!("warning: {line}")));
+        Ok(Chosen { source: Some(self.path), ..StoredGame::Gambit(game).into() })
+    }
+}
+
+impl Shown for GambitGame {
+    fn held(&self) -> Bytes {
+        self.memory()
+    }
+}

@@ -1,0 +1,20 @@
+//! Leduc poker on the command line.
+
+use parlour::Bytes;
+use parlour::formats::saved::StoredGame;
+use parlour::games::Leduc;
+
+use super::shown::{Chosen, GameFlags, Shown};
+use crate::failure::Failure;
+
+/// Leduc poker
+#[derive(clap::Args)]
+pub struct Flags {}
+
+impl GameFlags for Flags {
+    fn choose(self, _: Bytes) -> Result<Chosen, Failure> {
+        Ok(StoredGame::Leduc(Leduc::new()).into())
+    }
+}
+
+impl Shown for Leduc {}

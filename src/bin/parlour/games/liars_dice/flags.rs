@@ -1,0 +1,108 @@
+//! The flags of Liar's Dice and of its matches.
+
+use parlour::Bytes;
+use parlour::formats::saved::StoredGame;
+use parlour::games::liars_dice::{Builder, LiarsDice, Match, MatchBuilder, MatchKind, Raise, Wild};
+
+use crate::args::whole_number;
+use crate::failure::Failure;
+use crate::games::shown::{Chosen, GameFlags};
+
+/// Liar's Dice
+#[derive(clap::Args)]
+pub struct Flags {
+    /// The dice of each of 2 to 6 players [default: 5,5]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', allow_hyphen_values = true, value_parser = whole_number, action = clap::ArgAction::Set)]
+    dice: Option<Vec<usize>>,
+    /// The faces of a die, from 2 to 10 [default: 6]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
+    faces: Option<usize>,
+    /// Which bids outrank which: quantity, max, face, perudo or bluff
+    #[arg(long, value_name = "RULE", default_value = "quantity")]
+    raise: Raise,
+    /// The face that counts as any: none, ones or top [default: ones for perudo, top for bluff, else none]
+    #[arg(long, value_name = "FACE")]
+    wild: Option<Wild>,
+    /// What the loser pays [default: 1]
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    stake: Option<f64>,
+    /// What each neutral player gets of the stake [default: 0]
+    #[arg(long, value_name = "C", allow_hyphen_values = true)]
+    cut: Option<f64>,
+    /// All the others pay a bidder whose called bid is exactly right
+    #[arg(long)]
+    everyone_loses: bool,
+    /// Before bidding, a player may lay open two or more dice and roll the rest again
+    #[arg(long)]
+    reroll: bool,
+    /// Two players hold serial numbers of so many digits instead of dice [default: 7]
+    #[arg(long, value_name = "DIGITS", num_args = 0..=1, default_missing_value = "7", allow_negative_numbers = true, value_parser = whole_number)]
+    banknotes: Option<usize>,
+    /// Play a match of many rounds: dice, bluff, tavern or last-standing
+    #[arg(long = "match", value_name = "KIND")]
+    kind: Option<MatchKind>,
+    /// The mugs of a tavern match [default: 11]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
+    mugs: Option<usize>,
+    /// What drinking a mug is worth in a tavern match, where one costs 1 [default: 1]
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    thirst: Option<f64>,
+    /// The drinks at which each player of a last-standing match passes out [default: 3 each]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', allow_hyphen_values = true, value_parser = whole_number, action = clap::ArgAction::Set)]
+    limits: Option<Vec<usize>>,
+}
+
+impl GameFlags for Flags {
+    fn choose(self, _: Bytes) -> Result<Chosen, Failure> {
+        Ok(Chosen::from(match self.match_builder()? {
+            Some(builder) => StoredGame::LiarsDiceMatch(builder.build()?),
+            None => StoredGame::LiarsDice(self.builder().build()?),
+        }))
+    }
+}
+
+impl Flags {
+    /// The match, if the flags ask for one.
+    fn match_builder(&self) -> Result<Option<MatchBuilder>, Failure> {
+        let Some(kind) = self.kind else {
+            let strays = [
+                (self.mugs.is_some(), "--mugs needs --match tavern"),
+                (self.thirst.is_some(), "--thirst needs --match tavern"),
+                (self.limits.is_some(), "--limits needs --match last-standing"),
+            ];
+            let stray = strays.into_iter().find(|&(is_given, _)| is_given);
+            return stray.map_or(Ok(None), |(_, cause)| Err(Failure::Input(cause.into())));
+        };
+        let builder = Match::builder(kind).round(self.builder());
+        let builder = self.mugs.into_iter().fold(builder, MatchBuilder::mugs);
+        let builder = self.thirst.into_iter().fold(builder, MatchBuilder::thirst);
+        Ok(Some(self.limits.clone().into_iter().fold(builder, MatchBuilder::limits)))
+    }
+
+    /// The single round, or the first one of the match.
+    fn builder(&self) -> Builder {
+        let mut builder = LiarsDice::builder()
+            .raise(self.raise)
+            .everyone_loses(self.everyone_loses)
+            .reroll(self.reroll);
+        if let Some(dice) = self.dice.clone() {
+            builder = builder.dice(dice);
+        }
+        if let Some(faces) = self.faces {
+            builder = builder.faces(faces);
+        }
+        if let Some(wild) = self.wild {
+            builder = builder.wild(wild);
+        }
+        if let Some(stake) = self.stake {
+            builder = builder.stake(stake);
+        }
+        if let Some(cut) = self.cut {
+            builder = builder.cut(cut);
+        }
+        if let Some(digits) = self.banknotes {
+            builder = builder.banknotes(digits);
+        }
+        builder
+    }
+}

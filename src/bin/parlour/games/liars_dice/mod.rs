@@ -1,0 +1,6 @@
+//! Liar's Dice on the command line.
+
+mod flags;
+mod tables;
+
+pub use flags::Flags;

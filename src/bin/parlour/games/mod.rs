@@ -1,0 +1,66 @@
+//! The flags and tables of each game, and the step from a chosen game to code for its type.
+
+mod file;
+mod kuhn;
+mod leduc;
+mod liars_dice;
+mod seven_fields;
+mod so_long_sucker;
+
+mod shown;
+
+use parlour::Bytes;
+use parlour::formats::saved::{SavedSolution, StoredGame};
+
+pub use shown::{Chosen, Found, Shown, title};
+
+use crate::failure::Failure;
+use shown::GameFlags;
+
+/// A command's work, for whichever game it is given. It is compiled once for each game, so keep in
+/// it only what needs the game's type.
+pub trait Task {
+    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure>;
+}
+
+/// Makes the subcommands and the dispatch from the library's list of built-in games.
+macro_rules! command_line {
+    ($($name:literal => $variant:ident($game:ty) $(, $command:ident in $module:ident)?;)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum GameArgs {
+            $($($command($module::Flags),)?)*
+        }
+
+        impl GameArgs {
+            /// The game that the flags name. A file is read within `memory`.
+            pub fn choose(self, memory: Bytes) -> Result<Chosen, Failure> {
+                match self {
+                    $($(Self::$command(flags) => flags.choose(memory),)?)*
+                }
+            }
+        }
+
+        fn dispatch(game: &'static StoredGame, task: impl Task) -> Result<(), Failure> {
+            match game {
+                $(StoredGame::$variant(game) => task.run(game),)*
+                _ => unreachable!("StoredGame comes from the same list"),
+            }
+        }
+    };
+}
+
+parlour::built_in_games!(command_line);
+
+impl Chosen {
+    /// The game that a saved file holds.
+    pub fn in_file(file: &SavedSolution) -> Result<Self, Failure> {
+        let cause = "the file is for a game defined in Rust; open it there with Solution::load";
+        file.game().cloned().map(Self::from).ok_or_else(|| Failure::Input(cause.into()))
+    }
+
+    pub fn run(self, task: impl Task) -> Result<(), Failure> {
+        self.search.iter().try_for_each(|search| search.refuse_questions())?;
+        // The game lives until the process ends, so a thread that is left behind can borrow it.
+        dispatch(Box::leak(Box::new(self.game)), task)
+    }
+}

@@ -1,0 +1,82 @@
+//! What the command needs of a game beyond the library's presenter.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use parlour::formats::saved::StoredGame;
+use parlour::{Budget, Bytes, Game, Profile, Summary};
+use serde_json::Value;
+
+use crate::args::SolverFlags;
+use crate::computer::Computer;
+use crate::failure::Failure;
+use crate::output::Output;
+
+/// The flags of one game's subcommand.
+pub trait GameFlags {
+    /// The game that they name. A file is read within `memory`.
+    fn choose(self, memory: Bytes) -> Result<Chosen, Failure>;
+}
+
+/// A game from the command line or from a saved file.
+pub struct Chosen {
+    pub game: StoredGame,
+    /// The file that holds its rules, which nothing may overwrite.
+    pub source: Option<PathBuf>,
+    /// For a game that is searched, unless the flags ask for CFR.
+    pub search: Option<Box<dyn Searched>>,
+}
+
+impl From<StoredGame> for Chosen {
+    fn from(game: StoredGame) -> Self {
+        Self { game, source: None, search: None }
+    }
+}
+
+/// A game of perfect information, with the questions that its flags ask of the search.
+pub trait Searched {
+    /// Searches, and prints the answers.
+    fn solve(&self, flags: &SolverFlags, output: Output) -> Result<(), Failure>;
+
+    /// An error if there are any questions. It is for the commands that do not search.
+    fn refuse_questions(&self) -> Result<(), Failure>;
+}
+
+/// What `solve` has found.
+pub struct Found<G: Game> {
+    pub profile: Profile<G>,
+    pub summary: Summary,
+    /// For the evaluations that a table needs.
+    pub budget: Budget,
+}
+
+/// A game's own additions to the commands. All are optional.
+pub trait Shown: Game + 'static {
+    /// The key of `solve --json` that holds the [`details`](Self::details).
+    const DETAILS_KEY: Option<&str> = None;
+
+    /// What people want to know about the strategy, beyond its value.
+    fn highlights(&self, _found: &Found<Self>) -> Result<String, Failure> {
+        Ok(String::new())
+    }
+
+    /// The same for scripts. `None` leaves the key out.
+    fn details(&self, _found: &Found<Self>) -> Result<Option<Value>, Failure> {
+        Ok(None)
+    }
+
+    /// The memory that the rules themselves take, where that can be much.
+    fn held(&self) -> Bytes {
+        Bytes::new(0)
+    }
+
+    /// An opponent that needs no strategy, because it searches each move, for `time` if given.
+    fn searcher(&self, _time: Option<Duration>) -> Option<Box<dyn Computer<Self> + '_>> {
+        None
+    }
+}
+
+/// One line that names the game and its options.
+pub fn title<G: Game>(game: &G) -> String {
+    game.presenter().map(|presenter| presenter.title()).unwrap_or_default()
+}

@@ -1,0 +1,87 @@
+//! Presents Liar's Dice: a round here, and a match in `matches.rs`.
+
+mod chart;
+mod matches;
+mod narration;
+mod odds;
+mod reading;
+mod rerolls;
+
+use crate::game::presentation::{Chart, HandPresenter, Presenter, StandingBid};
+use crate::games::liars_dice::{Action, LiarsDice, State, View};
+use crate::{Game, Result};
+use odds::{Known, chance_of};
+
+impl Presenter<State, Action, View> for LiarsDice {
+    fn title(&self) -> String {
+        self.to_string()
+    }
+
+    fn read_situation(
+        &self,
+        _: Option<u64>,
+        hand: &str,
+        history: &str,
+    ) -> Result<(usize, View, Vec<Action>)> {
+        reading::read_situation(self, hand, history)
+    }
+
+    fn read_action(&self, text: &str) -> Option<String> {
+        reading::read_action(self, text)
+    }
+
+    fn hand_presenter(&self) -> Option<&dyn HandPresenter> {
+        Some(self)
+    }
+
+    fn average_over_earlier_hands(
+        &self,
+        player: usize,
+        path: &[usize],
+        hand: usize,
+        ask: &dyn Fn(&View, &[Action]) -> Result<Vec<f64>>,
+    ) -> Result<Option<Vec<f64>>> {
+        rerolls::average(self, player, path, hand, ask)
+    }
+
+    fn scene(&self, view: &View) -> Option<String> {
+        Some(narration::scene(self, view))
+    }
+
+    fn options(&self, actions: &[Action]) -> Option<String> {
+        narration::options(actions)
+    }
+
+    fn tell(&self, state: &State, action: &Action, person: usize) -> String {
+        narration::tell(self, state, action, person, &(0..self.players()).collect::<Vec<_>>())
+    }
+
+    /// The call has shown all the dice.
+    fn ending(&self, _: &State) -> Option<String> {
+        Some(String::new())
+    }
+}
+
+impl HandPresenter for LiarsDice {
+    fn default_play(&self) -> &str {
+        "the next bid is called"
+    }
+
+    /// Calling a bid that one's own dice make true.
+    fn blunder(&self, path: &[usize], hand: usize) -> Option<String> {
+        let (bid, seen) = Known::at(self, path).bid_and_dice(self, hand)?;
+        (self.matching(&seen, bid.face()) >= bid.quantity()).then(|| Action::Call.to_string())
+    }
+
+    fn standing_bid(&self, path: &[usize], hand: usize, beliefs: &[&[f64]]) -> Option<StandingBid> {
+        let known = Known::at(self, path);
+        let (bid, seen) = known.bid_and_dice(self, hand)?;
+        let believed = chance_of(self, bid, &seen, &known.others_hold(self, beliefs, bid.face()));
+        // An empty sum is -0.
+        Some(StandingBid::new(bid.to_string(), believed, self.odds(bid, &seen).abs()))
+    }
+
+    fn chart(&self) -> Option<&dyn Chart> {
+        Some(self)
+    }
+}

@@ -1,0 +1,10 @@
+//! The presenter of each built-in game, one folder a game.
+
+mod kuhn;
+mod leduc;
+mod liars_dice;
+mod seven_fields;
+pub(super) mod so_long_sucker;
+
+mod public;
+mod words;

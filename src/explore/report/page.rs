@@ -1,0 +1,78 @@
+//! One HTML page that holds its style, its script and its figures.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::json::to_json;
+use crate::formats::replace;
+use crate::{Error, Result};
+
+const TEMPLATE: &str = include_str!("../page/page.html");
+const STYLE: &str = include_str!("../page/page.css");
+/// Each module comes after those that it imports.
+const MODULES: [&str; 9] = [
+    include_str!("../page/dom.js"),
+    include_str!("../page/summary.js"),
+    include_str!("../page/chart.js"),
+    include_str!("../page/beliefs.js"),
+    include_str!("../page/bidding.js"),
+    include_str!("../page/scores.js"),
+    include_str!("../page/sets.js"),
+    include_str!("../page/sucker.js"),
+    include_str!("../page/main.js"),
+];
+
+/// A page for exploring a strategy. It works offline, and stays under 10 MB.
+#[derive(Clone)]
+pub struct Report {
+    html: String,
+}
+
+impl Report {
+    /// The whole page.
+    pub fn html(&self) -> &str {
+        &self.html
+    }
+
+    /// Writes the page to a file. An earlier file there is replaced only once the new one is complete.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        replace::write(path, self.html.as_bytes())
+            .map_err(|source| Error::Io { path: path.into(), source })
+    }
+
+    /// `body` is JSON, and `run` is null for a page without a solver's figures.
+    pub(in crate::explore) fn assemble(title: &str, run: &Value, body: &str) -> Self {
+        // Without a "<" no label can end the element that holds the figures.
+        let figures = format!(r#"{{"title":{},"run":{run},"body":{body}}}"#, to_json(&title))
+            .replace('<', "\\u003c");
+        let script: String = MODULES.iter().map(|module| without_imports(module)).collect();
+        let html = TEMPLATE
+            .replacen(
+                r#"<link rel="stylesheet" href="page.css">"#,
+                &format!("<style>\n{STYLE}</style>"),
+                1,
+            )
+            .replacen(r#" src="main.js">"#, &format!(">\n{script}"), 1)
+            .replacen(r#"id="figures">null"#, &format!(r#"id="figures">{figures}"#), 1);
+        Self { html }
+    }
+}
+
+impl std::fmt::Debug for Report {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Report").field("bytes", &self.html.len()).finish()
+    }
+}
+
+/// The modules become one, so the imports that the type checker needs are dropped.
+fn without_imports(module: &str) -> String {
+    let mut is_import = false;
+    let keep = |line: &&str| {
+        let drops = is_import || line.starts_with("import ");
+        is_import = drops && !line.trim_end().ends_with(';');
+        !drops
+    };
+    module.split_inclusive('\n').filter(keep).collect()
+}

@@ -1,0 +1,194 @@
+//! Turns a game and a profile into [`Lines`]: of the whole game if it has a public form, or of one
+//! round if it is played in stages. A round's payoffs are the values of the scores that it leads to.
+
+use indexmap::IndexMap;
+
+use super::lines::{Lines, Lookups};
+use crate::eval::public::{Ask, Policy, Seats, validate};
+use crate::game::presentation::ScorePresenter;
+use crate::game::stages::Stages;
+use crate::game::{Place, Stage};
+use crate::strategy::Part;
+use crate::{Budget, Error, Evaluator, Game, Profile, Result, ScoreValue};
+
+/// The figures at every score of a game in stages.
+pub(super) struct Scores<'a> {
+    pub presenter: &'a dyn ScorePresenter,
+    stages: &'a dyn Stages,
+    /// The first score comes first.
+    pub rows: IndexMap<u64, ScoreValue>,
+}
+
+impl Scores<'_> {
+    /// The player in the first seat.
+    pub fn opener(&self, score: u64) -> Option<usize> {
+        let Stage::Round { seats, .. } = self.stages.stage(score) else { return None };
+        seats.first().copied()
+    }
+
+    /// The score that a person means by `text`. No text means the first.
+    pub fn read(&self, text: &str) -> Result<u64> {
+        if text.trim().is_empty() {
+            return Ok(self.stages.first_score());
+        }
+        let rounds = self.rows.values().filter(|row| !row.is_final());
+        self.presenter.read_score(text, &rounds.map(|row| row.score).collect::<Vec<_>>())
+    }
+
+    fn value(&self, score: u64, player: usize) -> f64 {
+        self.rows[&score].evaluation.values()[player]
+    }
+}
+
+/// A game, with a profile that has been checked against it.
+pub(super) struct Rounds<'a, G: Game> {
+    pub game: &'a G,
+    pub profile: &'a Profile<G>,
+    scores: Option<Scores<'a>>,
+}
+
+impl<'a, G: Game> Rounds<'a, G> {
+    /// A game in stages is evaluated here, unless its strategy may depend on earlier rounds.
+    pub fn new(game: &'a G, profile: &'a Profile<G>, budget: &Budget) -> Result<Self> {
+        validate(game, profile)?;
+        let is_by_rounds = |part: &Part<G>| matches!(part, Part::Uniform | Part::Staged(_));
+        let presenter = game.presenter().and_then(|presenter| presenter.score_presenter());
+        let scores = match presenter.zip(game.staged_form()) {
+            Some((presenter, form)) if profile.parts.iter().all(is_by_rounds) => {
+                let rows = Evaluator::new(game).budget(budget.clone()).scores(profile)?;
+                let rows = rows.into_iter().map(|row| (row.score, row)).collect();
+                Some(Scores { presenter, stages: form.stages, rows })
+            }
+            _ => None,
+        };
+        Ok(Self { game, profile, scores })
+    }
+
+    pub fn scores(&self) -> Option<&Scores<'a>> {
+        self.scores.as_ref()
+    }
+
+    pub fn first_score(&self) -> Option<u64> {
+        self.scores().map(|scores| scores.stages.first_score())
+    }
+
+    /// The score, the seat and the place of a view, if the game has a public form or rounds.
+    pub fn locate(&self, player: usize, view: &G::View) -> Option<(Option<u64>, usize, Place)> {
+        match self.scores().and(self.game.staged_form()) {
+            Some(form) => {
+                (form.locate)(self.game, player, view).map(|at| (Some(at.score), at.seat, at.place))
+            }
+            None => {
+                Some((None, player, (self.game.public_form()?.locate)(self.game, player, view)?))
+            }
+        }
+    }
+
+    /// Calls `work` with the round at `score`, or without a score with the whole game. `None` if
+    /// the game's presenter does not offer that.
+    pub fn with_lines<T>(
+        &self,
+        score: Option<u64>,
+        work: impl FnOnce(&Lines) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let (mut work, mut answer) = (Some(work), None);
+        let mut call = |lines: &Lines| answer = work.take().map(|work| work(lines));
+        match score {
+            Some(score) => self.visit_round(score, &mut call)?,
+            None => drop(self.visit_game(&mut call)),
+        }
+        answer.transpose()
+    }
+
+    fn visit_game(&self, work: &mut dyn FnMut(&Lines)) -> Option<()> {
+        let (game, profile) = (self.game, self.profile);
+        let (presenter, form) = (game.presenter()?, game.public_form()?);
+        let (hands, lookups) = (presenter.hand_presenter()?, &Lookups::unlimited());
+        let seats = counting_uniform(Seats::of_game(game, &form, profile));
+        let ask = |player: usize, place: &Place| {
+            let at_view = |view: &G::View, actions: &[G::Action]| {
+                lookups.spend()?;
+                profile.probabilities(game, player, view, actions)
+            };
+            if let Place::Turn { path, hand } = place
+                && remembers_earlier_hands(&profile.parts[player])
+                && let Some(mix) =
+                    presenter.average_over_earlier_hands(player, path, *hand, &at_view)?
+            {
+                return Ok(Some(mix));
+            }
+            lookups.spend()?;
+            (seats.ask)(player, place)
+        };
+        let is_stored = |part: &Part<G>| matches!(part, Part::Table(_) | Part::Public(_));
+        seats.with_policies(&ask, |policies| {
+            work(&Lines {
+                rules: form.rules,
+                presenter: hands,
+                players: &(0..game.players()).collect::<Vec<_>>(),
+                minds_losing: &vec![true; game.players()],
+                labels: &|player, place| self.labels((form.view_at)(game, player, place)),
+                policies,
+                ask: &ask,
+                lookups,
+                is_bounded: profile.parts.iter().all(is_stored),
+            })
+        });
+        Some(())
+    }
+
+    fn visit_round(&self, score: u64, work: &mut dyn FnMut(&Lines)) -> Result<()> {
+        let Some((scores, form)) = self.scores().zip(self.game.staged_form()) else {
+            return Ok(());
+        };
+        let stage = scores.rows.contains_key(&score).then(|| scores.stages.stage(score));
+        let Some(Stage::Round { kind, seats: players, next }) = stage else {
+            let label = scores.stages.score_label(score);
+            return Err(Error::option("score", format!("no round is played at {label}")));
+        };
+        let Some(presenter) = scores.presenter.round_presenter(score) else { return Ok(()) };
+        let values =
+            |&player: &usize| next.iter().map(|&next| scores.value(next, player)).collect();
+        let rules =
+            scores.stages.round(kind, &players.iter().map(values).collect::<Vec<_>>(), None);
+        let minds_losing = |&player: &usize| {
+            scores.presenter.minds_losing(score, player, &|next| scores.value(next, player))
+        };
+        let seats =
+            counting_uniform(Seats::of_round(self.game, &form, self.profile, score, &players));
+        let (viewer, lookups) = ((form.viewer)(self.game, score), &Lookups::unlimited());
+        let ask: &Ask = &|seat, place| lookups.spend().and_then(|()| (seats.ask)(seat, place));
+        seats.with_policies(ask, |policies| {
+            work(&Lines {
+                rules: &*rules,
+                presenter: &*presenter,
+                players: &players,
+                minds_losing: &players.iter().map(minds_losing).collect::<Vec<_>>(),
+                labels: &|seat, place| self.labels(viewer(seat, place)),
+                policies,
+                ask,
+                lookups,
+                is_bounded: seats.bulk.iter().all(Option::is_some),
+            })
+        });
+        Ok(())
+    }
+
+    fn labels(&self, found: Option<(G::View, Vec<G::Action>)>) -> Vec<String> {
+        let actions = found.iter().flat_map(|(_, actions)| actions);
+        actions.map(|action| self.game.action_label(action)).collect()
+    }
+}
+
+/// Whether a strategy is keyed by whole views, which also hold the hands before a redeal.
+pub(super) fn remembers_earlier_hands<G: Game>(part: &Part<G>) -> bool {
+    matches!(part, Part::Table(_) | Part::Sampled(_) | Part::Custom(_))
+}
+
+/// The uniform strategy plays every line, so it must go through the lookups that are counted.
+fn counting_uniform(mut seats: Seats) -> Seats {
+    for bulk in &mut seats.bulk {
+        bulk.take_if(|policy| matches!(policy, Policy::Uniform));
+    }
+    seats
+}

@@ -1,0 +1,96 @@
+//! How people read and write a game.
+
+use super::{HandPresenter, ScorePresenter};
+use crate::{Error, Result};
+
+/// How a game is shown to people, and how their words are read. The three types are the game's own.
+pub trait Presenter<State, Action, View>: Sync {
+    /// One line that names the game and all of its options, with the defaults filled in. A saved
+    /// file takes two built-in games with one title to have the same rules.
+    fn title(&self) -> String;
+
+    /// A player's name.
+    fn player_name(&self, player: usize) -> String {
+        format!("Player {player}")
+    }
+
+    /// Reads a `hand` and a `history` as people type them. It returns the player to act, with that
+    /// player's view and legal actions. In a game in stages, `score` says which round is meant.
+    fn read_situation(
+        &self,
+        _score: Option<u64>,
+        _hand: &str,
+        _history: &str,
+    ) -> Result<(usize, View, Vec<Action>)> {
+        Err(Error::no_hands())
+    }
+
+    /// The label of the action that a person means by `text`, such as `3x6` for `3 X 6`. The labels
+    /// themselves are always understood.
+    fn read_action(&self, _text: &str) -> Option<String> {
+        None
+    }
+
+    /// `Some(self)` in a game with a public form that implements [`HandPresenter`].
+    fn hand_presenter(&self) -> Option<&dyn HandPresenter> {
+        None
+    }
+
+    /// `Some(self)` in a game in stages that implements [`ScorePresenter`].
+    fn score_presenter(&self) -> Option<&dyn ScorePresenter> {
+        None
+    }
+
+    /// Averages a strategy over the hands that `player` may have held before a redeal, which nobody
+    /// types. `ask` gives the strategy's probabilities at a view. `None` if the player still holds
+    /// the first hand after `path`. Only a game that redeals hands needs this.
+    #[allow(clippy::type_complexity, reason = "an alias would be one more public name")]
+    fn average_over_earlier_hands(
+        &self,
+        _player: usize,
+        _path: &[usize],
+        _hand: usize,
+        _ask: &dyn Fn(&View, &[Action]) -> Result<Vec<f64>>,
+    ) -> Result<Option<Vec<f64>>> {
+        Ok(None)
+    }
+
+    /// The players that a person can be, the usual one first. By default all, from player 0.
+    fn playable(&self) -> Option<Vec<usize>> {
+        None
+    }
+
+    /// Whether a person's only legal action is taken without asking.
+    fn skips_forced_moves(&self) -> bool {
+        false
+    }
+
+    /// What a person knows on their turn. By default, the label of the view.
+    fn scene(&self, _view: &View) -> Option<String> {
+        None
+    }
+
+    /// The legal actions in a sentence. By default they are shown as a numbered list.
+    fn options(&self, _actions: &[Action]) -> Option<String> {
+        None
+    }
+
+    /// What the player `person` sees of an action taken in `state`. By default nothing.
+    fn tell(&self, _state: &State, _action: &Action, _person: usize) -> String {
+        String::new()
+    }
+
+    /// What is revealed at the end. By default, the labels of all the actions taken.
+    fn ending(&self, _state: &State) -> Option<String> {
+        None
+    }
+}
+
+impl Error {
+    /// The answer of a game that cannot read a hand and a history.
+    pub(crate) fn no_hands() -> Self {
+        Self::unsupported(
+            "a hand and bids do not describe this game; a report shows its information sets",
+        )
+    }
+}
