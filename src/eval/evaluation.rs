@@ -96,6 +96,9 @@ impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let natural = (1.0 - self.width().log10().floor()).clamp(4.0, 12.0) as usize;
         let digits = f.precision().unwrap_or(natural);
+        if self.low.abs().max(self.high.abs()) >= 1e15 {
+            return write!(f, "[{:e}, {:e}]", self.low, self.high);
+        }
         let scale = 10f64.powi(digits as i32);
         // Adding zero turns -0 into 0.
         let low = (self.low * scale).floor() / scale + 0.0;

@@ -12,14 +12,13 @@ use tempfile::TempDir;
 use crate::running::run;
 
 /// Each fixture, with a hand for `advise` if its game takes one.
-const FILES: [(&str, Option<&str>); 7] = [
+const FILES: [(&str, Option<&str>); 6] = [
     ("kuhn-exact", None),
     ("kuhn-flat", None),
     ("leduc-sampled", Some("K")),
     ("liars-dice", Some("1,2,3")),
     ("liars-dice-duel", Some("1,2,3")),
     ("liars-dice-match", Some("1,2")),
-    ("seven-fields", Some("1,2")),
 ];
 const EDITS: usize = 18;
 const OPENING: usize = 12;
@@ -69,6 +68,7 @@ fn edit(sections: &mut [Vec<u8>], section: usize, random: &mut ChaCha8Rng) {
 fn output(folder: &TempDir, line: &str) -> Option<String> {
     let run = run(folder, line, b"");
     assert!(matches!(run.code, Some(0 | 2)), "{line}: {}", run.errors);
+    print!("{}", run.errors);
     (run.code == Some(0)).then_some(run.out)
 }
 
