@@ -18,6 +18,7 @@ mod error;
 mod eval;
 mod limits;
 mod names;
+mod parallel;
 mod solve;
 mod strategy;
 mod tree;
@@ -27,7 +28,7 @@ pub mod formats;
 pub mod game;
 pub mod games;
 
-pub use check::{Conformance, check};
+pub use check::{Conformance, check, check_within};
 pub use error::{Error, Result};
 pub use eval::play::{Playout, simulate};
 pub use eval::public::HandValue;
@@ -39,6 +40,7 @@ pub use limits::{Budget, Bytes, StopHandle};
 pub use solve::search::{self, Search};
 pub use solve::{
     Algorithm, Estimate, Fixed, Progress, Solution, Solver, Spread, Summary, estimate,
+    estimate_within,
 };
 pub use strategy::{Profile, Strategy, Uniform};
 pub use tree::Size;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::{Error, Result};
@@ -113,11 +113,21 @@ pub struct Budget {
     deadline: Option<Instant>,
     pub(crate) memory: Bytes,
     stop: StopHandle,
+    /// How long work may go on after the stop, so that it can end with a result.
+    grace: Duration,
+    /// When the stop was first seen. A signal handler may not take a lock, so it cannot note that.
+    stopped_at: Arc<OnceLock<Instant>>,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { deadline: None, memory: Bytes::DEFAULT_LIMIT, stop: StopHandle::new() }
+        Self {
+            deadline: None,
+            memory: Bytes::DEFAULT_LIMIT,
+            stop: StopHandle::new(),
+            grace: Duration::ZERO,
+            stopped_at: Arc::default(),
+        }
     }
 }
 
@@ -141,7 +151,7 @@ impl Budget {
 
     /// Ends when `handle` is triggered.
     pub fn stop_handle(mut self, handle: StopHandle) -> Self {
-        self.stop = handle;
+        (self.stop, self.stopped_at) = (handle, Arc::default());
         self
     }
 
@@ -151,14 +161,48 @@ impl Budget {
 
     /// An error once the time is over or the handle is triggered. It reads the clock.
     pub fn check(&self) -> Result<()> {
-        let reason = if self.stop.is_stopped() {
-            "stopped before there was a result"
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            "the time ran out before there was a result; allow more, or try a smaller game"
-        } else {
-            return Ok(());
+        let reason = match self.left() {
+            left if !left.is_zero() => return Ok(()),
+            _ if self.stop.is_stopped() => "stopped before there was a result",
+            _ => "the time ran out before there was a result; allow more, or try a smaller game",
         };
         Err(Error::Stopped { reason: reason.into() })
+    }
+
+    /// The time that is left; [`Duration::MAX`] if there is no limit.
+    pub(crate) fn left(&self) -> Duration {
+        let stop =
+            self.stop.is_stopped().then(|| *self.stopped_at.get_or_init(Instant::now) + self.grace);
+        let end = self.deadline.into_iter().chain(stop).min();
+        end.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+    }
+
+    /// This budget, but ending no later than `time` from now.
+    pub(crate) fn at_most(&self, time: Duration) -> Self {
+        let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        Self { deadline, ..self.clone() }
+    }
+
+    /// This budget, but ending `grace` after a stop.
+    pub(crate) fn with_grace(&self, grace: Duration) -> Self {
+        Self { grace, ..self.clone() }
+    }
+
+    /// This budget, but ending earlier by `time`, which is kept for the work that follows.
+    pub(crate) fn keeping(&self, time: Duration) -> Self {
+        let earlier = |end: Instant| end.checked_sub(time).unwrap_or_else(Instant::now);
+        Self {
+            deadline: self.deadline.map(earlier),
+            ..self.with_grace(self.grace.saturating_sub(time))
+        }
+    }
+}
+
+/// `None` in place of [`Error::Stopped`], for callers that have a result to fall back on.
+pub(crate) fn unless_stopped<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Stopped { .. }) => Ok(None),
+        result => result.map(Some),
     }
 }
 
@@ -207,13 +251,21 @@ impl Limits {
     /// The budget of a computation that began at `started`.
     pub fn budget(&self, started: Instant) -> Budget {
         let deadline = self.time.and_then(|time| started.checked_add(time));
-        Budget { deadline, memory: self.memory, stop: self.stop.clone() }
+        Budget { deadline, memory: self.memory, stop: self.stop.clone(), ..Budget::new() }
     }
 
     /// Runs `work` with the number of threads asked for.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let (mut work, mut result) = (Some(work), None);
+        self.install_erased(&mut || result = work.take().map(|work| work()))?;
+        result.expect("the work has run")
+    }
+
+    /// Not generic, so that the thread pool's code is compiled once.
+    fn install_erased(&self, work: &mut (dyn FnMut() + Send)) -> Result<()> {
         let Some(threads) = self.threads else {
-            return work();
+            work();
+            return Ok(());
         };
         if !(1..=MAX_THREADS).contains(&threads) {
             let reason = format!("{threads} is not from 1 to {MAX_THREADS}");
@@ -223,7 +275,8 @@ impl Limits {
             .num_threads(threads)
             .build()
             .map_err(|error| Error::Threads { reason: error.to_string() })?
-            .install(work)
+            .install(work);
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@ mod compare;
 mod public;
 mod rounds;
 mod search;
+mod showdowns;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -13,11 +14,12 @@ use serde::{Deserialize, Serialize};
 use self::compare::{CAPABILITY_TOLERANCE, fault_at};
 use self::public::Follower;
 use self::search::Audit;
+use crate::eval::constant_sum::require_sum;
 use crate::game::PerfectInformation;
 use crate::game::walk::{Node, Walk, play};
 use crate::strategy::sampled::{Meeting, Met, memory};
 use crate::tree::Tree;
-use crate::{Bytes, Error, Evaluator, Game, Profile, Result, Size, TreeKind, Turn};
+use crate::{Budget, Error, Evaluator, Game, Profile, Result, Size, TreeKind, Turn};
 
 /// A game of up to about this many histories is checked whole.
 const MAX_HISTORIES: f64 = 1e7;
@@ -25,8 +27,8 @@ const MAX_HISTORIES: f64 = 1e7;
 const SAMPLED_HISTORIES: u64 = 200_000;
 /// On those lines, endgames of up to this many histories are searched whole.
 const ENDGAME_HISTORIES: u64 = 5_000;
-/// How far, relative to the payoffs, their sum may be from the declared one.
-const SUM_TOLERANCE: f64 = 1e-9;
+/// Or of this many listed actions, in a game whose nodes are wide.
+const SAMPLED_ACTIONS: usize = 10_000_000;
 /// Each action is compared with this many before it, so that wide nodes stay quick.
 const COMPARED_ACTIONS: usize = 64;
 
@@ -48,48 +50,68 @@ pub struct Conformance {
 /// same game as the base trait.
 ///
 /// A game of over ten million histories is checked on random lines of play. Showdowns and the
-/// outcomes of rounds are then left out, and hints to the search are tested on endgames alone, so
-/// check a small version of the game too.
+/// outcomes of rounds are then compared for the hands on those lines, and hints to the search are
+/// tested on endgames alone, so check a small version of the game too.
 ///
 /// ```
 /// assert!(parlour::check(&parlour::games::Kuhn::new(3)?)?.is_complete);
 /// # Ok::<(), parlour::Error>(())
 /// ```
 pub fn check<G: Game>(game: &G) -> Result<Conformance> {
+    check_within(game, &Budget::new())
+}
+
+/// [`check`] within a budget.
+pub fn check_within<G: Game>(game: &G, budget: &Budget) -> Result<Conformance> {
     let is_complete = Size::estimate(game)?.histories() <= MAX_HISTORIES;
-    let histories = if is_complete { check_all(game)? } else { check_lines(game)? };
+    let histories = if is_complete { check_all(game, budget)? } else { check_lines(game, budget)? };
     Ok(Conformance { histories, is_complete })
 }
 
-fn check_all<G: Game>(game: &G) -> Result<u64> {
+fn check_all<G: Game>(game: &G, budget: &Budget) -> Result<u64> {
     // Compiling checks the information sets, and keeps to a memory limit if the estimate was low.
-    Tree::compile(game, Bytes::DEFAULT_LIMIT)?;
+    Tree::<G>::compile_within(game, budget)?;
+    let mut pace = budget.pace();
     let (mut walk, mut choices) = (Walk::new(game), Vec::new());
-    let mut followers = Follower::all(game, true)?;
+    let mut followers = Follower::all(game, true, budget)?;
     while walk.advance()? {
+        pace.spend(1000 + 100 * walk.node().actions.len())?;
         check_node(game, walk.node()).map_err(|reason| walk.fault(reason))?;
         choices.truncate(walk.depth().saturating_sub(1));
         choices.extend(walk.last_choice().map(|choice| choice as u32));
         followers.iter_mut().try_for_each(|follower| follower.enter(&choices, walk.node()))?;
     }
-    followers.iter().try_for_each(Follower::finish)?;
-    check_uniform_play(game)?;
+    let compared = followers.iter().try_for_each(|follower| follower.finish(budget));
+    if let Err(Error::InvalidGame { history, reason }) = compared {
+        // A checksum cannot say which hands are at fault, but single showdowns may.
+        return Err(match showdowns::compare(game, 10 * SAMPLED_HISTORIES, budget) {
+            Err(Error::InvalidGame { history, reason: example }) => {
+                Error::InvalidGame { history, reason: format!("{reason}; for example, {example}") }
+            }
+            _ => Error::InvalidGame { history, reason },
+        });
+    }
+    compared?;
+    check_uniform_play(game, budget)?;
     if let Some(mut audit) = game.perfect_information().and_then(Audit::new) {
-        audit.run(game.start(), &[], u64::MAX)?;
+        audit.run(game.start(), &[], u64::MAX, budget)?;
     }
     Ok(walk.visited() as u64)
 }
 
 /// Compares the values and best responses of the uniform strategy on the flat tree and in the
 /// faster form.
-fn check_uniform_play<G: Game>(game: &G) -> Result<()> {
+fn check_uniform_play<G: Game>(game: &G, budget: &Budget) -> Result<()> {
     let form = match (game.staged_form(), game.public_form()) {
         (Some(_), _) => "in stages",
         (_, Some(_)) => "on the public tree",
         _ => return Ok(()),
     };
     let figures = |tree| {
-        let found = Evaluator::new(game).tree(tree).evaluate(&Profile::uniform(game));
+        let found = Evaluator::new(game)
+            .budget(budget.clone())
+            .tree(tree)
+            .evaluate(&Profile::uniform(game));
         found.map(|found| [found.values(), found.best_response_values()].concat())
     };
     let (flat, fast) = (figures(TreeKind::Flat)?, figures(TreeKind::Public)?);
@@ -103,15 +125,17 @@ fn check_uniform_play<G: Game>(game: &G) -> Result<()> {
     Err(Error::InvalidGame { history: String::new(), reason })
 }
 
-fn check_lines<G: Game>(game: &G) -> Result<u64> {
+fn check_lines<G: Game>(game: &G, budget: &Budget) -> Result<u64> {
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let mut met = vec![Met::new(); game.players()];
     let mut known_actions = FxHashMap::default();
-    let mut followers = Follower::all(game, false)?;
-    let mut histories = 0;
-    while histories < SAMPLED_HISTORIES {
+    let mut followers = Follower::all(game, false, budget)?;
+    let (mut histories, mut listed) = (0, 0);
+    while histories < SAMPLED_HISTORIES && listed < SAMPLED_ACTIONS {
         let (mut choices, mut pasts) = (Vec::new(), vec![0; game.players()]);
         let mut enter = |choices: &[u32], node: &Node<G>| {
+            budget.check()?;
+            listed += node.actions.len();
             check_node(game, node).map_err(|reason| fault_at(game, choices, reason))?;
             followers.iter_mut().try_for_each(|follower| follower.enter(choices, node))
         };
@@ -138,11 +162,12 @@ fn check_lines<G: Game>(game: &G) -> Result<u64> {
         enter(&choices, &ending)?;
         histories += choices.len() as u64 + 1;
     }
-    Ok(histories + game.perfect_information().map_or(Ok(0), check_endgames)?)
+    showdowns::compare(game, SAMPLED_HISTORIES / 2, budget)?;
+    Ok(histories + game.perfect_information().map_or(Ok(0), |game| check_endgames(game, budget))?)
 }
 
 /// Searches ever longer endgames of random lines of play, and returns their histories.
-fn check_endgames<G: PerfectInformation>(game: &G) -> Result<u64> {
+fn check_endgames<G: PerfectInformation>(game: &G, budget: &Budget) -> Result<u64> {
     let Some(mut audit) = Audit::new(game) else { return Ok(0) };
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let (mut spent, mut histories) = (0, 0);
@@ -156,7 +181,7 @@ fn check_endgames<G: PerfectInformation>(game: &G) -> Result<u64> {
         })?;
         let mut largest = 0;
         while let Some(state) = states.pop().filter(|_| spent < SAMPLED_HISTORIES) {
-            let found = audit.run(state, &choices[..states.len()], ENDGAME_HISTORIES)?;
+            let found = audit.run(state, &choices[..states.len()], ENDGAME_HISTORIES, budget)?;
             spent += found.unwrap_or(ENDGAME_HISTORIES);
             let Some(found) = found else { break };
             largest = found;
@@ -184,11 +209,8 @@ fn check_node<G: Game>(game: &G, node: &Node<G>) -> Result<(), String> {
             }
         }
     }
-    if let (Turn::Over, Some(declared)) = (node.turn, game.constant_sum()) {
-        let (sum, scale) = (node.floats().sum::<f64>(), node.floats().map(f64::abs).sum::<f64>());
-        if declared.is_nan() || (sum - declared).abs() > SUM_TOLERANCE * scale {
-            return Err(format!("the payoffs sum to {sum}, but constant_sum says {declared}"));
-        }
+    match node.turn {
+        Turn::Over => require_sum(node.floats(), game.constant_sum()),
+        _ => Ok(()),
     }
-    Ok(())
 }

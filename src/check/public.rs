@@ -11,12 +11,11 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::compare::{CAPABILITY_TOLERANCE, fault_at, mark};
-use super::rounds::{legal_steps, weighted_payoffs};
-use crate::game::public::Rules;
+use super::rounds::{legal_steps, opens_with_decision, weighted_payoffs};
 use crate::game::stages::{Plan, Stages};
 use crate::game::walk::Node;
-use crate::game::{Hands, Place, PublicForm, Stage, StagedForm};
-use crate::{Bytes, Error, Game, Result, Turn};
+use crate::game::{Place, PublicForm, Stage, StagedForm};
+use crate::{Budget, Error, Game, Result, Turn};
 
 /// The score, which is 0 without stages, and the public actions up to a player's latest one.
 type Trail = (u64, Vec<usize>);
@@ -72,9 +71,9 @@ struct Sequels {
 
 impl<'g, G: Game> Follower<'g, G> {
     /// One for each form that the game has. Only those that will see every history compare payoffs.
-    pub fn all(game: &'g G, sees_all: bool) -> Result<Vec<Self>> {
+    pub fn all(game: &'g G, sees_all: bool, budget: &Budget) -> Result<Vec<Self>> {
         let staged = game.staged_form();
-        match staged.as_ref().map(|form| Plan::new(form.stages, Bytes::DEFAULT_LIMIT)) {
+        match staged.as_ref().map(|form| Plan::within(form.stages, budget)) {
             Some(Err(Error::TooLarge { .. })) | Some(Ok(_)) | None => {}
             Some(Err(fault)) => return Err(fault),
         }
@@ -111,8 +110,9 @@ impl<'g, G: Game> Follower<'g, G> {
     }
 
     /// Compares the payoffs, once every history has been entered.
-    pub fn finish(&self) -> Result<()> {
+    pub fn finish(&self, budget: &Budget) -> Result<()> {
         for ((score, path), Tally { sums, scale, witness }) in self.tallies.iter().flatten() {
+            budget.check()?;
             let (found, what) = match &self.form {
                 Form::Public(form) => (weighted_payoffs(form.rules, path), "payoffs"),
                 Form::Staged(form) => (marked_outcomes(form.stages, *score, path), "outcomes"),
@@ -123,9 +123,10 @@ impl<'g, G: Game> Follower<'g, G> {
                 (sum - found * arrival).abs() <= CAPABILITY_TOLERANCE * scale
             };
             if sums.len() != found.len() || !sums.iter().zip(&found).all(agrees) {
+                let found: Vec<f64> = found.iter().map(|sum| sum * arrival).collect();
                 let reason = format!(
                     "for some hands, the public actions {path:?} have other {what} or another \
-                     probability than in the base trait"
+                     probability than in the base trait (checksums {found:.6?} and {sums:.6?})"
                 );
                 return Err(self.fault(witness, &reason));
             }
@@ -297,11 +298,6 @@ impl Stop {
             }
         }
     }
-}
-
-fn opens_with_decision(round: &dyn Rules) -> bool {
-    matches!(round.cursor().turn(), Turn::Player(_))
-        || (0..round.players()).any(|seat| matches!(round.hands(seat), Hands::Chosen(_)))
 }
 
 /// The weighted payoffs of the round at `score`, if each outcome pays the mark of what it leads to.

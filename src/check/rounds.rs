@@ -127,7 +127,7 @@ fn add_endings(
     Ok(())
 }
 
-fn grouped(cursor: &dyn Cursor, seat: usize, reach: &[f64]) -> Result<Vec<f64>, String> {
+pub(super) fn grouped(cursor: &dyn Cursor, seat: usize, reach: &[f64]) -> Result<Vec<f64>, String> {
     let Some(grouping) = cursor.grouping(seat) else { return Ok(reach.to_vec()) };
     if grouping.of_hand().len() != reach.len() {
         return Err(format!(
@@ -139,4 +139,9 @@ fn grouped(cursor: &dyn Cursor, seat: usize, reach: &[f64]) -> Result<Vec<f64>, 
     let mut sums = vec![0.0; grouping.groups()];
     grouping.of_hand().iter().zip(reach).for_each(|(&group, own)| sums[usize::from(group)] += own);
     Ok(sums)
+}
+
+pub(super) fn opens_with_decision(round: &dyn Rules) -> bool {
+    matches!(round.cursor().turn(), Turn::Player(_))
+        || (0..round.players()).any(|seat| matches!(round.hands(seat), Hands::Chosen(_)))
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::compare::fault_at;
 use crate::game::walk::{Node, describe_choices};
 use crate::game::{PerfectInformation, PlayerSet};
-use crate::{Result, Turn};
+use crate::{Budget, Result, Turn};
 
 /// With more players than this, only single players and their opponents are tried as coalitions.
 const FEW_PLAYERS: usize = 6;
@@ -65,10 +65,20 @@ impl<'g, G: PerfectInformation> Audit<'g, G> {
 
     /// Checks all that follows `state`, to which `choices` lead. Returns the number of histories,
     /// or `None` on giving up at `most`.
-    pub fn run(&mut self, state: G::State, choices: &[u32], most: u64) -> Result<Option<u64>> {
+    pub fn run(
+        &mut self,
+        state: G::State,
+        choices: &[u32],
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Option<u64>> {
+        if const { !G::EXISTS } {
+            unreachable!("the type has no value");
+        }
         let (game, mut choices, mut state) = (self.game, choices.to_vec(), state);
         let mut path: Vec<Open<G>> = Vec::new();
         for histories in 1..=most {
+            budget.check()?;
             let node = Node::new(game, state).map_err(|why| fault_at(game, &choices, why))?;
             path.push(Open { node, children: Vec::new() });
             state = loop {

@@ -4,6 +4,36 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Error, Result};
+
+/// The discrepancy, relative to the payoffs, that a game's own rounding may explain. The
+/// probabilities of chance, for one, need to sum to 1 only within 1e-9.
+const TOLERANCE: f64 = 1e-8;
+
+/// A figure computed in `f64`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rounded {
+    pub value: f64,
+    /// The most by which rounding can have moved it.
+    pub allowance: f64,
+    /// The size of the payoffs that it was computed from.
+    pub scale: f64,
+}
+
+impl Rounded {
+    /// A sum of payoffs of at most `scale`, weighted by probabilities, in which no term has gone
+    /// through more than this many `operations`.
+    pub fn new(value: f64, scale: f64, operations: usize) -> Self {
+        Self { value, allowance: roundings(operations) * scale, scale }
+    }
+}
+
+/// The greatest relative error of a term after this many operations. Each rounds by at most half
+/// of `EPSILON`. Taking all of it covers the terms of higher order, and the widening itself.
+pub(crate) fn roundings(operations: usize) -> f64 {
+    operations as f64 * f64::EPSILON
+}
+
 /// What a profile is worth to each player, and how far it is from an equilibrium.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evaluation {
@@ -14,15 +44,53 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    pub(crate) fn new(values: Vec<f64>, mut best: Vec<f64>, constant_sum: Option<f64>) -> Self {
-        // Rounding alone can put a best response below the strategy it answers.
-        best.iter_mut().zip(&values).for_each(|(best, value)| *best = best.max(*value));
-        let nash_conv = best.iter().zip(&values).map(|(best, value)| best - value).sum();
-        let bounds = match (constant_sum, best.as_slice()) {
-            (Some(sum), &[high, other]) => Some(Bounds { low: (sum - other).min(values[0]), high }),
+    /// Takes each player's value and best-response value, with the most by which rounding may
+    /// have moved them. Figures that contradict each other are an error, since a bound from them
+    /// would be false.
+    pub(crate) fn new(
+        values: &[Rounded],
+        best: &[Rounded],
+        constant_sum: Option<f64>,
+    ) -> Result<Self> {
+        let fault = |reason| Err(Error::InvalidGame { history: String::new(), reason });
+        let size = |figure: &Rounded| figure.allowance + TOLERANCE * figure.scale;
+        for (player, (own, best)) in values.iter().zip(best).enumerate() {
+            let (value, response) = (own.value, best.value);
+            if !(value.is_finite() && response.is_finite()) {
+                return fault(format!(
+                    "player {player} gets {value:?}, and {response:?} by a best response"
+                ));
+            } else if value - response > size(own) + size(best) {
+                return fault(format!(
+                    "player {player} gets {value:?}, but only {response:?} by a best response"
+                ));
+            }
+        }
+        let total: f64 = values.iter().map(|own| own.value).sum();
+        let gap = constant_sum.map_or(0.0, |sum| (total - sum).abs());
+        if let Some(sum) = constant_sum
+            && (gap.is_nan() || gap > values.iter().map(size).sum::<f64>() + TOLERANCE * sum.abs())
+        {
+            return fault(format!("the values sum to {total:?}, but constant_sum says {sum:?}"));
+        }
+        // What is left of a contradiction is rounding.
+        let responses: Vec<f64> =
+            best.iter().zip(values).map(|(best, own)| best.value.max(own.value)).collect();
+        let nash_conv = responses.iter().zip(values).map(|(best, own)| best - own.value).sum();
+        let bounds = match (constant_sum, best) {
+            (Some(sum), [first, second]) => {
+                let subtraction =
+                    if sum == 0.0 { 0.0 } else { roundings(2) * (sum.abs() + responses[1].abs()) };
+                let low = (sum - responses[1]).min(values[0].value);
+                Some(Bounds {
+                    low: low - (second.allowance + subtraction + gap),
+                    high: responses[0] + (first.allowance + gap),
+                })
+            }
             _ => None,
         };
-        Self { values, best_response_values: best, nash_conv, bounds }
+        let values = values.iter().map(|own| own.value).collect();
+        Ok(Self { values, best_response_values: responses, nash_conv, bounds })
     }
 
     /// Each player's expected payoff.
@@ -47,7 +115,8 @@ impl Evaluation {
 }
 
 /// An interval that holds player 0's value of a two-player constant-sum game. Player 0's strategy
-/// guarantees `low`, and player 1's concedes at most `high`. It is serialised as `[low, high]`.
+/// guarantees `low`, and player 1's concedes at most `high`. Both ends are widened by what rounding
+/// can have moved them. It is serialised as `[low, high]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
 pub struct Bounds {
@@ -66,7 +135,7 @@ impl Bounds {
         self.high
     }
 
-    /// `high - low`, which is the NashConv.
+    /// `high - low`, which is the NashConv and the allowance for rounding.
     pub fn width(&self) -> f64 {
         self.high - self.low
     }

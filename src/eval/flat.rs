@@ -2,20 +2,39 @@
 //! evaluations are tested against it.
 
 use super::Evaluation;
-use crate::tree::{Decisions, EMPTY_SEQUENCE, SequenceForm};
+use super::evaluation::{Rounded, roundings};
+use crate::Result;
+use crate::tree::{Decisions, EMPTY_SEQUENCE, SUM_TOLERANCE, SequenceForm};
 
 /// Evaluates probabilities given for each player and sequence.
-pub(crate) fn evaluate(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Evaluation {
+pub(crate) fn evaluate(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Result<Evaluation> {
     let plans = plans(form, probabilities);
-    let (values, best) = (0..form.players())
-        .map(|player| {
-            let mut utilities = utilities(form, &plans, player);
-            let value: f64 = utilities.iter().zip(&plans[player]).map(|(u, p)| u * p).sum();
-            add_best_continuations(&form.decisions[player], &mut utilities);
-            (value, utilities[EMPTY_SEQUENCE as usize])
-        })
-        .unzip();
-    Evaluation::new(values, best, form.constant_sum)
+    // The payoffs count as having a constant sum if they do so within `SUM_TOLERANCE`.
+    let relative = roundings(form.operations()) + 2.0 * SUM_TOLERANCE;
+    let figures = |player: usize| {
+        let (decisions, mut utilities) = (&form.decisions[player], vec![0.0; plans[player].len()]);
+        let mut sizes = utilities.clone();
+        for_each_term(form, &plans, player, |sequence, term| {
+            utilities[sequence] += term;
+            sizes[sequence] += term.abs();
+        });
+        let expected = |terms: &[f64]| terms.iter().zip(&plans[player]).map(|(u, p)| u * p).sum();
+        let (value, scale): (f64, f64) = (expected(&utilities), expected(&sizes));
+        // The true best response gets no more than the best one to terms that are all rounded up.
+        // A huge loss that it avoids then does not widen the bound.
+        let mut upper = sizes;
+        upper
+            .iter_mut()
+            .zip(&utilities)
+            .for_each(|(size, utility)| *size = utility + relative * *size);
+        add_best_continuations(decisions, &mut utilities);
+        add_best_continuations(decisions, &mut upper);
+        let [best, upper] = [utilities, upper].map(|values| values[EMPTY_SEQUENCE as usize]);
+        let best = Rounded { value: best, allowance: upper - best, scale };
+        (Rounded { value, allowance: relative * scale, scale }, best)
+    };
+    let (values, best): (Vec<_>, Vec<_>) = (0..form.players()).map(figures).unzip();
+    Evaluation::new(&values, &best, form.constant_sum)
 }
 
 /// Each player's realisation plan.
@@ -27,6 +46,18 @@ pub(crate) fn plans(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Vec<Vec<
 /// weighted by how often chance and the others play to them.
 pub(crate) fn utilities(form: &SequenceForm, plans: &[Vec<f64>], player: usize) -> Vec<f64> {
     let mut utilities = vec![0.0; plans[player].len()];
+    for_each_term(form, plans, player, |sequence, term| utilities[sequence] += term);
+    utilities
+}
+
+/// Calls `add` with `player`'s sequence and weighted payoff at each ending.
+#[inline]
+fn for_each_term(
+    form: &SequenceForm,
+    plans: &[Vec<f64>],
+    player: usize,
+    mut add: impl FnMut(usize, f64),
+) {
     for (chance, sequences, payoffs) in form.endings() {
         let mut reach = chance;
         for (other, (plan, &sequence)) in plans.iter().zip(sequences).enumerate() {
@@ -34,9 +65,8 @@ pub(crate) fn utilities(form: &SequenceForm, plans: &[Vec<f64>], player: usize) 
                 reach *= plan[sequence as usize];
             }
         }
-        utilities[sequences[player] as usize] += reach * payoffs[player];
+        add(sequences[player] as usize, reach * payoffs[player]);
     }
-    utilities
 }
 
 /// Adds to each sequence's utility the best that the player can make of what follows it.

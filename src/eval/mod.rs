@@ -3,6 +3,7 @@
 //! Every figure that Parlour reports comes from here, in `f64`, from the strategy as stored.
 //! Nothing here depends on a solver.
 
+pub(crate) mod constant_sum;
 mod evaluation;
 pub(crate) mod flat;
 mod games;
@@ -11,6 +12,7 @@ pub(crate) mod public;
 pub(crate) mod stages;
 pub(crate) mod study;
 
+pub(crate) use evaluation::Rounded;
 pub use evaluation::{Bounds, Evaluation};
 
 use crate::game::PublicForm;
@@ -82,16 +84,17 @@ impl<'a, G: Game> Evaluator<'a, G> {
     pub fn evaluate(&self, profile: &Profile<G>) -> Result<Evaluation> {
         self.budget.check()?;
         if self.goes_by_stages(profile) {
-            return Ok(stages::induce(&self.stage_profile(profile)?)?.evaluation(0));
+            return stages::induce(&self.stage_profile(profile)?)?.evaluation(0);
         }
         if let Some(form) = self.public_form_for(profile)? {
+            constant_sum::require_on_random_lines(self.game)?;
             return public::with_policies(self.game, &form, profile, |policies| {
                 public::require_affordable_against(form.rules, &profile.parts)?;
-                public::evaluate(form.rules, policies)
+                public::evaluate(form.rules, policies, &self.budget)
             });
         }
-        let tree = Tree::compile(self.game, self.budget.memory)?;
-        Ok(flat::evaluate(&tree.form, &profile.to_sequences(self.game, &tree)?))
+        let tree = Tree::compile_within(self.game, &self.budget)?;
+        flat::evaluate(&tree.form, &profile.to_sequences(self.game, &tree, &self.budget)?)
     }
 
     /// The public form, if that is the one to evaluate `profile` on. The flat tree takes any

@@ -37,7 +37,10 @@ impl fmt::Display for Decision {
             let comma = if index == 0 { "" } else { "," };
             write!(f, "{comma} {} {:.1}%", plain(action), share * 100.0)?;
             if let Some(value) = self.action_values.as_ref().and_then(|values| values.get(index)) {
-                write!(f, " (worth {value:+.3})")?;
+                match value.abs() {
+                    1e15.. => write!(f, " (worth {value:+.3e})")?,
+                    _ => write!(f, " (worth {value:+.3})")?,
+                }
             }
         }
         Ok(())
@@ -130,8 +133,8 @@ impl<G: Game> Serialize for Study<'_, G> {
 impl<'a, G: Game> Evaluator<'a, G> {
     /// Lists what `profile` does everywhere, with the value of each action. It needs the flat tree.
     pub fn study(&self, profile: &Profile<G>) -> Result<Study<'a, G>> {
-        let mut tree = Tree::compile(self.game, self.budget.memory)?;
-        let probabilities = profile.to_sequences(self.game, &tree)?;
+        let mut tree = Tree::compile_within(self.game, &self.budget)?;
+        let probabilities = profile.to_sequences(self.game, &tree, &self.budget)?;
         let plans = flat::plans(&tree.form, &probabilities);
         let counterfactual = |tree: &Tree<G>| -> Vec<Vec<f64>> {
             let of_player = |(player, mix): (usize, &Vec<f64>)| {
@@ -169,12 +172,12 @@ impl<'a, G: Game> Evaluator<'a, G> {
         if let Some(form) = self.public_form_for(profile)? {
             let response = public::with_policies(self.game, &form, profile, |policies| {
                 public::require_affordable_against(form.rules, &profile.parts)?;
-                public::respond(form.rules, policies, player, self.budget.memory)
+                public::respond(form.rules, policies, player, &self.budget)
             })?;
             return profile.clone().with_part(player, Part::Public(Arc::new(response)));
         }
-        let tree = Tree::compile(self.game, self.budget.memory)?;
-        let plans = flat::plans(&tree.form, &profile.to_sequences(self.game, &tree)?);
+        let tree = Tree::compile_within(self.game, &self.budget)?;
+        let plans = flat::plans(&tree.form, &profile.to_sequences(self.game, &tree, &self.budget)?);
         let catalogue = tree.catalogues[player].clone();
         let mut values = flat::utilities(&tree.form, &plans, player);
         flat::add_best_continuations(&catalogue.decisions, &mut values);

@@ -20,6 +20,10 @@ pub trait PerfectInformation: Game {
     /// force a win.
     const DECISIVE: bool = false;
 
+    /// False for the stand-in of a game without this capability, for which no search is compiled.
+    #[doc(hidden)]
+    const EXISTS: bool = true;
+
     /// States may share a key only if the same game lies ahead of them, choice for choice.
     fn key(&self, state: &Self::State) -> Self::Key;
 
@@ -104,6 +108,8 @@ impl<G: Game> Game for Absent<G> {
 
 impl<G: Game> PerfectInformation for Absent<G> {
     type Key = ();
+
+    const EXISTS: bool = false;
 
     fn key(&self, _: &G::State) {}
 }

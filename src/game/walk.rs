@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::{Error, Game, Number, Result, Turn};
 
 /// How far from 1 the probabilities of a chance node may sum, as floats do.
-const CHANCE_TOLERANCE: f64 = 1e-9;
+pub(crate) const CHANCE_TOLERANCE: f64 = 1e-9;
 
 /// The longest history any method follows. A game that goes past it is taken to be endless.
 pub(crate) const MAX_DEPTH: usize = 100_000;

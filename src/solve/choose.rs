@@ -2,12 +2,14 @@
 
 use super::Algorithm;
 use super::cfr::flat::{FlatEngine, FlatState};
-use super::cfr::public::{PublicEngine, PublicState};
+use super::cfr::public::{PublicEngine, PublicState, memory_for_trees};
 use super::cfr::sampling::SamplingEngine;
 use super::checkpoint::{Checkpoint, Resumable};
 use super::options::Options;
 use super::stages::StagesEngine;
+use crate::eval::constant_sum::require_on_random_lines;
 use crate::game::PublicForm;
+use crate::solve::tuning::flat::MOST_HISTORIES_PER_SECOND;
 use crate::solve::tuning::public::FINEST_PUBLIC_TARGET;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
@@ -17,6 +19,7 @@ pub(super) fn start<'a, G: Game>(
     options: &Options,
 ) -> Result<Box<dyn Resumable<G> + 'a>> {
     let rule = options.algorithm.rule();
+    let may_sample = rule.is_none() && options.tree == TreeKind::Auto;
     let sample = || Ok(Box::new(SamplingEngine::start(game, options)?) as Box<dyn Resumable<G>>);
     if options.algorithm == Algorithm::Mccfr {
         return sample();
@@ -25,22 +28,40 @@ pub(super) fn start<'a, G: Game>(
         return Ok(Box::new(StagesEngine::new(game, options, None)?));
     }
     if let Some(form) = public_form(game, options)? {
-        let (rules, memory) = (form.rules, options.limits.memory);
-        return match PublicState::new(rules, rule, options.seed, memory) {
-            Err(Error::TooLarge { .. }) if rule.is_none() && options.tree == TreeKind::Auto => {
-                sample()
-            }
-            state => Ok(Box::new(PublicEngine::new(rules, state?, memory))),
+        require_on_random_lines(game)?;
+        let start = || {
+            let memory = memory_for_trees(form.rules, options.limits.memory)?;
+            Ok(PublicEngine::new(
+                form.rules,
+                PublicState::new(form.rules, rule, options.seed, memory)?,
+                memory,
+            ))
+        };
+        return match start() {
+            Err(Error::TooLarge { .. }) if may_sample => sample(),
+            engine => Ok(Box::new(engine?)),
         };
     }
-    let tree = match Tree::compile(game, options.limits.memory) {
-        Err(Error::TooLarge { .. }) if rule.is_none() && options.tree == TreeKind::Auto => {
-            return sample();
-        }
+    let tree = match compile_in_time(game, options) {
+        Err(Error::TooLarge { .. } | Error::Stopped { .. }) if may_sample => return sample(),
         tree => tree?,
     };
     let state = FlatState::new(&tree.form, rule, options.seed);
     Ok(Box::new(FlatEngine::new(tree, state)?))
+}
+
+/// The flat tree. One that surely takes longer than the time limit is refused at once.
+fn compile_in_time<G: Game>(game: &G, options: &Options) -> Result<Tree<G>> {
+    let size = Size::estimate(game)?;
+    size.require(options.limits.memory)?;
+    if options.limits.time.is_some()
+        && size.histories()
+            > MOST_HISTORIES_PER_SECOND * options.budget.left().as_secs_f64().max(1.0)
+    {
+        let size = format!("the game has {size}, too many to compile within the time limit");
+        return Err(Error::too_large(size, "allow more time, or try the algorithm auto or mccfr"));
+    }
+    Tree::compile_within(game, &options.budget)
 }
 
 /// A named update rule runs on the whole flat tree, as in its paper, if that tree is small. So does
@@ -77,11 +98,13 @@ pub(super) fn resume<'a, G: Game>(
 ) -> Result<Box<dyn Resumable<G> + 'a>> {
     match checkpoint {
         Checkpoint::Flat(state) => {
-            Ok(Box::new(FlatEngine::new(Tree::compile(game, options.limits.memory)?, state)?))
+            Ok(Box::new(FlatEngine::new(compile_in_time(game, options)?, state)?))
         }
         Checkpoint::Public(state) => {
             let rules = PublicForm::of(game)?.rules;
-            Ok(Box::new(PublicEngine::new(rules, state.attach(rules)?, options.limits.memory)))
+            let memory = memory_for_trees(rules, options.limits.memory)?;
+            require_on_random_lines(game)?;
+            Ok(Box::new(PublicEngine::resume(rules, state, memory)?))
         }
         Checkpoint::Stages(state) => Ok(Box::new(StagesEngine::new(game, options, Some(state))?)),
         Checkpoint::Sampling(state) => Ok(Box::new(SamplingEngine::resume(game, options, state)?)),

@@ -3,16 +3,17 @@
 use std::time::Duration;
 
 use super::{Algorithm, Estimate};
-use crate::{Bounds, Evaluation, Game, Profile, Result};
+use crate::{Bounds, Budget, Evaluation, Game, Profile, Result};
 
 /// An iterative method. Its state depends on the number of iterations alone: not on the clock, the
 /// threads, the way the iterations are cut into calls, or calls of [`outcome`](Self::outcome).
 pub(crate) trait Engine<G: Game> {
     fn iterations(&self) -> u64;
 
-    /// Runs from one to `most` iterations, and returns soon. If they ended with one of the
-    /// method's regular checks, gives the least NashConv so far.
-    fn advance(&mut self, most: u64) -> Result<Option<f64>>;
+    /// Runs up to `most` iterations, and returns soon. If they ended with one of the method's
+    /// regular checks, gives the least NashConv so far. If `budget` ends first, the error is
+    /// `Stopped`, and the engine must still be able to give an outcome and to go on.
+    fn advance(&mut self, most: u64, budget: &Budget) -> Result<Option<f64>>;
 
     /// The bounds as of the last regular check.
     fn bounds(&self) -> Option<Bounds>;
@@ -27,12 +28,13 @@ pub(crate) trait Engine<G: Game> {
         Duration::ZERO
     }
 
-    /// The best result so far.
-    fn outcome(&self) -> Result<Outcome<G>>;
+    /// The best result so far, with figures from `eval`. If `budget` is too short to evaluate the
+    /// latest strategy, it is an earlier one, or else has [`Quality::Unknown`].
+    fn outcome(&self, budget: &Budget) -> Result<Outcome<G>>;
 
     /// The same for a save in the middle of a run, where a rougher estimate will do.
-    fn interim_outcome(&self) -> Result<Outcome<G>> {
-        self.outcome()
+    fn interim_outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
+        self.outcome(budget)
     }
 }
 
@@ -41,6 +43,8 @@ pub(crate) enum Quality {
     Exact(Evaluation),
     /// No exact best response was affordable.
     Estimated(Estimate),
+    /// The budget ended before the exact best response did. The driver adds a quick estimate.
+    Unknown,
 }
 
 impl From<Evaluation> for Quality {
@@ -49,12 +53,18 @@ impl From<Evaluation> for Quality {
     }
 }
 
+impl From<Option<Evaluation>> for Quality {
+    fn from(evaluation: Option<Evaluation>) -> Self {
+        evaluation.map_or(Self::Unknown, Self::Exact)
+    }
+}
+
 /// A profile, and how good it is.
 pub(crate) struct Outcome<G: Game> {
     pub profile: Profile<G>,
     pub quality: Quality,
     pub algorithm: Algorithm,
-    /// The number of stored public actions, on the public tree.
+    /// The number of actions that the profile stores, on the public tree.
     pub public_edges: Option<u64>,
     /// Whether the memory limit held the method back.
     pub memory_limited: bool,

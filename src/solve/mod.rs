@@ -1,13 +1,13 @@
 //! The solvers.
 //!
-//! `solver` holds the builder and the loop that drives an [`engine::Engine`]. `choose` picks the
-//! engine. `cfr` and `stages` hold the engines. `exact` and `search` do not iterate, and have loops
-//! of their own.
+//! `solver` holds the options, `choose` picks an engine, and `driver` runs it. `cfr` and `stages`
+//! hold the engines. `exact` and `search` do not iterate, and have loops of their own.
 
 mod algorithm;
 mod cfr;
 mod checkpoint;
 mod choose;
+mod driver;
 mod engine;
 mod exact;
 mod fixed;
@@ -20,11 +20,11 @@ mod stages;
 mod tuning;
 
 pub use algorithm::Algorithm;
-pub use cfr::sampling::{Estimate, estimate};
+pub use cfr::sampling::{Estimate, estimate, estimate_within};
 pub(crate) use checkpoint::Checkpoint;
+pub(crate) use driver::Saver;
 pub use fixed::Fixed;
 pub use solution::{Progress, Solution, Summary};
-pub(crate) use solver::Saver;
 pub use solver::Solver;
 pub use spread::Spread;
 

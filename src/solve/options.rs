@@ -1,8 +1,8 @@
 //! What a solve was asked to do.
 
 use super::Algorithm;
-use crate::TreeKind;
 use crate::limits::Limits;
+use crate::{Budget, TreeKind};
 
 const DEFAULT_TARGET: f64 = 1e-3;
 
@@ -14,6 +14,8 @@ pub(crate) struct Options {
     pub iterations: Option<u64>,
     pub seed: u64,
     pub limits: Limits,
+    /// What the set-up of an engine and its outcome must keep to. The driver sets it.
+    pub budget: Budget,
 }
 
 impl Options {

@@ -47,7 +47,7 @@ pub struct Summary {
     pub seconds: f64,
     /// The method that ran; never [`Algorithm::Auto`].
     pub algorithm: Algorithm,
-    /// The number of public actions in the grown trees, if the public tree was used.
+    /// The number of actions that the returned strategies store, if the public tree was used.
     pub public_edges: Option<u64>,
     /// Whether the memory limit held the solver back.
     pub memory_limited: bool,
@@ -88,6 +88,7 @@ impl<G: Game> Solution<G> {
                 (exact.values().to_vec(), Some(exact.nash_conv()), exact.bounds(), None)
             }
             Quality::Estimated(estimate) => (estimate.values.clone(), None, None, Some(estimate)),
+            Quality::Unknown => unreachable!("the driver estimates what is unknown"),
         };
         let ends_with_check = history.pop_if(|last| last.iterations == iterations).is_some();
         history.extend(nash_conv.map(|nash_conv| Progress {
@@ -138,9 +139,9 @@ impl<G: Game> Solution<G> {
     /// The sum over the players of what each would gain by a best response, in payoff units.
     /// An error if no exact best response was affordable.
     pub fn nash_conv(&self) -> Result<f64> {
-        self.summary
-            .nash_conv
-            .ok_or_else(|| Error::unsupported("the game is too large for an exact best response"))
+        let reason = self.summary.estimate.as_ref().and_then(|estimate| estimate.reason.as_deref());
+        let reason = reason.unwrap_or("the game is too large for an exact best response");
+        self.summary.nash_conv.ok_or_else(|| Error::unsupported(reason))
     }
 
     /// Proven bounds on player 0's value. An error unless the game has two players and a constant
@@ -148,7 +149,13 @@ impl<G: Game> Solution<G> {
     pub fn bounds(&self) -> Result<Bounds> {
         self.nash_conv()?;
         self.summary.bounds.ok_or_else(|| {
-            Error::unsupported("only a two-player constant-sum game has a value to bound")
+            Error::unsupported(match self.summary.public_edges {
+                Some(_) if self.values().len() == 2 => {
+                    "only a two-player constant-sum game has a value to bound; if this is one, \
+                     return its sum from Game::constant_sum, which the public tree cannot find"
+                }
+                _ => "only a two-player constant-sum game has a value to bound",
+            })
         })
     }
 

@@ -1,26 +1,11 @@
-//! The options of a solve, and the loop that runs a method until one of them says stop.
+//! The builder that holds the options of a solve.
 
 use std::time::{Duration, Instant};
 
+use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver};
 use super::options::Options;
-use super::{Algorithm, Progress, Solution, Spread, choose, exact};
+use super::{Algorithm, Progress, Solution, Spread, exact};
 use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
-
-/// The time limit when nothing else says when to stop.
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
-
-/// What the solver calls back, so that a long run can be saved on the way.
-pub(crate) trait Saver<G: Game>: Send {
-    /// Fails if saving cannot work. It is called before any solving.
-    fn probe(&self) -> Result<()>;
-
-    /// Whether to save now, in a run that has this much time `left`.
-    fn is_due(&self, left: Duration) -> bool;
-
-    fn save(&mut self, game: &G, so_far: &dyn Fn() -> Result<Solution<G>>) -> Result<()>;
-}
-
-type Hook<'a> = Box<dyn FnMut(&Progress) + Send + 'a>;
 
 /// Finds an equilibrium, and proves how close it is.
 ///
@@ -56,7 +41,8 @@ impl<'a, G: Game> Solver<'a, G> {
         self
     }
 
-    /// Stops after this long.
+    /// Ends after about this long, with the final check. If not even the first check fits, the
+    /// NashConv is unknown, or the error is [`Error::Stopped`].
     pub fn time(mut self, time: Duration) -> Self {
         self.options.limits.time = Some(time);
         self
@@ -100,7 +86,7 @@ impl<'a, G: Game> Solver<'a, G> {
         self
     }
 
-    /// Stops when `handle` is triggered.
+    /// Ends within about two seconds after `handle` is triggered.
     pub fn stop_handle(mut self, handle: StopHandle) -> Self {
         self.options.limits.stop = handle;
         self
@@ -142,12 +128,14 @@ impl<'a, G: Game> Solver<'a, G> {
             let reason = format!("the run to resume uses {}", summary.algorithm);
             return Err(Error::option("algorithm", reason));
         }
-        if matches!(options.algorithm, Algorithm::Exact | Algorithm::Search)
-            && self.earlier.is_none()
-        {
-            return options.limits.install(|| exact::solve(self.game, options, started));
-        }
-        options.limits.clone().install(|| self.iterate(started))
+        options.budget = driver::finishing_budget(&options.limits, started);
+        let Self { game, options, on_progress, earlier, saver } = self;
+        options.limits.clone().install(|| match options.algorithm {
+            Algorithm::Exact | Algorithm::Search if earlier.is_none() => {
+                exact::solve(game, &options, started)
+            }
+            _ => Driver { game, options, on_progress, saver, started }.run(earlier),
+        })
     }
 
     /// Runs the solver once for each of `seeds`, since a game of three or more players can have
@@ -187,64 +175,5 @@ impl<'a, G: Game> Solver<'a, G> {
             }
         }
         spread.ok_or_else(|| Error::option("seeds", "at least one is needed"))
-    }
-
-    fn iterate(mut self, started: Instant) -> Result<Solution<G>> {
-        let options = &mut self.options;
-        let earlier_seconds = self.earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
-        // Only a regular check ends a run, so that a pause does not change where it ends.
-        let mut converged = self.earlier.as_ref().is_some_and(|earlier| {
-            earlier.ends_with_check && earlier.nash_conv().is_ok_and(|x| x <= options.target())
-        });
-        let (mut engine, mut history) = match self.earlier {
-            None => (choose::start(self.game, options)?, Vec::new()),
-            Some(Solution { checkpoint: Some(checkpoint), history, profile, .. }) => {
-                drop(profile);
-                (choose::resume(self.game, options, checkpoint)?, history)
-            }
-            Some(_) => return Err(Error::unsupported("this solution holds no run to resume")),
-        };
-        if !engine.has_checks() && options.iterations.is_none() {
-            options.limits.time.get_or_insert(DEFAULT_TIME);
-        }
-        let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
-        let last = engine.iterations().saturating_add(options.iterations.unwrap_or(u64::MAX));
-
-        while !converged && engine.iterations() < last {
-            let finish = started.elapsed() + engine.time_to_finish();
-            if options.limits.stop.is_stopped()
-                || options.limits.time.is_some_and(|time| finish >= time)
-            {
-                break;
-            }
-            let left = options.limits.time.map_or(Duration::MAX, |time| time - finish);
-            if let Some(saver) = self.saver.as_mut().filter(|saver| saver.is_due(left)) {
-                saver.save(self.game, &|| {
-                    let (outcome, target) = (engine.interim_outcome()?, options.target());
-                    let so_far = Solution::new(
-                        outcome,
-                        target,
-                        engine.iterations(),
-                        seconds(),
-                        history.clone(),
-                    );
-                    Ok(Solution { checkpoint: Some(engine.checkpoint()), ..so_far })
-                })?;
-            }
-            if let Some(nash_conv) = engine.advance(last - engine.iterations())? {
-                let (iterations, bounds) = (engine.iterations(), engine.bounds());
-                let progress = Progress { iterations, seconds: seconds(), nash_conv, bounds };
-                if let Some(hook) = &mut self.on_progress {
-                    hook(&progress);
-                }
-                history.push(progress);
-                converged = nash_conv <= options.target();
-            }
-        }
-        let outcome = engine.outcome()?;
-        let mut solution =
-            Solution::new(outcome, options.target(), engine.iterations(), seconds(), history);
-        solution.checkpoint = Some(engine.into_checkpoint());
-        Ok(solution)
     }
 }

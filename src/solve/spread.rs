@@ -19,7 +19,8 @@ impl<G: Game> Spread<G> {
 
     pub(super) fn add(&mut self, seed: u64, solution: Solution<G>) {
         let distance = |summary: &Summary| {
-            summary.nash_conv.or(summary.estimate.as_ref().map(|estimate| estimate.nash_conv))
+            // An estimate errs low, so any exact figure ranks before it.
+            (summary.estimate.as_ref().map(|estimate| estimate.nash_conv), summary.nash_conv)
         };
         self.runs.push((seed, solution.summary.clone()));
         if distance(&solution.summary) < distance(&self.best.summary) {

@@ -5,6 +5,9 @@
 
 /// CFR on the flat tree.
 pub(crate) mod flat {
+    /// No game compiles faster than this, so one that would pass its time limit even so is refused
+    /// at once. A lower figure refuses more hopeless runs early, and some that would have fitted.
+    pub const MOST_HISTORIES_PER_SECOND: f64 = 2e7;
     /// One check comes for each such part of the run so far. A check costs a few iterations, so a
     /// larger number notices the target sooner but slows the run.
     pub const CHECK_SHARE: u64 = 8;
@@ -24,6 +27,14 @@ pub(crate) mod flat {
 
 /// CFR on the public tree.
 pub(crate) mod public {
+    /// The vectors of hands, in `f64`, that best responses and the game's own tables hold beside
+    /// the trees. Too few passes the memory limit; too many refuses games that would fit.
+    pub const WORKING_VECTORS: usize = 160;
+    /// A final check that takes longer than this would not end soon enough after a stop. Such a run
+    /// evaluates its best strategies on the way, so that it has proven figures to fall back on.
+    pub const SLOW_CHECK_SECONDS: f64 = 0.8;
+    /// Those evaluations take one part in this many of the time. More leaves older figures.
+    pub const SLOW_CHECK_SHARE: u32 = 12;
     /// The public tree stores `f32`, whose rounding keeps NashConv from going far below this. For a
     /// finer target a small game takes the slower flat tree.
     pub const FINEST_PUBLIC_TARGET: f64 = 5e-7;

@@ -14,7 +14,7 @@ pub(crate) use table::TabularStrategy;
 
 use crate::game::{Stage, StagedGame};
 use crate::tree::{Catalogue, Tree, normalise};
-use crate::{Error, Game, Result};
+use crate::{Budget, Error, Game, Result};
 
 /// How far from 1 a strategy's probabilities may sum; `f32` rounding stays well within it.
 const SUM_TOLERANCE: f64 = 1e-5;
@@ -199,13 +199,20 @@ impl<G: Game> Profile<G> {
     }
 
     /// Each player's probabilities, one for each sequence of `tree`.
-    pub(crate) fn to_sequences(&self, game: &G, tree: &Tree<G>) -> Result<Vec<Vec<f64>>> {
+    pub(crate) fn to_sequences(
+        &self,
+        game: &G,
+        tree: &Tree<G>,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<f64>>> {
         self.require_players_of(game)?;
+        let mut pace = budget.pace();
         let of_player = |player: usize| {
             let catalogue = &tree.catalogues[player];
             let mut probabilities = vec![1.0];
             for (set, view) in catalogue.views.iter().enumerate() {
                 let actions = catalogue.actions(set);
+                pace.spend(1000)?;
                 probabilities.extend(self.probabilities(game, player, view, actions)?);
             }
             Ok(probabilities)

@@ -75,6 +75,12 @@ impl PublicStrategy {
         self.nodes[1..].iter_mut().for_each(|node| node.edges += 1);
     }
 
+    /// The number of the player's own actions that are stored.
+    pub fn own_actions(&self) -> usize {
+        let nodes = (0..self.nodes.len()).filter_map(|index| self.node(Spot(index as u32)));
+        nodes.filter(|(_, weights)| !weights.is_empty()).map(|(edges, _)| edges.len()).sum()
+    }
+
     pub fn root(&self) -> Spot {
         if self.nodes.is_empty() { Spot::OUTSIDE } else { Spot(0) }
     }

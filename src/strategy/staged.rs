@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::PublicStrategy;
 use crate::game::public::{Hands, Rules};
 use crate::game::stages::{Plan, Stages};
-use crate::{Error, Result};
+use crate::{Budget, Error, Result};
 
 /// It holds all seats, since equal rounds share their strategies whoever sits where.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -43,16 +43,26 @@ impl StagedStrategy {
         (0..rules.players()).map(of_seat).collect()
     }
 
+    /// The number of actions that the seats have stored, in all different rounds.
+    pub fn own_actions(&self) -> usize {
+        self.rounds.iter().flatten().map(|seat| seat.own_actions()).sum()
+    }
+
     pub fn get(&self, score: u64, seat: usize) -> Option<&Arc<PublicStrategy>> {
         self.rounds.get(*self.round_of_score.get(&score)?)?.get(seat)
     }
 
     /// Checks that this covers every score of the game, as one from a file need not.
     pub fn validate(&self, stages: &dyn Stages, plan: &Plan) -> Result<()> {
+        self.validate_within(stages, plan, &Budget::new())
+    }
+
+    pub fn validate_within(&self, stages: &dyn Stages, plan: &Plan, budget: &Budget) -> Result<()> {
         let mut seen = FxHashSet::default();
         for (index, round) in plan.forwards() {
             let score = plan.scores[index];
             if seen.insert((round.kind, self.round_of_score.get(&score))) {
+                budget.check()?;
                 let rules = round.unpaid(stages);
                 for seat in 0..round.seats.len() {
                     let strategy = self.get(score, seat).ok_or_else(|| missing(stages, score))?;

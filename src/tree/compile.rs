@@ -46,7 +46,8 @@ struct Ancestor<T> {
 }
 
 enum Mover<T> {
-    Chance(Vec<T>),
+    /// The probabilities, and the moves of chance so far with this one.
+    Chance(Vec<T>, usize),
     Player(usize, InformationSet),
 }
 
@@ -92,6 +93,8 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
                 sequences: Vec::with_capacity(endings * game.players()),
                 payoffs: Vec::with_capacity(endings * game.players()),
                 constant_sum: None,
+                chance_depth: 0,
+                operations: Default::default(),
             },
         }
     }
@@ -107,7 +110,7 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
             return T::one();
         };
         match &parent.mover {
-            Mover::Chance(chances) => parent.chance.clone() * chances[choice].clone(),
+            Mover::Chance(chances, _) => parent.chance.clone() * chances[choice].clone(),
             Mover::Player(player, set) => {
                 self.current[*player] = set.first + choice as u32;
                 parent.chance.clone()
@@ -127,9 +130,15 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
             }
             Turn::Player(player) => Mover::Player(player, self.set_of(player)?),
             Turn::Chance => {
+                let above = self.path.iter().rev().find_map(|node| match node.mover {
+                    Mover::Chance(_, depth) => Some(depth),
+                    Mover::Player(..) => None,
+                });
+                let depth = above.unwrap_or(0) + 1;
+                self.form.chance_depth = self.form.chance_depth.max(depth);
                 let mut chances = Vec::new();
                 T::read(self.walk.node(), &mut chances);
-                Mover::Chance(chances)
+                Mover::Chance(chances, depth)
             }
         };
         self.path.push(Ancestor { chance, mover });

@@ -9,12 +9,12 @@ mod scalar;
 mod size;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-pub(crate) use scalar::Scalar;
+pub(crate) use scalar::{SUM_TOLERANCE, Scalar};
 pub use size::Size;
 
 use crate::Game;
@@ -40,6 +40,9 @@ pub(crate) struct SequenceForm<T = f64> {
     pub payoffs: Vec<T>,
     /// The sum of the payoffs, if it is the same at every ending.
     pub constant_sum: Option<T>,
+    /// The most moves of chance in one history.
+    chance_depth: usize,
+    operations: OnceLock<usize>,
 }
 
 impl<T: Clone> SequenceForm<T> {
@@ -52,6 +55,35 @@ impl<T: Clone> SequenceForm<T> {
         let players = self.players();
         let rows = self.sequences.chunks_exact(players).zip(self.payoffs.chunks_exact(players));
         self.chance.iter().zip(rows).map(|(chance, (own, payoffs))| (chance.clone(), own, payoffs))
+    }
+
+    /// The most arithmetic operations that one ending's term goes through on its way into a best
+    /// response's value. That bounds the error from rounding.
+    pub fn operations(&self) -> usize {
+        *self.operations.get_or_init(|| {
+            let (mut products, mut sums) = (2 * self.chance_depth + 2, 0);
+            for (player, own) in self.decisions.iter().enumerate() {
+                // A probability is a quotient by the sum over its set, and then a factor of a plan.
+                let mut counts = vec![0; own.sequences()];
+                for set in &own.sets {
+                    let count = counts[set.parent as usize] + set.sequences().len() + 1;
+                    counts[set.sequences()].fill(count);
+                }
+                products += 1 + counts.iter().max().unwrap_or(&0);
+                counts.fill(0);
+                self.sequences
+                    .iter()
+                    .skip(player)
+                    .step_by(self.players())
+                    .for_each(|&own| counts[own as usize] += 1);
+                for set in own.sets.iter().rev() {
+                    let below = counts[set.sequences()].iter().copied().max().unwrap_or(0);
+                    counts[set.parent as usize] = counts[set.parent as usize].max(below) + 1;
+                }
+                sums = sums.max(counts[EMPTY_SEQUENCE as usize]);
+            }
+            products + sums
+        })
     }
 
     pub fn is_two_player_constant_sum(&self) -> bool {
@@ -104,6 +136,17 @@ impl Decisions {
             normalise(&mut probabilities[set.sequences()]);
         }
         probabilities
+    }
+
+    /// Whether `probabilities`, one for each sequence, are a distribution at each set.
+    pub fn is_strategy(&self, probabilities: &[f64]) -> bool {
+        let sums_to_one = |set: &InformationSet| {
+            let total: f64 = probabilities[set.sequences()].iter().sum();
+            (total - 1.0).abs() <= 4.0 * f64::EPSILON * set.sequences().len() as f64
+        };
+        probabilities.len() == self.sequences()
+            && probabilities.iter().all(|&probability| probability >= 0.0)
+            && self.sets.iter().all(sums_to_one)
     }
 
     /// The realisation plan: for each sequence, the product of the player's own probabilities.

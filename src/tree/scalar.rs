@@ -9,7 +9,7 @@ use crate::Game;
 use crate::game::walk::Node;
 
 /// How far, relative to the payoffs, their sum may vary through rounding alone.
-const SUM_TOLERANCE: f64 = 1e-14;
+pub(crate) const SUM_TOLERANCE: f64 = 1e-14;
 
 /// A float or an exact fraction.
 pub(crate) trait Scalar: Signed + Clone + PartialOrd + AddAssign {

@@ -1,5 +1,7 @@
 //! How large a game's tree is, estimated before any memory is taken.
 
+use std::cell::Cell;
+
 use indexmap::IndexMap;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -14,6 +16,11 @@ use crate::{Bytes, Error, Game, Result, Turn};
 pub(super) const SEQUENCE_BYTES: usize = 96;
 /// The number of states after which the estimate settles for "at least".
 const MAX_VISITS: usize = 400_000;
+
+/// The actions that the estimate may list. Past them it follows only a few actions of a state, and
+/// past twice as many it settles for "at least".
+const MAX_LISTED: usize = 10_000_000;
+const FEW_ACTIONS: usize = 8;
 
 /// The tree holds a chance, sequences and payoffs; a solver sorts them once more for each player.
 pub(super) fn ending_bytes(players: usize) -> usize {
@@ -30,7 +37,7 @@ pub struct Size {
 }
 
 impl Size {
-    /// Estimates the size in a few milliseconds, however large the game.
+    /// Estimates the size in a fraction of a second, however large the game.
     ///
     /// States of one depth with the same mover and number of actions are taken to have like
     /// subtrees, and one of them, drawn with a fixed seed, stands for all (stratified sampling).
@@ -43,6 +50,7 @@ impl Size {
         let mut size = Self { histories: 0.0, endings: 0.0, bytes: 0.0, is_lower_bound: false };
         let mut strata = IndexMap::with_hasher(FxBuildHasher);
         let mut visits = 0;
+        let listed = Cell::new(0);
         let mut visit = |strata: &mut IndexMap<_, (G::State, f64), _>, state, weight: f64| {
             size.histories += weight;
             let turn = game.turn(&state);
@@ -51,6 +59,7 @@ impl Size {
                 return;
             }
             let key = (turn, game.actions(&state).len());
+            listed.set(listed.get() + key.1);
             match strata.get_mut(&key) {
                 None => drop(strata.insert(key, (state, weight))),
                 Some((chosen, total)) => {
@@ -63,15 +72,23 @@ impl Size {
         };
         visit(&mut strata, game.start(), 1.0);
         let mut depth = 0;
-        while !strata.is_empty() && visits < MAX_VISITS {
+        while !strata.is_empty() && visits < MAX_VISITS && listed.get() < 2 * MAX_LISTED {
             depth += 1;
             if depth > MAX_DEPTH {
                 return Err(too_deep());
             }
             for (state, weight) in std::mem::take(&mut strata).into_values() {
-                for action in game.actions(&state) {
-                    visit(&mut strata, game.next(&state, &action), weight);
-                    visits += 1;
+                let actions = game.actions(&state);
+                let mut next = 0;
+                while let Some(action) = actions.get(next) {
+                    let step = if listed.get() < MAX_LISTED {
+                        1
+                    } else {
+                        actions.len().div_ceil(FEW_ACTIONS)
+                    };
+                    let step = step.min(actions.len() - next);
+                    visit(&mut strata, game.next(&state, action), weight * step as f64);
+                    (next, visits) = (next + step, visits + 1);
                 }
             }
         }

@@ -9,9 +9,9 @@ use std::path::Path;
 use imports::{Imports, imports, read_sources};
 
 /// The files and folders of the library. Each may use only those before it.
-const FLOW: [&str; 13] = [
-    "error", "names", "limits", "game", "tree", "strategy", "games", "eval", "check", "solve",
-    "formats", "explore", "lib",
+const FLOW: [&str; 14] = [
+    "error", "names", "limits", "parallel", "game", "tree", "strategy", "games", "eval", "check",
+    "solve", "formats", "explore", "lib",
 ];
 
 fn imports_of(folder: &str) -> Imports {

@@ -3,13 +3,13 @@
 use ndarray::array;
 use parlour::formats::gambit::GambitGame;
 use parlour::game::{
-    DefaultAction, Hands, PerfectInformation, Place, PlayerSet, PublicForm, PublicGame, Stage,
-    StagedForm, StagedGame,
+    DefaultAction, Grouping, Hands, PerfectInformation, Place, PlayerSet, PublicForm, PublicGame,
+    Stage, StagedForm, StagedGame,
 };
 use parlour::games::liars_dice::{Match, MatchKind};
 use parlour::games::so_long_sucker::Deals;
 use parlour::games::{Leduc, LiarsDice, MatrixGame, SevenFields, SoLongSucker};
-use parlour::{Error, Game, Number, Turn, check};
+use parlour::{Error, Game, Number, Profile, Solver, Turn, check, evaluate};
 
 use crate::gambit::BLUFF;
 use crate::so_long_sucker::{DEALS, game};
@@ -61,6 +61,13 @@ enum Fault {
     Locate,
     Default,
     Outcomes,
+    WrongSum,
+    NoSum,
+    NotANumber,
+    LostPrior,
+    LostChance,
+    Doubled,
+    OffByOne,
     FinalPayoffs,
     Score,
     Key,
@@ -120,6 +127,10 @@ type Table = <Leduc as PublicGame>::Public;
 impl Game for Wrong<Leduc> {
     base_trait_of!(Leduc);
 
+    fn constant_sum(&self) -> Option<f64> {
+        (self.1 != Fault::NoSum).then_some(f64::from(self.1 == Fault::WrongSum))
+    }
+
     fn public_form(&self) -> Option<PublicForm<'_, Self>> {
         Some(PublicForm::new(self))
     }
@@ -131,6 +142,7 @@ impl PublicGame for Wrong<Leduc> {
     fn hands(&self, player: usize) -> Hands<'_> {
         match self.1 {
             Fault::Prior => Hands::Dealt(&[0.2, 0.2, 0.2, 0.2, 0.1, 0.1]),
+            Fault::LostPrior => Hands::Dealt(&[0.15; 6]),
             _ => self.0.hands(player),
         }
     }
@@ -149,6 +161,9 @@ impl PublicGame for Wrong<Leduc> {
     fn public_next(&self, table: &Table, action: usize) -> Table {
         self.0.public_next(table, action)
     }
+    fn public_chance(&self, table: &Table, action: usize) -> f64 {
+        self.0.public_chance(table, action) * if self.1 == Fault::LostChance { 0.9 } else { 1.0 }
+    }
     fn legal_hands(&self, _: &Table, action: usize) -> Option<&[bool]> {
         (self.1 == Fault::Legality && action == 2).then_some(&[true, true, true, true, true, false])
     }
@@ -160,6 +175,8 @@ impl PublicGame for Wrong<Leduc> {
         // This leaves the values of even play, and of the best responses to it, as they were.
         if self.1 == Fault::Showdown {
             values.reverse();
+        } else if self.1 == Fault::NotANumber {
+            values[0] = f64::NAN;
         }
     }
     fn locate(&self, player: usize, view: &Self::View) -> Option<Place> {
@@ -190,8 +207,90 @@ fn a_wrong_public_form_is_shown_with_a_history() {
     }
 }
 
+#[test]
+fn a_faulty_public_form_gives_an_error_and_no_bound() {
+    for (fault, cause) in [
+        (Fault::WrongSum, "constant_sum says 1"),
+        (Fault::NotANumber, "a showdown gives NaN"),
+        (Fault::LostPrior, "hands sum to 0.9"),
+        (Fault::LostChance, "chance's actions sum to 0."),
+    ] {
+        let game = Wrong(Leduc::new(), fault);
+        let solved = Solver::new(&game).iterations(30).solve().map(drop);
+        for found in [solved, evaluate(&game, &Profile::uniform(&game)).map(drop)] {
+            let message = found.unwrap_err().to_string();
+            assert!(message.starts_with("invalid game") && message.contains(cause), "{message}");
+        }
+    }
+    let game = Wrong(Leduc::new(), Fault::NoSum);
+    let refusal = Solver::new(&game).iterations(3).solve().unwrap().bounds().unwrap_err();
+    assert!(refusal.to_string().contains("Game::constant_sum"), "{refusal}");
+}
+
+impl Game for Wrong<LiarsDice> {
+    base_trait_of!(LiarsDice);
+
+    fn public_form(&self) -> Option<PublicForm<'_, Self>> {
+        Some(PublicForm::new(self))
+    }
+}
+
+type Bidding = <LiarsDice as PublicGame>::Public;
+
+impl PublicGame for Wrong<LiarsDice> {
+    type Public = Bidding;
+
+    fn hands(&self, player: usize) -> Hands<'_> {
+        self.0.hands(player)
+    }
+    fn public_start(&self) -> Bidding {
+        self.0.public_start()
+    }
+    fn public_turn(&self, table: &Bidding) -> Turn {
+        self.0.public_turn(table)
+    }
+    fn public_actions(&self, table: &Bidding) -> usize {
+        self.0.public_actions(table)
+    }
+    fn public_next(&self, table: &Bidding, action: usize) -> Bidding {
+        self.0.public_next(table, action)
+    }
+    fn grouping(&self, table: &Bidding, player: usize) -> Option<&Grouping> {
+        self.0.grouping(table, player)
+    }
+    fn showdown(&self, table: &Bidding, player: usize, reach: &[&[f64]], values: &mut [f64]) {
+        self.0.showdown(table, player, reach, values);
+        match self.1 {
+            Fault::Doubled => values.iter_mut().for_each(|value| *value *= 2.0),
+            Fault::OffByOne => values.rotate_left(1),
+            _ => {}
+        }
+    }
+    fn locate(&self, player: usize, view: &Self::View) -> Option<Place> {
+        self.0.locate(player, view)
+    }
+    fn view_at(&self, player: usize, place: &Place) -> Option<(Self::View, Vec<Self::Action>)> {
+        self.0.view_at(player, place)
+    }
+}
+
+#[test]
+fn a_wrong_showdown_is_shown_with_its_hands_in_small_and_large_games() {
+    for (dice, faces) in [(1, 3), (5, 6)] {
+        let game = LiarsDice::builder().dice([dice; 2]).faces(faces).build().unwrap();
+        for cause in ["with the hands [", "but the base trait says ["] {
+            assert_refused(&Wrong(game.clone(), Fault::OffByOne), cause);
+        }
+        assert_refused(&Wrong(game, Fault::Doubled), "2.0], but the base trait says [");
+    }
+}
+
 impl Game for Wrong<Match> {
     base_trait_of!(Match);
+
+    fn constant_sum(&self) -> Option<f64> {
+        (self.1 == Fault::WrongSum).then_some(0.5)
+    }
 
     fn staged_form(&self) -> Option<StagedForm<'_, Self>> {
         Some(StagedForm::new(self))
@@ -234,6 +333,10 @@ fn wrong_stages_are_shown_with_a_history() {
     };
     assert_conforms(&of(2, [1, 2], Fault::None), true);
     assert_refused(&of(2, [1, 2], Fault::Outcomes), "other outcomes");
+    assert_refused(&of(6, [3, 3], Fault::Outcomes), "with the hands [");
+    let bounds = |fault| Solver::new(&of(2, [1, 2], fault)).iterations(50).solve()?.bounds();
+    assert!(bounds(Fault::None).is_ok(), "the sum is found from the final scores");
+    assert!(bounds(Fault::WrongSum).unwrap_err().to_string().contains("constant_sum says 0.5"));
     for (faces, limits) in [(2, [1, 2]), (6, [3, 3])] {
         assert_refused(&of(faces, limits, Fault::FinalPayoffs), "no outcome at the score");
         assert_refused(&of(faces, limits, Fault::Score), "in stages");

@@ -5,10 +5,12 @@ mod capabilities;
 mod claims;
 mod conformance;
 mod exact;
+mod five_dice;
 mod gambit;
 #[cfg(feature = "cli")]
 mod games_command;
 mod liars_dice;
+mod limits;
 mod matches;
 mod pitfalls;
 mod poker;

@@ -21,10 +21,11 @@ pub(crate) fn has_full_support<G: Game>(part: &Part<G>) -> bool {
 pub(crate) fn require_affordable(rules: &dyn Rules, full_support: &[bool]) -> Result<()> {
     for player in 0..rules.players() {
         let tries_all = |mover| mover == player || full_support.get(mover) == Some(&true);
-        let cost = Cost::estimate(rules, tries_all, 1e30);
+        let cost = Cost::estimate(rules, tries_all, MAX_WORK);
         if cost.work() > MAX_WORK {
             let nodes = match cost.nodes {
-                nodes if nodes < 1e30 => format!("about {nodes:.1e}"),
+                nodes if nodes <= MAX_WORK => format!("about {nodes:.1e}"),
+                nodes if nodes.is_finite() => format!("at least {nodes:.1e}"),
                 _ => "far too many".into(),
             };
             return Err(Error::too_large(

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{first_reach, require_affordable_against, walker_at_root, with_policies};
 use crate::game::PublicForm;
-use crate::{Evaluator, Game, Profile, Result};
+use crate::{Evaluator, Game, Profile, Result, parallel};
 
 /// What a profile makes of one hand of a [`PublicGame`](crate::game::PublicGame).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,18 +39,20 @@ impl<G: Game> Evaluator<'_, G> {
             require_affordable_against(form.rules, &profile.parts)?;
             let probabilities = first_reach(form.rules, policies[player], player)?;
             let walk = |responds: bool| {
-                let mut walker = walker_at_root(form.rules, policies, player, responds)?;
+                let mut walker =
+                    walker_at_root(form.rules, policies, player, responds, &self.budget)?;
                 let mut values = vec![0.0; probabilities.len()];
                 walker.add_values(&walker.root_spots(), &mut values);
-                walker.fault.map_or(Ok(values), Err)
+                walker.finish().map(|()| values)
             };
-            let (values, best) = rayon::join(|| walk(false), || walk(true));
+            let mut found = parallel::all(parallel::map([false, true], walk))?;
+            let (best, values) = (found.remove(1), found.remove(0));
             let hand = |((&probability, value), best): ((&f64, f64), f64)| HandValue {
                 probability,
                 value,
                 best_response_value: best.max(value),
             };
-            Ok(probabilities.iter().zip(values?).zip(best?).map(hand).collect())
+            Ok(probabilities.iter().zip(values).zip(best).map(hand).collect())
         })
     }
 }

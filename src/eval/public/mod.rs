@@ -5,6 +5,7 @@
 //! response.
 
 mod allowance;
+mod audit;
 mod cost;
 mod endings;
 mod hands;
@@ -12,8 +13,6 @@ mod reach;
 mod respond;
 mod seats;
 mod walk;
-
-use rayon::prelude::*;
 
 pub(crate) use allowance::{
     Allowance, has_full_support, require_affordable, require_affordable_against,
@@ -27,10 +26,12 @@ pub(crate) use seats::{Ask, Seats, bulk_policy, validate};
 pub(crate) use walk::{BestByGroup, Policy, Walker};
 
 use super::Evaluation;
+use super::evaluation::Rounded;
 use crate::game::public::{Hands, Place, PublicForm, Rules, Step};
+use crate::parallel;
 use crate::strategy::Part;
 use crate::tree::normalise;
-use crate::{Error, Game, Profile, Result, Turn};
+use crate::{Budget, Error, Game, Profile, Result, Turn};
 
 /// Calls `work` with the policy of each player of `profile`.
 pub(crate) fn with_policies<G: Game, T>(
@@ -82,13 +83,16 @@ fn follows_redeal(rules: &dyn Rules, player: usize, place: &Place) -> bool {
 }
 
 /// Evaluates a profile, one policy for each player.
-pub(crate) fn evaluate(rules: &dyn Rules, policies: &[Policy]) -> Result<Evaluation> {
+pub(crate) fn evaluate(
+    rules: &dyn Rules,
+    policies: &[Policy],
+    budget: &Budget,
+) -> Result<Evaluation> {
     let players = rules.players();
-    let walk = |task: usize| value(rules, policies, task % players, task < players);
-    let mut best: Vec<f64> =
-        (0..2 * players).into_par_iter().with_max_len(1).map(walk).collect::<Result<_>>()?;
+    let walk = |task: usize| value(rules, policies, task % players, task < players, budget);
+    let mut best: Vec<Rounded> = parallel::all(parallel::map(0..2 * players, walk))?;
     let values = best.split_off(players);
-    Ok(Evaluation::new(values, best, rules.constant_sum()))
+    Evaluation::new(&values, &best, rules.constant_sum())
 }
 
 /// What `player` wins by a best response, or else by the policy.
@@ -97,21 +101,24 @@ pub(crate) fn value(
     policies: &[Policy],
     player: usize,
     responds: bool,
-) -> Result<f64> {
-    let mut walker = walker_at_root(rules, policies, player, responds)?;
+    budget: &Budget,
+) -> Result<Rounded> {
+    let mut walker = walker_at_root(rules, policies, player, responds, budget)?;
     let mut values = vec![0.0; rules.hands(player).count()];
     let is_uniform =
         |(mover, policy)| matches!(policy, &Policy::Uniform) || (responds && mover == player);
     let all_uniform = !policies.is_empty() && policies.iter().enumerate().all(is_uniform);
     walker.remembered = all_uniform.then(Default::default);
     walker.add_values(&walker.root_spots(), &mut values);
-    match (walker.fault, rules.hands(player)) {
-        (Some(fault), _) => Err(fault),
-        (None, Hands::Chosen(_)) if responds => {
-            Ok(values.into_iter().fold(f64::NEG_INFINITY, f64::max))
-        }
-        (None, _) => Ok(dot(&first_reach(rules, policies[player], player)?, &values)),
-    }
+    walker.finish()?;
+    let value = match rules.hands(player) {
+        Hands::Chosen(_) if responds => values.into_iter().fold(f64::NEG_INFINITY, f64::max),
+        _ => dot(&first_reach(rules, policies[player], player)?, &values),
+    };
+    // A showdown sums over each opponent's hands and groups, and the root over the player's own.
+    let hands: usize = (0..rules.players()).map(|player| rules.hands(player).count()).sum();
+    let operations = walker.operations() + 2 * hands;
+    Ok(Rounded::new(value, walker.at.payoffs.map_or(0.0, |payoffs| payoffs.scale), operations))
 }
 
 pub(crate) fn walker_at_root<'g>(
@@ -119,8 +126,10 @@ pub(crate) fn walker_at_root<'g>(
     policies: &'g [Policy<'g>],
     player: usize,
     responds: bool,
+    budget: &'g Budget,
 ) -> Result<Walker<'g>> {
-    let mut walker = Walker::new(rules, policies, player, responds);
+    let mut walker = Walker::new(rules, policies, player, responds).within(budget);
+    walker.at.payoffs = Some(Default::default());
     for other in (0..rules.players()).filter(|&other| other != player) {
         walker.at.set_reach(other, first_reach(rules, policies[other], other)?.into_iter());
     }
@@ -130,7 +139,11 @@ pub(crate) fn walker_at_root<'g>(
 /// The probability of each of `player`'s hands when the public play begins.
 fn first_reach(rules: &dyn Rules, policy: Policy, player: usize) -> Result<Vec<f64>> {
     let mut weights = match (rules.hands(player), policy) {
-        (Hands::Dealt(prior), _) => return Ok(prior.to_vec()),
+        (Hands::Dealt(prior), _) => {
+            let what = format!("player {player}'s hands");
+            audit::require_distribution(&*rules.cursor(), &what, prior.iter().copied())?;
+            return Ok(prior.to_vec());
+        }
         (_, Policy::Stored(strategy)) => strategy.choice.clone(),
         (hands, Policy::Lookup(lookup)) => {
             lookup(&Place::Choice)?.unwrap_or(vec![1.0; hands.count()])

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::audit::Payoffs;
 use crate::game::public::{Cursor, Grouping, Rules};
 
 /// One player's reach, and its sums by group as far as endings have asked for them. Many endings
@@ -35,6 +36,8 @@ impl Reach {
 pub(crate) struct Position<'g> {
     pub cursor: Box<dyn Cursor<'g> + 'g>,
     pub player: usize,
+    /// Present in a walk whose figures will be reported.
+    pub payoffs: Option<Payoffs>,
     /// One for each player. The walking player's own is not used.
     reaches: Vec<Reach>,
     spare_reaches: Vec<Reach>,
@@ -47,6 +50,7 @@ impl<'g> Position<'g> {
         Self {
             cursor: rules.cursor(),
             player,
+            payoffs: None,
             reaches,
             spare_reaches: Vec::new(),
             spare_buffers: Vec::new(),
@@ -121,6 +125,9 @@ impl<'g> Position<'g> {
             });
         }
         self.cursor.showdown(self.player, &reaches, &mut values);
+        if let Some(payoffs) = &mut self.payoffs {
+            payoffs.note(&*self.cursor, self.player, &reaches, &values);
+        }
         (own, values)
     }
 

@@ -3,7 +3,7 @@
 use super::{Policy, Walker, walker_at_root};
 use crate::game::public::{Hands, Rules, Step};
 use crate::strategy::{PublicStrategy, Spot};
-use crate::{Bytes, Error, Result, Turn};
+use crate::{Budget, Bytes, Error, Result, Turn};
 
 /// What a stored node and an edge take, weights aside.
 const NODE_BYTES: usize = 16;
@@ -14,9 +14,10 @@ pub(crate) fn respond(
     rules: &dyn Rules,
     policies: &[Policy],
     player: usize,
-    memory: Bytes,
+    budget: &Budget,
 ) -> Result<PublicStrategy> {
-    let walker = walker_at_root(rules, policies, player, true)?;
+    let memory = budget.memory;
+    let walker = walker_at_root(rules, policies, player, true, budget)?;
     let (spots, hands) = (walker.root_spots(), rules.hands(player).count());
     let mut responder = Responder { walker, strategy: PublicStrategy::default(), bytes: 0, memory };
     let mut held = vec![true; hands];
@@ -28,6 +29,7 @@ pub(crate) fn respond(
         responder.strategy.choice = held.iter().copied().map(f64::from).collect();
     }
     responder.store(&spots, &held)?;
+    responder.walker.finish()?;
     Ok(responder.strategy)
 }
 
@@ -120,7 +122,7 @@ impl Responder<'_> {
     }
 
     fn push(&mut self, actions: &[Step], weights: &[f32]) -> Result<Spot> {
-        self.walker.fault.take().map_or(Ok(()), Err)?;
+        self.walker.finish()?;
         self.bytes += NODE_BYTES + EDGE_BYTES * actions.len() + size_of_val(weights);
         if self.bytes as u64 > self.memory.get() {
             let size = format!("the best response needs more than its {} of memory", self.memory);

@@ -7,11 +7,16 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::audit::{fault, require_distribution};
 use super::reach::{Position, add, dot, keep_best, normalise_hands};
 use crate::game::public::{Defaults, Grouping, Place, Rules, StateKey, Step};
+use crate::limits::Pace;
 use crate::strategy::{PublicStrategy, Spot};
-use crate::{Error, Result, Turn};
+use crate::{Budget, Error, Result, Turn};
 
+/// About the nanoseconds that a node takes beside its hands, and one call of a strategy.
+const NODE_WORK: usize = 200;
+const LOOKUP_WORK: usize = 1000;
 /// The most values of hands that a walk remembers.
 const MAX_REMEMBERED: usize = 1 << 21;
 
@@ -43,11 +48,16 @@ pub(crate) struct Walker<'g> {
     policies: &'g [Policy<'g>],
     /// Whether the walking player responds best, instead of following a policy.
     pub responds: bool,
-    /// The first fault of a [`Policy::Lookup`]. The walk's values mean nothing after one.
+    /// The first fault of the game or a strategy, or the end of the budget. The walk's values mean
+    /// nothing after one.
     pub fault: Option<Error>,
     /// Values by state. Present only while the others play uniformly and have the reach they began
     /// with.
     pub remembered: Option<FxHashMap<StateKey, Vec<f64>>>,
+    pace: Option<Pace<'g>>,
+    /// The operations on the vector being summed, and the most on any vector that went into it.
+    /// Together they bound what one term goes through.
+    operations: [usize; 2],
 }
 
 impl<'g> Walker<'g> {
@@ -57,7 +67,69 @@ impl<'g> Walker<'g> {
         player: usize,
         responds: bool,
     ) -> Self {
-        Self { at: Position::new(rules, player), policies, responds, fault: None, remembered: None }
+        Self {
+            at: Position::new(rules, player),
+            policies,
+            responds,
+            fault: None,
+            remembered: None,
+            pace: None,
+            operations: [0; 2],
+        }
+    }
+
+    /// Makes the walk end with a fault when `budget` does.
+    pub fn within(self, budget: &'g Budget) -> Self {
+        Self { fault: budget.check().err(), pace: Some(budget.pace()), ..self }
+    }
+
+    /// Counts about this many nanoseconds of work. Returns whether the walk may go on.
+    #[inline]
+    pub fn goes_on(&mut self, work: usize) -> bool {
+        if let Some(Err(stopped)) = self.pace.as_mut().map(|pace| pace.spend(work)) {
+            self.fault.get_or_insert(stopped);
+        }
+        self.fault.is_none()
+    }
+
+    /// The first fault, if there was one.
+    pub fn finish(&mut self) -> Result<()> {
+        let payoff = self.at.payoffs.as_mut().and_then(|payoffs| payoffs.fault.take());
+        payoff.or(self.fault.take()).map_or(Ok(()), Err)
+    }
+
+    /// The most arithmetic operations that one term of the walk's values has gone through.
+    pub fn operations(&self) -> usize {
+        self.operations[0] + self.operations[1]
+    }
+
+    fn is_audited(&self) -> bool {
+        self.at.payoffs.is_some()
+    }
+
+    fn note(&mut self, checked: Result<()>) {
+        self.fault = self.fault.take().or(checked.err());
+    }
+
+    /// The new hands' probabilities, if `action` replaces the mover's hand.
+    fn redeal(&mut self, action: Step) -> Option<&'g [f64]> {
+        let prior = self.at.cursor.redeal(action)?;
+        if self.is_audited() {
+            self.operations[0] += 3 * prior.len();
+            self.note(require_distribution(
+                &*self.at.cursor,
+                "the redealt hands",
+                prior.iter().copied(),
+            ));
+        }
+        Some(prior)
+    }
+
+    /// [`add_after`](Self::add_after), for a vector of its own.
+    fn sum_after(&mut self, spots: &[Spot], action: Step, values: &mut [f64]) {
+        let [own, below] = std::mem::take(&mut self.operations);
+        self.add_after(spots, action, values);
+        self.operations = [own, below.max(self.operations())];
     }
 
     pub fn root_spots(&self) -> Spots {
@@ -80,14 +152,21 @@ impl<'g> Walker<'g> {
     /// Adds to `out` what each of the player's hands wins from here on, weighted by the others'
     /// reach.
     pub fn add_values(&mut self, spots: &[Spot], out: &mut [f64]) {
+        self.operations[0] += 2;
         match self.at.cursor.turn() {
-            _ if self.fault.is_some() => {}
+            _ if !self.goes_on(NODE_WORK + out.len()) => {}
             Turn::Over => self.at.add_showdown(out),
             Turn::Chance => {
+                if self.is_audited() {
+                    let cursor = &*self.at.cursor;
+                    self.operations[0] += usize::from(cursor.actions());
+                    let chances = (0..cursor.actions()).map(|action| cursor.chance(action));
+                    self.note(require_distribution(cursor, "chance's actions", chances));
+                }
                 for action in 0..self.at.cursor.actions() {
                     let chance = self.at.cursor.chance(action);
                     let mut values = self.at.buffer(out.len(), 0.0);
-                    self.add_after(spots, action, &mut values);
+                    self.sum_after(spots, action, &mut values);
                     out.iter_mut().zip(&values).for_each(|(sum, value)| *sum += chance * value);
                     self.at.recycle(values);
                 }
@@ -142,9 +221,8 @@ impl<'g> Walker<'g> {
             mix => self.spelled_out(mix, hands),
         };
         for (&action, probabilities) in actions.iter().zip(probabilities.chunks_exact(hands)) {
-            if let Some(before) =
-                self.at.narrow(mover, probabilities, self.at.cursor.redeal(action))
-            {
+            let redeal = self.redeal(action);
+            if let Some(before) = self.at.narrow(mover, probabilities, redeal) {
                 self.add_after(spots, action, out);
                 self.at.restore(mover, before);
             }
@@ -187,9 +265,9 @@ impl<'g> Walker<'g> {
 
     /// On the player's turn, what each hand wins by `action`, whether or not it may take it.
     pub fn action_values(&mut self, spots: &[Spot], action: Step, hands: usize) -> Vec<f64> {
-        let redeal = self.at.cursor.redeal(action);
+        let redeal = self.redeal(action);
         let mut values = self.at.buffer(redeal.map_or(hands, <[f64]>::len), 0.0);
-        self.add_after(spots, action, &mut values);
+        self.sum_after(spots, action, &mut values);
         if let Some(prior) = redeal {
             let expected = dot(prior, &values);
             values.clear();
@@ -229,25 +307,38 @@ impl<'g> Walker<'g> {
     /// What `mover`, who has this many hands, does here.
     pub fn mix(&mut self, spots: &[Spot], mover: usize, hands: usize) -> Mix {
         let spot = spots.get(mover).copied().unwrap_or(Spot::OUTSIDE);
-        let (actions, mut weights) = match self.policies.get(mover).unwrap_or(&Policy::Default) {
-            Policy::Default => return self.default_mix(hands),
-            Policy::Stored(strategy) => {
-                let Some((edges, stored)) = strategy.node(spot) else {
-                    return self.default_mix(hands);
-                };
-                let mut weights = self.at.buffer(0, 0.0);
-                weights.extend(stored.iter().map(|&weight| f64::from(weight)));
-                (edges.iter().map(|edge| edge.action).collect(), weights)
-            }
-            Policy::Uniform => ((0..self.at.cursor.actions()).collect(), self.legality(hands)),
-            Policy::Lookup(lookup) => {
-                let mut weights = self.legality(hands);
-                self.fault = self.look_up(lookup, mover, hands, &mut weights).err();
-                ((0..self.at.cursor.actions()).collect(), weights)
-            }
-        };
+        let (actions, mut weights): (SmallVec<_>, _) =
+            match self.policies.get(mover).unwrap_or(&Policy::Default) {
+                Policy::Default => return self.default_mix(mover, hands),
+                Policy::Stored(strategy) => {
+                    let Some((edges, stored)) = strategy.node(spot) else {
+                        return self.default_mix(mover, hands);
+                    };
+                    let mut weights = self.at.buffer(0, 0.0);
+                    weights.extend(stored.iter().map(|&weight| f64::from(weight)));
+                    (edges.iter().map(|edge| edge.action).collect(), weights)
+                }
+                Policy::Uniform => ((0..self.at.cursor.actions()).collect(), self.legality(hands)),
+                Policy::Lookup(lookup) => {
+                    let mut weights = self.legality(hands);
+                    let found = self.look_up(lookup, mover, hands, &mut weights);
+                    self.note(found);
+                    ((0..self.at.cursor.actions()).collect(), weights)
+                }
+            };
         let mut totals = self.at.buffer(hands, 0.0);
         normalise_hands(&mut weights, &mut totals);
+        self.operations[0] += 2 * actions.len();
+        self.goes_on(weights.len());
+        if self.is_audited() {
+            let is_reached =
+                |hand: usize| mover == self.at.player || self.at.reach(mover)[hand] > 0.0;
+            let is_asked = matches!(self.policies[mover], Policy::Lookup(_));
+            let stuck =
+                (0..hands).find(|&hand| totals[hand] == 0.0 && !is_asked && is_reached(hand));
+            let reason = |hand| format!("player {mover} has no action with hand {hand}");
+            self.note(stuck.map_or(Ok(()), |hand| Err(fault(&*self.at.cursor, reason(hand)))));
+        }
         self.at.recycle(totals);
         Mix::ByHand(actions, weights)
     }
@@ -259,7 +350,41 @@ impl<'g> Walker<'g> {
         }
     }
 
-    fn default_mix(&mut self, hands: usize) -> Mix {
+    fn default_mix(&mut self, mover: usize, hands: usize) -> Mix {
+        let mix = self.unchecked_default_mix(hands);
+        if let Mix::ByHand(actions, probabilities) = &mix {
+            self.operations[0] += actions.len();
+            self.goes_on(10 * hands + probabilities.len());
+        }
+        if self.is_audited() {
+            self.note(self.require_legal(&mix, mover, hands));
+        }
+        mix
+    }
+
+    /// An error if an opponent's hand that comes here may not take its default action.
+    fn require_legal(&self, defaults: &Mix, mover: usize, hands: usize) -> Result<()> {
+        let cursor = &*self.at.cursor;
+        let (actions, takers) = match defaults {
+            Mix::Always(action) => (std::slice::from_ref(action), &[][..]),
+            Mix::ByHand(actions, takers) => (&actions[..], &takers[..]),
+        };
+        for (index, &action) in actions.iter().enumerate() {
+            let takes = |hand: usize| takers.get(index * hands + hand).is_none_or(|&p| p > 0.0);
+            let is_barred = |legal: &[bool]| {
+                let reach = self.at.reach(mover);
+                (0..hands).any(|hand| !legal[hand] && takes(hand) && reach[hand] > 0.0)
+            };
+            if action >= cursor.actions()
+                || (mover != self.at.player && cursor.legal_hands(action).is_some_and(is_barred))
+            {
+                return Err(fault(cursor, format!("the default action {action} is not legal")));
+            }
+        }
+        Ok(())
+    }
+
+    fn unchecked_default_mix(&mut self, hands: usize) -> Mix {
         let mut probabilities = self.at.buffer(0, 0.0);
         let of_hand = match self.at.cursor.defaults(hands) {
             Defaults::ByHand(of_hand) => of_hand,
@@ -292,7 +417,7 @@ impl<'g> Walker<'g> {
 
     /// Replaces the 1s in `weights` by the probabilities that `lookup` gives.
     fn look_up(
-        &self,
+        &mut self,
         lookup: &Lookup,
         mover: usize,
         hands: usize,
@@ -300,8 +425,11 @@ impl<'g> Walker<'g> {
     ) -> Result<()> {
         let path = self.at.cursor.path().iter().map(|&action| action.into()).collect();
         let mut place = Place::Turn { path, hand: 0 };
-        let matters = |&hand: &usize| mover == self.at.player || self.at.reach(mover)[hand] > 0.0;
-        for asked in (0..hands).filter(matters) {
+        for asked in 0..hands {
+            let matters = mover == self.at.player || self.at.reach(mover)[asked] > 0.0;
+            if !(matters && self.goes_on(LOOKUP_WORK + weights.len() / hands)) {
+                continue;
+            }
             if let Place::Turn { hand, .. } = &mut place {
                 *hand = asked;
             }

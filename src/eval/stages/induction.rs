@@ -2,13 +2,16 @@
 //! are walked only once.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::profile::{Identity, StageProfile, chances};
-use crate::eval::{Evaluation, public};
-use crate::game::stages::PlannedRound;
-use crate::{Game, Result};
+use crate::eval::constant_sum::require_sum;
+use crate::eval::evaluation::roundings;
+use crate::eval::{Evaluation, Rounded, public};
+use crate::game::stages::{Plan, PlannedRound, Stages};
+use crate::parallel;
+use crate::tree::Scalar;
+use crate::{Error, Game, Result};
 
 /// The figures of every score, by its index in the plan.
 pub(crate) struct Induction {
@@ -16,13 +19,21 @@ pub(crate) struct Induction {
     pub best: Vec<Vec<f64>>,
     /// The probability of each outcome.
     pub chances: Vec<Vec<f64>>,
+    /// The most by which rounding can have moved the figures of each score.
+    allowances: Vec<f64>,
+    /// The size of the largest final payoff.
+    scale: f64,
     constant_sum: Option<f64>,
 }
 
 impl Induction {
     /// The game from the score with this index on.
-    pub fn evaluation(&self, index: usize) -> Evaluation {
-        Evaluation::new(self.values[index].clone(), self.best[index].clone(), self.constant_sum)
+    pub fn evaluation(&self, index: usize) -> Result<Evaluation> {
+        let rounded =
+            |&value| Rounded { value, allowance: self.allowances[index], scale: self.scale };
+        let [values, best] = [&self.values, &self.best]
+            .map(|all| all[index].iter().map(rounded).collect::<Vec<_>>());
+        Evaluation::new(&values, &best, self.constant_sum)
     }
 }
 
@@ -73,28 +84,49 @@ fn answer<G: Game>(
     staged: &StageProfile<G>,
     question: &Question,
     (index, round): (usize, &PlannedRound),
-) -> Result<Vec<f64>> {
+) -> Result<Vec<Rounded>> {
+    staged.budget.check()?;
     let stages = staged.form.stages;
     let Some(seat) = question.policies.iter().position(Option::is_none) else {
         return staged.with_policies(index, round, &*round.unpaid(stages), |policies| {
-            chances(stages, round.kind, round.next.len(), policies)
+            chances(stages, round.kind, round.next.len(), policies, staged.budget)
         });
     };
     if question.payoffs.iter().all(|&bits| bits == 0) {
-        return Ok(vec![0.0]);
+        return Ok(vec![Rounded::default()]);
     }
     let payoffs: Vec<f64> = question.payoffs.iter().copied().map(f64::from_bits).collect();
     let rules = round.paying(stages, &payoffs);
     staged.with_policies(index, round, &*rules, |policies| {
-        Ok(vec![public::value(&*rules, policies, seat, true)?])
+        Ok(vec![public::value(&*rules, policies, seat, true, staged.budget)?])
     })
+}
+
+/// The sum of the final payoffs, if it is constant. An error if the game declares another.
+fn constant_sum(stages: &dyn Stages, plan: &Plan) -> Result<Option<f64>> {
+    let mut all = Vec::new();
+    for index in (0..plan.scores.len()).filter(|&index| plan.rounds[index].is_none()) {
+        require_sum(plan.payoffs[index].iter().copied(), stages.constant_sum()).map_err(
+            |reason| {
+                let history = format!("up to the score {}", stages.score_label(plan.scores[index]));
+                Error::InvalidGame { history, reason }
+            },
+        )?;
+        all.extend(&plan.payoffs[index]);
+    }
+    Ok(stages.constant_sum().or_else(|| f64::constant_sum(&all, stages.players().max(1))))
 }
 
 pub(crate) fn induce<G: Game>(staged: &StageProfile<G>) -> Result<Induction> {
     let plan = &staged.plan;
     let (mut values, mut best) = (plan.payoffs.clone(), plan.payoffs.clone());
     let mut all_chances = vec![Vec::new(); plan.scores.len()];
-    let mut answers = FxHashMap::<Question, Vec<f64>>::default();
+    let constant_sum = constant_sum(staged.form.stages, plan)?;
+    let size = plan.payoffs.iter().flatten().fold(0.0, |size: f64, payoff| size.max(payoff.abs()));
+    let gap =
+        |payoffs: &[f64]| constant_sum.map_or(0.0, |sum| (payoffs.iter().sum::<f64>() - sum).abs());
+    let mut allowances: Vec<f64> = plan.payoffs.iter().map(|payoffs| gap(payoffs)).collect();
+    let mut answers = FxHashMap::<Question, Vec<Rounded>>::default();
     for level in 0..plan.levels.len() {
         let asked: Vec<Vec<Question>> = (plan.level(level))
             .map(|(index, round)| questions(round, &staged.identities(index, round), &best))
@@ -106,26 +138,36 @@ pub(crate) fn induce<G: Game>(staged: &StageProfile<G>) -> Result<Induction> {
             }
         }
         let open: Vec<_> = open.into_iter().collect();
-        let found: Vec<Vec<f64>> = (open.par_iter().with_max_len(1))
-            .map(|&(question, stage)| answer(staged, question, stage))
-            .collect::<Result<_>>()?;
+        let found: Vec<Vec<Rounded>> =
+            parallel::all(parallel::map(&open, |&(question, stage)| {
+                answer(staged, question, stage)
+            }))?;
         answers.extend(open.into_iter().map(|(question, _)| question.clone()).zip(found));
 
         for ((index, round), questions) in plan.level(level).zip(&asked) {
-            let chances = &answers[&questions[0]];
+            let chances: &Vec<f64> =
+                &answers[&questions[0]].iter().map(|chance| chance.value).collect();
+            // The answers are in units of the range of the payoffs. A score also inherits the error
+            // of its continuation values, and adds that of scaling them and of their weighted sum.
+            let own: f64 = questions
+                .iter()
+                .flat_map(|question| &answers[question])
+                .map(|found| found.allowance)
+                .sum();
+            let inherited = round.next.iter().map(|&next| allowances[next]).fold(0.0, f64::max);
+            allowances[index] = inherited + size * (2.0 * own + roundings(round.next.len() + 6));
             for player in 0..values[index].len() {
                 values[index][player] = round.expectation(&values, player, chances);
                 best[index][player] = match round.seats.iter().position(|&own| own == player) {
                     None => round.expectation(&best, player, chances),
                     Some(seat) => {
                         let scale = Scale::of(&round.continuation_values(&best, player));
-                        scale.low + scale.range * answers[&questions[1 + seat]][0]
+                        scale.low + scale.range * answers[&questions[1 + seat]][0].value
                     }
                 };
             }
             all_chances[index].clone_from(chances);
         }
     }
-    let constant_sum = staged.form.stages.constant_sum();
-    Ok(Induction { values, best, chances: all_chances, constant_sum })
+    Ok(Induction { values, best, chances: all_chances, allowances, scale: size, constant_sum })
 }

@@ -14,11 +14,10 @@ pub use scores::ScoreValue;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{Evaluator, TreeKind, public};
 use crate::game::StagedForm;
 use crate::game::stages::PlannedRound;
+use crate::parallel;
 use crate::strategy::{Part, StagedStrategy};
 use crate::{Error, Game, Profile, Result};
 
@@ -49,7 +48,7 @@ impl<G: Game> Evaluator<'_, G> {
                 "player {player}'s strategy may depend on earlier rounds, so a score has no one value"
             )));
         }
-        StageProfile::new(self.game, form, profile, self.budget.memory)
+        StageProfile::new(self.game, form, profile, &self.budget)
     }
 
     /// A best response of `player` that depends on the score and the present round alone.
@@ -57,20 +56,22 @@ impl<G: Game> Evaluator<'_, G> {
         let staged = self.stage_profile(profile)?;
         let (best, plan, stages) = (induce(&staged)?.best, &staged.plan, staged.form.stages);
         let rounds: Vec<(usize, &PlannedRound)> = plan.forwards().collect();
-        let memory = self.budget.memory.get() / rounds.len().max(1) as u64;
+        let budget =
+            &self.budget.clone().memory(self.budget.memory.get() / rounds.len().max(1) as u64);
         let respond = |&(index, round): &(usize, &PlannedRound)| {
+            budget.check()?;
             let rules = round.paying(stages, &round.continuation_values(&best, player));
             let mut seats = StagedStrategy::defaults(&*rules);
             if let Some(seat) = round.seats.iter().position(|&seated| seated == player) {
                 seats[seat] =
                     Arc::new(staged.with_policies(index, round, &*rules, |policies| {
-                        public::respond(&*rules, policies, seat, memory.into())
+                        public::respond(&*rules, policies, seat, budget)
                     })?);
             }
-            Ok((plan.scores[index], seats))
+            Ok::<_, Error>((plan.scores[index], seats))
         };
         let mut response = StagedStrategy::default();
-        for found in rounds.par_iter().map(respond).collect::<Vec<Result<_>>>() {
+        for found in parallel::map(&rounds, respond) {
             let (score, seats) = found?;
             let round = response.add_round(seats);
             response.assign(score, round);

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::eval::Rounded;
 use crate::eval::public::{self, Cost, MAX_WORK, Policy, Seats};
 use crate::game::StagedForm;
 use crate::game::public::Rules;
 use crate::game::stages::{Plan, PlannedRound, Stages};
+use crate::game::walk::CHANCE_TOLERANCE;
 use crate::strategy::Part;
-use crate::{Bytes, Error, Game, Profile, Result};
+use crate::{Budget, Error, Game, Profile, Result};
 
 /// The most work for all the rounds together, beyond what stored trees add: about a minute.
 const MAX_TOTAL_WORK: f64 = 12.0 * MAX_WORK;
@@ -29,6 +31,7 @@ pub(crate) struct StageProfile<'a, G: Game> {
     pub form: StagedForm<'a, G>,
     profile: &'a Profile<G>,
     pub plan: Plan,
+    pub budget: &'a Budget,
 }
 
 impl<'a, G: Game> StageProfile<'a, G> {
@@ -37,19 +40,19 @@ impl<'a, G: Game> StageProfile<'a, G> {
         game: &'a G,
         form: StagedForm<'a, G>,
         profile: &'a Profile<G>,
-        memory: Bytes,
+        budget: &'a Budget,
     ) -> Result<Self> {
-        let plan = Plan::new(form.stages, memory)?;
+        let plan = Plan::within(form.stages, budget)?;
         let mut valid = Vec::new();
         for part in &profile.parts {
             if let Part::Staged(strategy) = part
                 && !valid.contains(&Arc::as_ptr(strategy))
             {
-                strategy.validate(form.stages, &plan)?;
+                strategy.validate_within(form.stages, &plan, budget)?;
                 valid.push(Arc::as_ptr(strategy));
             }
         }
-        let staged = Self { game, form, profile, plan };
+        let staged = Self { game, form, profile, plan, budget };
         if profile.parts.iter().any(public::has_full_support) {
             staged.require_affordable()?;
         }
@@ -68,6 +71,7 @@ impl<'a, G: Game> StageProfile<'a, G> {
             let key = (round.kind, full_support.clone());
             let is_new = !kinds.contains_key(&key);
             if is_new {
+                self.budget.check()?;
                 let rules = round.unpaid(self.form.stages);
                 public::require_affordable(&*rules, &full_support)?;
                 let work = |seat: usize| {
@@ -133,7 +137,8 @@ pub(crate) fn chances(
     kind: u64,
     outcomes: usize,
     policies: &[Policy],
-) -> Result<Vec<f64>> {
+    budget: &Budget,
+) -> Result<Vec<Rounded>> {
     let chance = |outcome: usize| {
         let payoffs: Vec<f64> = (0..outcomes).map(|other| f64::from(other == outcome)).collect();
         public::value(
@@ -141,9 +146,19 @@ pub(crate) fn chances(
             policies,
             0,
             false,
+            budget,
         )
     };
     let mut chances = (0..outcomes - 1).map(chance).collect::<Result<Vec<_>>>()?;
-    chances.push((1.0 - chances.iter().sum::<f64>()).max(0.0));
+    let rest = 1.0 - chances.iter().map(|chance| chance.value).sum::<f64>();
+    let mut last = Rounded::new(rest.max(0.0), 1.0, outcomes);
+    last.allowance += chances.iter().map(|chance| chance.allowance).sum::<f64>();
+    chances.push(last);
+    if let Some(bad) =
+        chances.iter().map(|chance| chance.value).chain([rest]).find(|&p| p < -CHANCE_TOLERANCE)
+    {
+        let reason = format!("in a round of kind {kind}, an outcome has the probability {bad}");
+        return Err(Error::InvalidGame { history: String::new(), reason });
+    }
     Ok(chances)
 }

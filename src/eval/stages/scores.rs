@@ -52,15 +52,15 @@ impl<G: Game> Evaluator<'_, G> {
         let row = |index: usize| {
             let next = plan.rounds[index].iter().flat_map(|round| &round.next);
             let chances = found.chances[index].iter().copied();
-            ScoreValue {
+            Ok(ScoreValue {
                 score: plan.scores[index],
                 label: staged.form.stages.score_label(plan.scores[index]),
                 reach: reach[index],
-                evaluation: found.evaluation(index),
+                evaluation: found.evaluation(index)?,
                 outcomes: next.map(|&next| plan.scores[next]).zip(chances).collect(),
-            }
+            })
         };
         let finals = (0..plan.scores.len()).filter(|&index| plan.rounds[index].is_none());
-        Ok(plan.forwards().map(|(index, _)| index).chain(finals).map(row).collect())
+        plan.forwards().map(|(index, _)| index).chain(finals).map(row).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 mod plan;
 
-pub(crate) use plan::{Plan, PlannedRound};
+pub(crate) use plan::{Plan, PlannedRound, SCORE_BYTES};
 
 use std::sync::Arc;
 

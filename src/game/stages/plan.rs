@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{RoundRules, Stage, Stages};
-use crate::{Bytes, Error, Result};
+use crate::{Budget, Bytes, Error, Result};
 
 const MAX_SCORES: usize = 250_000;
 /// About what a plan, a solver and an evaluation together hold for each score.
-const SCORE_BYTES: u64 = 1000;
+pub(crate) const SCORE_BYTES: u64 = 1000;
 
 /// Scores are known by their index here. The first score has index 0.
 pub(crate) struct Plan {
@@ -53,6 +53,10 @@ impl PlannedRound {
 
 impl Plan {
     pub fn new(stages: &dyn Stages, memory: Bytes) -> Result<Self> {
+        Self::within(stages, &Budget::new().memory(memory))
+    }
+
+    pub fn within(stages: &dyn Stages, budget: &Budget) -> Result<Self> {
         let players = stages.players();
         let fault = |score: u64, reason: &str| Error::InvalidGame {
             history: format!("up to the score {}", stages.score_label(score)),
@@ -61,7 +65,8 @@ impl Plan {
         let mut scores = IndexSet::<u64, FxBuildHasher>::from_iter([stages.first_score()]);
         let (mut rounds, mut payoffs, mut shapes) = (Vec::new(), Vec::new(), FxHashMap::default());
         while let Some(&score) = scores.get_index(rounds.len()) {
-            require_room(scores.len(), memory)?;
+            require_room(scores.len(), budget.memory)?;
+            budget.check()?;
             match stages.stage(score) {
                 Stage::Over(paid)
                     if paid.len() == players && paid.iter().all(|x| x.is_finite()) =>

@@ -1,18 +1,20 @@
 //! CFR on the flat tree, for any game that fits in memory. The players update in turn.
 
-use rayon::prelude::*;
+use std::time::{Duration, Instant};
+
 use serde::{Deserialize, Serialize};
 
 use super::payoff_matrix::PayoffMatrix;
 use super::random_weights;
 use crate::eval::{self, Evaluation};
+use crate::parallel;
 use crate::solve::cfr::rule::{Coefficients, Rule};
 use crate::solve::engine::{Engine, Outcome};
 use crate::solve::tuning::flat::{
     ATTEMPT_GROWTH, CHECK_SHARE, FIRST_ATTEMPT, MAX_PREDICTED_SEQUENCES, MIN_CHECK_INTERVAL,
 };
 use crate::tree::{Decisions, EMPTY_SEQUENCE, SequenceForm, Tree};
-use crate::{Error, Game, Profile, Result};
+use crate::{Budget, Error, Game, Profile, Result};
 
 /// All that a run needs to go on.
 #[derive(Clone, Serialize, Deserialize)]
@@ -64,12 +66,19 @@ impl FlatState {
     }
 
     fn fits(&self, form: &SequenceForm) -> bool {
-        let sizes = || form.decisions.iter().map(|own| own.sequences());
-        let has = |part: fn(&Learner) -> usize| self.learners.iter().map(part).eq(sizes());
-        has(|own| own.regrets.len())
-            && has(|own| own.strategy.len())
-            && has(|own| own.average.len())
-            && self.best.iter().all(|best| best.probabilities.iter().map(Vec::len).eq(sizes()))
+        let learner_fits = |(own, learner): (&std::sync::Arc<Decisions>, &Learner)| {
+            own.is_strategy(&learner.strategy)
+                && [learner.regrets.len(), learner.average.len()] == [own.sequences(); 2]
+                && learner.regrets.iter().all(|regret| regret.is_finite())
+                && learner.average.iter().all(|weight| (0.0..1e300).contains(weight))
+        };
+        let best_fits = |Checked { probabilities, .. }: &Checked| {
+            probabilities.len() == form.players()
+                && form.decisions.iter().zip(probabilities).all(|(own, mix)| own.is_strategy(mix))
+        };
+        self.learners.len() == form.players()
+            && form.decisions.iter().zip(&self.learners).all(learner_fits)
+            && self.best.iter().all(best_fits)
     }
 }
 
@@ -118,7 +127,7 @@ struct Run {
 impl Run {
     fn new(form: &SequenceForm, state: FlatState) -> Self {
         let matrix = |player| PayoffMatrix::new(form, player);
-        let matrices = (0..form.players()).into_par_iter().map(matrix).collect();
+        let matrices = parallel::map(0..form.players(), matrix);
         let mut run = Self { state, matrices, plans: Vec::new(), utilities: Vec::new() };
         run.plans = eval::flat::plans(form, &run.current());
         run
@@ -128,7 +137,7 @@ impl Run {
         self.state.learners.iter().map(|learner| learner.strategy.clone()).collect()
     }
 
-    fn advance(&mut self, form: &SequenceForm) -> Option<Evaluation> {
+    fn advance(&mut self, form: &SequenceForm) -> Result<Option<Evaluation>> {
         let state = &mut self.state;
         state.iterations += 1;
         state.age += 1;
@@ -141,15 +150,15 @@ impl Run {
             learner.play(decisions, weight, &mut self.plans[player]);
         }
         if state.age < state.next_check {
-            return None;
+            return Ok(None);
         }
         state.next_check = state.age + (state.age / CHECK_SHARE).max(MIN_CHECK_INTERVAL);
         let best = self.state.best.take();
-        let best = self.better_of(form, best);
+        let best = self.better_of(form, best)?;
         let evaluation = best.evaluation.clone();
         self.state.best = Some(best);
         self.restart_if_due(form);
-        Some(evaluation)
+        Ok(Some(evaluation))
     }
 
     fn restart_if_due(&mut self, form: &SequenceForm) {
@@ -166,10 +175,10 @@ impl Run {
 
     /// The best of `best`, the average and, under the predictive rule, the last iterate, which
     /// often converges there, and sooner.
-    fn better_of(&self, form: &SequenceForm, best: Option<Checked>) -> Checked {
+    fn better_of(&self, form: &SequenceForm, best: Option<Checked>) -> Result<Checked> {
         let check = |probabilities: Vec<Vec<f64>>| {
-            let evaluation = eval::flat::evaluate(form, &probabilities);
-            Checked { probabilities, evaluation }
+            let evaluation = eval::flat::evaluate(form, &probabilities)?;
+            Ok::<_, Error>(Checked { probabilities, evaluation })
         };
         let average = || {
             let of = |(own, learner): (&std::sync::Arc<Decisions>, &Learner)| {
@@ -180,9 +189,9 @@ impl Run {
         };
         let last = || (self.state.rule == Rule::PcfrPlus).then(|| check(self.current()));
         let (average, last) = rayon::join(average, last);
-        [last, best].into_iter().flatten().fold(average, |kept, other| {
+        Ok([last.transpose()?, best].into_iter().flatten().fold(average?, |kept, other| {
             if other.evaluation.nash_conv() < kept.evaluation.nash_conv() { other } else { kept }
-        })
+        }))
     }
 }
 
@@ -191,14 +200,25 @@ pub(crate) struct FlatEngine<G: Game> {
     run: Run,
     /// Whether the last iteration ended with a check.
     is_checked: bool,
+    /// How long the last iteration with a check took.
+    check_time: Duration,
 }
 
 impl<G: Game> FlatEngine<G> {
-    pub fn new(tree: Tree<G>, state: FlatState) -> Result<Self> {
+    pub fn new(tree: Tree<G>, mut state: FlatState) -> Result<Self> {
         if !state.fits(&tree.form) {
             return Err(Error::strategy("the run to resume belongs to another game"));
         }
-        Ok(Self { run: Run::new(&tree.form, state), tree, is_checked: false })
+        // Stored figures are not trusted.
+        if let Some(best) = &mut state.best {
+            best.evaluation = eval::flat::evaluate(&tree.form, &best.probabilities)?;
+        }
+        Ok(Self {
+            run: Run::new(&tree.form, state),
+            tree,
+            is_checked: false,
+            check_time: Duration::ZERO,
+        })
     }
 
     pub fn state(&self) -> FlatState {
@@ -215,9 +235,13 @@ impl<G: Game> Engine<G> for FlatEngine<G> {
         self.run.state.iterations
     }
 
-    fn advance(&mut self, _most: u64) -> Result<Option<f64>> {
-        let evaluation = self.run.advance(&self.tree.form);
+    fn advance(&mut self, _most: u64, _: &Budget) -> Result<Option<f64>> {
+        let started = Instant::now();
+        let evaluation = self.run.advance(&self.tree.form)?;
         self.is_checked = evaluation.is_some();
+        if self.is_checked {
+            self.check_time = started.elapsed();
+        }
         Ok(evaluation.map(|evaluation| evaluation.nash_conv()))
     }
 
@@ -225,10 +249,14 @@ impl<G: Game> Engine<G> for FlatEngine<G> {
         self.run.state.best.as_ref()?.evaluation.bounds()
     }
 
-    fn outcome(&self) -> Result<Outcome<G>> {
+    fn time_to_finish(&self) -> Duration {
+        self.check_time
+    }
+
+    fn outcome(&self, _: &Budget) -> Result<Outcome<G>> {
         let best = match self.run.state.best.clone() {
             Some(best) if self.is_checked => best,
-            best => self.run.better_of(&self.tree.form, best),
+            best => self.run.better_of(&self.tree.form, best)?,
         };
         let profile = Profile::from_sequences(&self.tree, best.probabilities);
         Ok(Outcome::new(profile, best.evaluation, self.run.state.rule.algorithm()))

@@ -3,8 +3,7 @@
 //! Entries are grouped by the next player's sequence. Good strategies never play most sequences,
 //! so most groups are skipped whole.
 
-use rayon::prelude::*;
-
+use crate::parallel;
 use crate::solve::tuning::flat::ENTRIES_PER_BAND;
 use crate::tree::SequenceForm;
 
@@ -37,7 +36,7 @@ impl PayoffMatrix {
         let band = |index: usize| {
             Band::new(form, owner, &others, index * band_width..(index + 1) * band_width)
         };
-        let bands = (0..sequences.div_ceil(band_width)).into_par_iter().map(band).collect();
+        let bands = parallel::map(0..sequences.div_ceil(band_width), band);
         Self { others, band_width, bands }
     }
 
@@ -45,10 +44,12 @@ impl PayoffMatrix {
     pub fn multiply(&self, plans: &[Vec<f64>], utilities: &mut [f64]) {
         match self.bands.as_slice() {
             [band] => band.multiply(&self.others, plans, utilities),
-            bands => utilities
-                .par_chunks_mut(self.band_width)
-                .zip(bands)
-                .for_each(|(utilities, band)| band.multiply(&self.others, plans, utilities)),
+            bands => {
+                let parts = utilities.chunks_mut(self.band_width).zip(bands);
+                parallel::map(parts, |(utilities, band)| {
+                    band.multiply(&self.others, plans, utilities)
+                });
+            }
         }
     }
 }

@@ -23,7 +23,7 @@ use super::engine::Outcome;
 use super::options::Options;
 use super::solution::Choices;
 use super::{Algorithm, Solution};
-use crate::eval::{self, Evaluation};
+use crate::eval::{self, Evaluation, Rounded};
 use crate::tree::{Catalogue, Scalar, SequenceForm, Tree};
 use crate::{Budget, Bytes, Error, Game, Profile, Result};
 
@@ -33,7 +33,7 @@ const MEMORY_FACTOR: u64 = 4;
 /// Runs [`Algorithm::Exact`] or [`Algorithm::Search`].
 pub(super) fn solve<G: Game>(game: &G, options: &Options, started: Instant) -> Result<Solution<G>> {
     // Compiling checks the size, the rules of the trait and perfect recall.
-    let tree = Tree::compile(game, options.limits.memory)?;
+    let tree = Tree::compile_within(game, &options.budget)?;
     require_memory(&tree, options.limits.memory)?;
     let budget = options.limits.budget(started);
     let expired = || budget.check().is_err();
@@ -50,8 +50,8 @@ pub(super) fn solve<G: Game>(game: &G, options: &Options, started: Instant) -> R
     };
     match answer {
         Answer::Proved(choices, values) => {
-            let floats: Vec<f64> = values.iter().map(float).collect();
-            let evaluation = Evaluation::new(floats.clone(), floats, tree.form.constant_sum);
+            let floats: Vec<Rounded> = values.iter().map(rounded).collect();
+            let evaluation = Evaluation::new(&floats, &floats, tree.form.constant_sum)?;
             let mut solution = finish(sequences(&tree, &choices), evaluation);
             solution.summary.exact_value = Some(values[0].to_string());
             solution.summary.exact_values = Some(values.iter().map(|v| v.to_string()).collect());
@@ -60,7 +60,7 @@ pub(super) fn solve<G: Game>(game: &G, options: &Options, started: Instant) -> R
         }
         Answer::Stopped(choices) => {
             let probabilities = sequences(&tree, &choices);
-            let evaluation = eval::flat::evaluate(&tree.form, &probabilities);
+            let evaluation = eval::flat::evaluate(&tree.form, &probabilities)?;
             let mut solution = finish(probabilities, evaluation);
             solution.summary.converged = false;
             Ok(solution)
@@ -132,6 +132,12 @@ fn choices<G: Game, T: Scalar>(
         own.views.iter().cloned().zip(mixes).collect()
     };
     (0..catalogues.len()).map(of_player).collect()
+}
+
+fn rounded(fraction: &BigRational) -> Rounded {
+    let value = float(fraction);
+    let is_exact = BigRational::from_float(value).as_ref() == Some(fraction);
+    Rounded::new(value, value.abs(), usize::from(!is_exact))
 }
 
 fn float(number: &impl ToPrimitive) -> f64 {

@@ -14,7 +14,7 @@ use crate::tree::Scalar;
 /// Below this, with payoffs scaled to 1, a float is taken to be a rounded zero.
 pub(super) const ROUNDING: f64 = 1e-10;
 /// How long the float solver runs between looks at the limits.
-const SLICE: Duration = Duration::from_secs(1);
+const SLICE: Duration = Duration::from_millis(250);
 
 type Terms<T> = Vec<(usize, T)>;
 

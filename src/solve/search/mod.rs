@@ -181,6 +181,9 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
     }
 
     fn run<T: Send>(&self, work: impl FnOnce(&Run<'_, G>) -> Result<T> + Send) -> Result<T> {
+        if const { !G::EXISTS } {
+            unreachable!("the type has no value");
+        }
         let (players, memory) = (self.game.players(), self.limits.memory);
         if !(1..=PlayerSet::CAPACITY).contains(&players) {
             let most = PlayerSet::CAPACITY;

@@ -2,11 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::prover::{Prover, Question};
 use super::run::{Halt, Run, Worker};
 use crate::game::PerfectInformation;
+use crate::parallel;
 use crate::solve::tuning::search::{FIRST_ROUND_POSITIONS, MEMO_BYTES, SOLO_POSITIONS};
 use crate::{Error, Result};
 
@@ -42,8 +41,8 @@ impl<G: PerfectInformation> Run<'_, G> {
         };
         let threads = rayon::current_num_threads();
         let together = || {
-            let workers = (0..threads).into_par_iter().with_max_len(1);
-            workers.find_map_any(|thread| worker(thread, threads, max_positions))
+            let found = parallel::map(0..threads, |thread| worker(thread, threads, max_positions));
+            found.into_iter().flatten().min_by_key(Result::is_err)
         };
         worker(0, 1, SOLO_POSITIONS).or_else(together).transpose()
     }

@@ -7,23 +7,27 @@
 //!
 //! A *pass* goes through all levels, and ends with an exact check of the whole game.
 
+mod memory;
 mod pass;
 mod round;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(crate) use pass::StagesState;
 
+use self::memory::memory_for_rounds;
 use self::pass::Setting;
+use self::round::foreign;
 use super::cfr::rule::Rule;
 use super::engine::{Engine, Outcome};
 use super::options::Options;
-use crate::eval::public::require_affordable;
 use crate::game::StagedForm;
 use crate::game::stages::{Plan, Stages};
+use crate::limits::unless_stopped;
 use crate::strategy::{Part, StagedStrategy};
-use crate::{Bounds, Bytes, Evaluation, Evaluator, Game, Profile, Result};
+use crate::{Bounds, Budget, Bytes, Evaluation, Evaluator, Game, Profile, Result};
 
 /// About how long the rounds run between looks at the clock. It has no effect on the result.
 const SLICE: Duration = Duration::from_millis(100);
@@ -36,42 +40,67 @@ pub(crate) struct StagesEngine<'a, G: Game> {
     state: StagesState,
     /// The iterations of the next slice.
     stride: u64,
-    check_time: Duration,
+    started: Instant,
+    /// How long the last check took.
+    check_time: Option<Duration>,
+    /// Whether the last call of `advance` ended with a check.
+    is_checked: bool,
+    /// The best profile that this engine has had evaluated. The figures in a file are not trusted.
+    evaluated: RefCell<Option<Evaluated>>,
+    /// Whether the figures of the state's best profile are still those from a file.
+    is_unverified: bool,
+}
+
+type Evaluated = (Arc<StagedStrategy>, Evaluation);
+
+/// The one with the lower NashConv; the `earlier` on a tie.
+fn better(earlier: Option<Evaluated>, later: Evaluated) -> Evaluated {
+    earlier.filter(|(_, found)| found.nash_conv() <= later.1.nash_conv()).unwrap_or(later)
 }
 
 impl<'a, G: Game> StagesEngine<'a, G> {
     /// Starts a run, or goes on with an `earlier` one.
     pub fn new(game: &'a G, options: &Options, earlier: Option<StagesState>) -> Result<Self> {
-        let (stages, memory) = (StagedForm::of(game)?.stages, options.limits.memory);
-        let plan = Plan::new(stages, memory)?;
-        // The first round is solved last, and tends to be the largest.
-        for (_, first) in plan.forwards().take(1) {
-            require_affordable(&*first.unpaid(stages), &[])?;
-        }
-        let setting = Setting { stages, plan: &plan, memory };
+        let (stages, budget) = (StagedForm::of(game)?.stages, &options.budget);
+        let plan = Plan::within(stages, budget)?;
+        let memory = memory_for_rounds(stages, &plan, budget)?;
+        let setting = Setting { stages, plan: &plan, memory, budget };
         let state = match earlier {
             Some(state) => state.attach(setting)?,
             None => StagesState::new(setting, options.algorithm.rule(), options.seed)?,
         };
-        Ok(Self { game, stages, plan, memory, state, stride: 1, check_time: Duration::ZERO })
-    }
-
-    fn setting(&self) -> Setting<'_> {
-        Setting { stages: self.stages, plan: &self.plan, memory: self.memory }
+        Ok(Self {
+            game,
+            stages,
+            plan,
+            memory,
+            is_unverified: state.best.is_some(),
+            state,
+            stride: 1,
+            started: Instant::now(),
+            check_time: None,
+            is_checked: false,
+            evaluated: RefCell::new(None),
+        })
     }
 
     fn profile(&self, strategy: Arc<StagedStrategy>) -> Profile<G> {
         Profile { parts: vec![Part::Staged(strategy); self.game.players()] }
     }
 
-    /// The better of `strategy` and the best one so far.
-    fn improve(&self, strategy: StagedStrategy) -> Result<(Arc<StagedStrategy>, Evaluation)> {
-        let (strategy, evaluator) = (Arc::new(strategy), Evaluator::new(self.game));
-        let found = evaluator.memory(self.memory).evaluate(&self.profile(strategy.clone()))?;
-        let best = self.state.best.clone();
-        Ok(best
-            .filter(|(_, best)| best.nash_conv() <= found.nash_conv())
-            .unwrap_or((strategy, found)))
+    fn evaluate(&self, strategy: Arc<StagedStrategy>, budget: &Budget) -> Result<Evaluated> {
+        let evaluator = Evaluator::new(self.game).budget(budget.clone());
+        let found = (strategy.clone(), evaluator.evaluate(&self.profile(strategy))?);
+        self.evaluated.replace(Some(better(self.evaluated.take(), found.clone())));
+        Ok(found)
+    }
+
+    /// The best profile at the end of any pass.
+    fn best(&self, budget: &Budget) -> Result<Option<Evaluated>> {
+        match self.state.best.clone() {
+            Some((strategy, _)) if self.is_unverified => self.evaluate(strategy, budget).map(Some),
+            best => Ok(best),
+        }
     }
 
     pub fn state(&self) -> StagesState {
@@ -88,8 +117,11 @@ impl<G: Game> Engine<G> for StagesEngine<'_, G> {
         self.state.iterations
     }
 
-    fn advance(&mut self, most: u64) -> Result<Option<f64>> {
-        let setting = Setting { stages: self.stages, plan: &self.plan, memory: self.memory };
+    fn advance(&mut self, most: u64, budget: &Budget) -> Result<Option<f64>> {
+        (self.state.best, self.is_unverified) = (self.best(budget)?, false);
+        self.is_checked = false;
+        let setting =
+            Setting { stages: self.stages, plan: &self.plan, memory: self.memory, budget };
         if self.state.is_between_passes(&self.plan) {
             self.state.begin_pass(setting)?;
         }
@@ -103,10 +135,10 @@ impl<G: Game> Engine<G> for StagesEngine<'_, G> {
             return Ok(None);
         }
         let started = Instant::now();
-        let (strategy, evaluation) = self.improve(self.state.snapshot(setting)?.0)?;
-        let nash_conv = evaluation.nash_conv();
-        (self.state.best, self.check_time) = (Some((strategy, evaluation)), started.elapsed());
-        Ok(Some(nash_conv))
+        let found = self.evaluate(Arc::new(self.state.snapshot(setting)?.0), budget)?;
+        let (_, best) = self.state.best.insert(better(self.state.best.clone(), found));
+        (self.check_time, self.is_checked) = (Some(started.elapsed()), true);
+        Ok(Some(best.nash_conv()))
     }
 
     fn bounds(&self) -> Option<Bounds> {
@@ -114,20 +146,32 @@ impl<G: Game> Engine<G> for StagesEngine<'_, G> {
     }
 
     fn time_to_finish(&self) -> Duration {
-        // The trees have grown since the last check, and the running rounds are read too.
-        self.check_time * 4
+        // The trees have grown since the last check, and the running rounds are read too. Before
+        // the first check nothing is known, so it gets half of the time.
+        self.check_time.map_or_else(|| self.started.elapsed(), |time| time * 4)
     }
 
-    fn outcome(&self) -> Result<Outcome<G>> {
-        let (latest, interim) = self.state.snapshot(self.setting())?;
-        let (strategy, evaluation) = match self.state.best.clone() {
-            Some(best) if self.state.is_between_passes(&self.plan) => best,
-            _ => self.improve(latest)?,
+    fn outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
+        let setting =
+            Setting { stages: self.stages, plan: &self.plan, memory: self.memory, budget };
+        let mut best = unless_stopped(self.best(budget))?.flatten();
+        let (latest, interim) = unless_stopped(self.state.snapshot(setting))?.unzip();
+        let (latest, interim) = (latest.map(Arc::new), interim.unwrap_or_default());
+        if let Some(latest) = latest.clone().filter(|_| !self.is_checked) {
+            best = match unless_stopped(self.evaluate(latest, budget))? {
+                Some(found) => Some(better(best, found)),
+                None => self.evaluated.borrow().clone(),
+            };
+        }
+        let (strategy, evaluation) = best.or_else(|| self.evaluated.borrow().clone()).unzip();
+        let Some(strategy) = strategy.or(latest) else {
+            return budget.check().and(Err(foreign()));
         };
         let answers = || self.state.answers().chain(&interim);
         let algorithm = answers().next().map_or(Rule::PcfrPlus.algorithm(), |one| one.algorithm);
+        let actions = strategy.own_actions() as u64;
         let mut outcome = Outcome::new(self.profile(strategy), evaluation, algorithm);
-        outcome.public_edges = Some(self.state.answers().map(|answer| answer.edges).sum());
+        outcome.public_edges = Some(actions);
         outcome.memory_limited = answers().any(|answer| answer.is_memory_limited);
         Ok(outcome)
     }

@@ -5,20 +5,21 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::round::{Answer, Round, RoundKey, foreign};
 use crate::eval::stages::Scale;
 use crate::game::stages::{Plan, Stages};
+use crate::limits::unless_stopped;
+use crate::parallel;
 use crate::solve::cfr::rule::Rule;
 use crate::solve::tuning::stages::{
     BATCH, DRIFT, FIRST_MAX_ITERATIONS, LEAST_TIGHTENING, LEAST_WEIGHT, RUN_SHARE, STEERING,
     TIGHTENING,
 };
 use crate::strategy::StagedStrategy;
-use crate::{Bytes, Evaluation, Result};
+use crate::{Budget, Bytes, Evaluation, Result};
 
 /// All that a run needs to go on.
 #[derive(Clone, Serialize, Deserialize)]
@@ -52,7 +53,9 @@ struct Score {
 pub(super) struct Setting<'a> {
     pub stages: &'a dyn Stages,
     pub plan: &'a Plan,
+    /// The memory for the rounds.
     pub memory: Bytes,
+    pub budget: &'a Budget,
 }
 
 impl StagesState {
@@ -72,17 +75,18 @@ impl StagesState {
             pending: Vec::new(),
             best: None,
         };
-        state.seek_work(setting)?;
+        unless_stopped(state.seek_work(setting))?;
         Ok(state)
     }
 
     /// Checks a saved run against its game, and restores what the file leaves out.
-    pub(super) fn attach(mut self, Setting { stages, plan, .. }: Setting) -> Result<Self> {
+    pub(super) fn attach(mut self, Setting { stages, plan, budget, .. }: Setting) -> Result<Self> {
         let in_hand = plan.levels.get(self.level).map_or(&[][..], Vec::as_slice);
         let mut fits = self.level <= plan.levels.len()
             && self.scores.len() == plan.scores.len()
             && self.values.iter().map(Vec::len).eq(plan.payoffs.iter().map(Vec::len))
-            && self.pending.len() == in_hand.len();
+            && [0, in_hand.len()].contains(&self.pending.len())
+            && self.values.iter().flatten().all(|value| value.is_finite());
         let held = self.scores.iter().enumerate().filter_map(|(i, score)| Some((i, score.round?)));
         let mut is_used = vec![false; self.rounds.len()];
         for (index, number) in held.chain(in_hand.iter().copied().zip(self.pending.iter().copied()))
@@ -94,8 +98,12 @@ impl StagesState {
         if !fits || is_used.contains(&false) {
             return Err(foreign());
         }
-        self.rounds.par_iter_mut().try_for_each(|round| round.attach(stages))?;
-        self.best.iter().try_for_each(|(strategy, _)| strategy.validate(stages, plan))?;
+        parallel::all(parallel::map(&mut self.rounds, |round| {
+            budget.check().and_then(|()| round.attach(stages))
+        }))?;
+        self.best
+            .iter()
+            .try_for_each(|(strategy, _)| strategy.validate_within(stages, plan, budget))?;
         Ok(self)
     }
 
@@ -130,14 +138,24 @@ impl StagesState {
 
     /// Gives each running round up to `count` iterations. Returns whether that settled them all.
     pub(super) fn work(&mut self, setting: Setting, count: u64) -> Result<bool> {
+        // The budget may have ended before the level was opened.
+        if self.pending.is_empty() {
+            return self.seek_work(setting).map(|()| true);
+        }
         let (running, max_iterations) = (self.running(), self.max_iterations);
         let memory = self.memory_of_a_round(setting.memory, 0);
         let rounds = self.rounds.iter_mut().enumerate();
-        let mut rounds: Vec<_> = rounds.filter(|(n, _)| running.binary_search(n).is_ok()).collect();
-        let done: Vec<u64> = (rounds.par_iter_mut().with_max_len(1))
-            .map(|(_, round)| round.work(setting.stages, count, max_iterations, memory))
-            .collect::<Result<_>>()?;
-        self.iterations += done.into_iter().max().unwrap_or(1);
+        let rounds = rounds.filter(|(n, _)| running.binary_search(n).is_ok());
+        let done: Vec<Option<u64>> = parallel::all(parallel::map(rounds, |(_, round)| {
+            unless_stopped(round.work(
+                setting.stages,
+                count,
+                max_iterations,
+                memory,
+                setting.budget,
+            ))
+        }))?;
+        self.iterations += done.into_iter().max().unwrap_or(Some(1)).unwrap_or(0);
         let is_over = running.iter().all(|&number| self.rounds[number].is_settled);
         if self.running().is_empty() && !self.is_between_passes(setting.plan) {
             self.close_level(setting.plan)?;
@@ -158,10 +176,12 @@ impl StagesState {
         Ok(())
     }
 
-    fn open_level(&mut self, Setting { stages, plan, memory }: Setting) -> Result<()> {
+    /// Gives each score of the level its round. If the budget ends first, nothing has changed.
+    fn open_level(&mut self, Setting { stages, plan, memory, budget }: Setting) -> Result<()> {
+        budget.check()?;
         let mut known: FxHashMap<RoundKey, usize> =
             self.rounds.iter().enumerate().map(|(n, round)| (round.key.clone(), n)).collect();
-        let mut new_keys = Vec::new();
+        let (mut new_keys, mut pending) = (Vec::new(), Vec::new());
         for (index, planned) in plan.level(self.level) {
             let (key, score) = (RoundKey::new(planned, &self.values), &self.scores[index]);
             let is_near = |&n: &usize| self.rounds[n].key.distance(&key) <= DRIFT * score.tolerance;
@@ -172,12 +192,13 @@ impl StagesState {
                     self.rounds.len() + new_keys.len() - 1
                 })
             });
-            self.pending.push(*number);
+            pending.push(*number);
         }
         let (rule, seed) = (self.rule, self.seed);
         let memory = self.memory_of_a_round(memory, new_keys.len());
-        let start = |key| Round::new(stages, key, rule, seed, memory);
-        self.rounds.extend(new_keys.into_par_iter().map(start).collect::<Result<Vec<_>>>()?);
+        let start = |key| budget.check().and_then(|()| Round::new(stages, key, rule, seed, memory));
+        self.rounds.extend(parallel::all(parallel::map(new_keys, start))?);
+        self.pending = pending;
 
         let running = self.unsettled(usize::MAX);
         running.iter().for_each(|&number| self.rounds[number].tolerance = f64::INFINITY);
@@ -264,14 +285,16 @@ impl StagesState {
     /// The latest strategy at every score, with the answers of the rounds that are still running.
     /// A score that no pass has come to takes the default actions.
     pub(super) fn snapshot(&self, setting: Setting) -> Result<(StagedStrategy, Vec<Answer>)> {
-        let Setting { stages, plan, memory } = setting;
+        let Setting { stages, plan, memory, budget } = setting;
         let (running, memory) = (self.running(), self.memory_of_a_round(memory, 0));
-        let interim: Vec<Answer> = (running.par_iter().with_max_len(1))
-            .map(|&number| self.rounds[number].interim(stages, memory))
-            .collect::<Result<_>>()?;
+        // Most of the time that is left is for evaluating the result.
+        let for_running = budget.at_most(budget.left() / 3);
+        let interim: Vec<Option<Answer>> = parallel::all(parallel::map(&running, |&number| {
+            unless_stopped(self.rounds[number].interim(stages, memory, &for_running))
+        }))?;
         let answer = |number: usize| match running.binary_search(&number) {
-            Ok(place) => Some(&interim[place]),
-            Err(_) => self.rounds[number].answer.as_ref(),
+            Ok(place) if interim[place].is_some() => interim[place].as_ref(),
+            _ => self.rounds[number].answer.as_ref(),
         };
         let error = |number: Option<usize>| number.and_then(answer).map_or(f64::MAX, |a| a.error);
         let mut chosen: Vec<Option<usize>> = self.scores.iter().map(|score| score.round).collect();
@@ -284,6 +307,7 @@ impl StagesState {
         }
         let (mut strategy, mut stored) = (StagedStrategy::default(), FxHashMap::default());
         for (index, planned) in plan.forwards() {
+            budget.check()?;
             let round = *stored.entry((planned.kind, chosen[index])).or_insert_with(|| {
                 strategy.add_round(match chosen[index].and_then(answer) {
                     Some(answer) => answer.strategies.clone(),
@@ -292,6 +316,6 @@ impl StagesState {
             });
             strategy.assign(plan.scores[index], round);
         }
-        Ok((strategy, interim))
+        Ok((strategy, interim.into_iter().flatten().collect()))
     }
 }

@@ -9,11 +9,12 @@ use crate::eval::public::Policy;
 use crate::eval::stages::{Scale, chances};
 use crate::game::public::Rules;
 use crate::game::stages::{PlannedRound, RoundRules, Stages};
+use crate::limits::unless_stopped;
 use crate::solve::Algorithm;
 use crate::solve::cfr::public::{PublicEngine, PublicState};
 use crate::solve::cfr::rule::Rule;
 use crate::strategy::PublicStrategy;
-use crate::{Bytes, Error, Result};
+use crate::{Budget, Bytes, Error, Result};
 
 /// Payoffs are whole multiples of one over this, so that rounding does not part equal rounds.
 const GRID: i32 = 1 << 24;
@@ -85,7 +86,7 @@ pub(super) struct Answer {
     pub error: f64,
     iterations: u64,
     pub algorithm: Algorithm,
-    pub edges: u64,
+    edges: u64,
     pub is_memory_limited: bool,
 }
 
@@ -173,20 +174,29 @@ impl Round {
         count: u64,
         max_iterations: u64,
         memory: Bytes,
+        budget: &Budget,
     ) -> Result<u64> {
+        budget.check()?;
         let (rules, run) = self.rules.clone().zip(self.run.take()).ok_or_else(foreign)?;
         let run = run.unpack(&*rules)?;
         let mut engine = PublicEngine::new(&*rules, run, memory);
         let first = engine.state.iterations();
-        while !self.is_settled && engine.state.iterations() - first < count {
-            if let Some(error) = engine.run(count - (engine.state.iterations() - first))? {
-                self.is_settled =
-                    error < self.tolerance || engine.state.iterations() >= max_iterations;
+        let mut work = || {
+            while engine.state.iterations() - first < count {
+                let error = engine.run(count - (engine.state.iterations() - first), budget)?;
+                if error.is_some_and(|error| {
+                    error < self.tolerance || engine.state.iterations() >= max_iterations
+                }) {
+                    return self.read(stages, &engine, budget).map(Some);
+                }
+                budget.check()?;
             }
-        }
-        if self.is_settled {
-            self.answer = Some(self.read(stages, &engine)?);
-        }
+            Ok(None)
+        };
+        // The run must be put back even if the budget ends.
+        let answer = unless_stopped(work())?.flatten();
+        self.is_settled = answer.is_some();
+        self.answer = answer.or(self.answer.take());
         let done = engine.state.iterations() - first;
         let run = engine.into_state();
         self.run = Some(if self.is_settled { Run::pack(&run)? } else { Run::Live(Box::new(run)) });
@@ -194,21 +204,23 @@ impl Round {
     }
 
     /// The answer so far, in the middle of the work.
-    pub fn interim(&self, stages: &dyn Stages, memory: Bytes) -> Result<Answer> {
+    pub fn interim(&self, stages: &dyn Stages, memory: Bytes, budget: &Budget) -> Result<Answer> {
+        budget.check()?;
         let (rules, run) = self.rules.as_ref().zip(self.run.clone()).ok_or_else(foreign)?;
-        self.read(stages, &PublicEngine::new(&**rules, run.unpack(&**rules)?, memory))
+        self.read(stages, &PublicEngine::new(&**rules, run.unpack(&**rules)?, memory), budget)
     }
 
-    fn read(&self, stages: &dyn Stages, engine: &PublicEngine) -> Result<Answer> {
-        let (strategies, evaluation) = engine.evaluated()?;
+    fn read(&self, stages: &dyn Stages, engine: &PublicEngine, budget: &Budget) -> Result<Answer> {
+        let (strategies, evaluation) = engine.result(budget)?;
         let policies: Vec<Policy> = strategies.iter().map(|own| Policy::Stored(own)).collect();
+        let chances = chances(stages, self.key.kind, self.key.outcomes(), &policies, budget)?;
         Ok(Answer {
-            chances: chances(stages, self.key.kind, self.key.outcomes(), &policies)?,
+            chances: chances.iter().map(|chance| chance.value).collect(),
+            edges: strategies.iter().map(|own| own.own_actions() as u64).sum(),
             strategies,
             error: evaluation.nash_conv(),
             iterations: engine.state.iterations(),
             algorithm: engine.state.rule().algorithm(),
-            edges: engine.state.edges() as u64,
             is_memory_limited: engine.state.is_memory_limited(),
         })
     }

@@ -8,7 +8,7 @@ use super::growth::response::ResponseValues;
 use super::restricted::RestrictedGame;
 use crate::game::public::Rules;
 use crate::strategy::PublicStrategy;
-use crate::{Bounds, Result};
+use crate::{Bounds, Evaluation, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Best {
@@ -57,6 +57,19 @@ impl Best {
             strategies: vec![first, second],
             responses: vec![against_second, against_first],
             nash_conv: (against_first + against_second - sum).max(0.0),
+        }
+    }
+
+    /// Takes the figures of `evaluation`, unless they are the stored ones but for rounding. So an
+    /// honest file goes on bit for bit as if the run had never stopped.
+    pub fn correct(&mut self, evaluation: &Evaluation) {
+        let found = evaluation.best_response_values();
+        let scale =
+            found.iter().fold(evaluation.nash_conv(), |scale, value| scale.max(value.abs()));
+        let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-11 * scale;
+        let mut pairs = self.responses.iter().zip(found);
+        if !(pairs.all(is_near) && is_near((&self.nash_conv, &evaluation.nash_conv()))) {
+            (self.responses, self.nash_conv) = (found.to_vec(), evaluation.nash_conv());
         }
     }
 

@@ -8,6 +8,7 @@
 //! In other games, all players share one restricted game.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -28,6 +29,7 @@ use crate::solve::tuning::public::{
 };
 use crate::strategy::PublicStrategy;
 use crate::tree::normalise;
+use crate::{Budget, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct RestrictedGame {
@@ -130,8 +132,16 @@ impl RestrictedGame {
         result
     }
 
-    /// Runs `iterations`, in each of which the players update in turn.
-    pub fn iterate(&mut self, rules: &dyn Rules, rule: Rule, iterations: u64) {
+    /// Runs `iterations`, in each of which the players update in turn, within `memory` bytes.
+    pub fn iterate(
+        &mut self,
+        rules: &dyn Rules,
+        rule: Rule,
+        iterations: u64,
+        memory: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        let is_cut = &AtomicBool::new(false);
         let mut reaches: Vec<Vec<Block>> = self.choices.iter().map(Choice::reach).collect();
         let width = reaches.iter().map(Vec::len).fold(self.totals.width, usize::max);
         let (stacks, mut values) = (&Stacks::new(width, self.totals.vectors), Vec::new());
@@ -139,7 +149,8 @@ impl RestrictedGame {
         // The unrestricted player goes first, to have an answer ready for each new action.
         let (players, first) = (self.choices.len(), self.unrestricted().unwrap_or(0));
         for _ in 0..iterations {
-            let adds_terminating = self.age.is_multiple_of(TERMINATING_INTERVAL) && !self.is_full;
+            let adds_terminating =
+                self.age.is_multiple_of(TERMINATING_INTERVAL) && self.has_room(memory);
             let weight = self.next_weight();
             let step = rule.step(self.age);
             for player in (first..players).chain(0..first) {
@@ -148,8 +159,17 @@ impl RestrictedGame {
                 let borrowed: SmallVec<[&[Block]; 4]> = reaches.iter().map(Vec::as_slice).collect();
                 abstracted(rules, self.abstraction.as_deref(), |rules| {
                     let (step, weight) = (step.narrowed(), weight as f32);
-                    let pass =
-                        Pass { rules, stacks, player, step, weight, adds_terminating, split_above };
+                    let pass = Pass {
+                        rules,
+                        budget,
+                        is_cut,
+                        stacks,
+                        player,
+                        step,
+                        weight,
+                        adds_terminating,
+                        split_above,
+                    };
                     pass.run(&mut self.root, &borrowed, &mut values);
                 });
                 drop(borrowed);
@@ -158,7 +178,21 @@ impl RestrictedGame {
                     reaches[player] = self.choices[player].reach();
                 }
             }
+            if is_cut.load(Ordering::Relaxed) {
+                return budget.check();
+            }
         }
+        Ok(())
+    }
+
+    /// Whether terminating actions may still be added. They come during an epoch, so a tree that
+    /// is near its `memory` is measured again.
+    fn has_room(&mut self, memory: usize) -> bool {
+        if !self.is_full && self.restricted.is_some() && self.totals.bytes > memory / 8 {
+            self.is_full = self.root.totals().bytes >= memory;
+            self.was_limited |= self.is_full;
+        }
+        !self.is_full
     }
 
     /// Begins an iteration, and returns its weight in the average.

@@ -6,7 +6,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::best::{Best, duel_sum};
@@ -14,13 +13,14 @@ use super::growth::response::ResponseValues;
 use super::restricted::RestrictedGame;
 use crate::eval::public::{Cost, require_affordable};
 use crate::game::public::{Hands, Rules};
+use crate::parallel;
 use crate::solve::cfr::rule::Rule;
 use crate::solve::tuning::public::{
     BATCH_WORK, BYTES_PER_GAIN, MAX_PACE, MAX_SHARED_DUEL, MAX_WHOLE, MAX_WHOLE_DUEL, MIN_PACE,
     MIN_SHARED_WORK, SOLVED_SHARE, STALL_EPOCHS, STALL_WIDTH, TREE_SHARE, WHOLE_BYTES_PER_WORK,
 };
 use crate::strategy::PublicStrategy;
-use crate::{Bounds, Bytes, Error, Result, Turn};
+use crate::{Bounds, Budget, Bytes, Error, Evaluation, Result, Turn};
 
 /// All that a run needs to go on. Cloning it is cheap.
 #[derive(Clone, Serialize, Deserialize)]
@@ -81,7 +81,7 @@ impl PublicState {
     /// Restores what a saved file leaves out, from the rules. An error if it is of another game.
     pub fn attach(mut self, rules: &dyn Rules) -> Result<Self> {
         let restricted: Vec<_> = self.trees.iter().map(|tree| tree.restricted).collect();
-        let fits = self.epoch_end > self.iterations
+        let fits = self.epoch_end >= self.iterations
             && (restricted == [None]
                 || (restricted == [Some(0), Some(1)] && duel_sum(rules).is_some()))
             && self.trees.iter_mut().all(|tree| Arc::make_mut(tree).attach(rules))
@@ -101,10 +101,6 @@ impl PublicState {
         self.iterations
     }
 
-    pub fn edges(&self) -> usize {
-        self.trees.iter().map(|tree| tree.root.count_edges()).sum()
-    }
-
     pub fn is_memory_limited(&self) -> bool {
         self.trees.iter().any(|tree| tree.was_limited)
     }
@@ -122,44 +118,87 @@ impl PublicState {
         self.trees.iter().map(|tree| tree.root.work).sum()
     }
 
-    /// How many trees one thread should take, for work of about this many `passes` over each. Small
-    /// trees stay together.
-    fn trees_a_task(&self, passes: usize) -> usize {
-        if self.work() * passes < MIN_SHARED_WORK { self.trees.len() } else { 1 }
+    /// Whether work of about this many `passes` over the trees is worth a thread for each.
+    fn is_large(&self, passes: usize) -> bool {
+        self.work() * passes >= MIN_SHARED_WORK
     }
 
-    /// Runs a short batch of at most `most` iterations. Returns whether the epoch is over.
-    pub fn iterate(&mut self, rules: &dyn Rules, most: u64) -> bool {
-        let most = most.min(self.epoch_end - self.iterations);
-        let count = ((BATCH_WORK / self.work()) as u64).clamp(1, most);
-        let (rule, together) = (self.rule, self.trees_a_task(count as usize));
-        let trees = self.trees.par_iter_mut().with_min_len(together);
-        trees.for_each(|tree| Arc::make_mut(tree).iterate(rules, rule, count));
+    /// Runs a short batch of at most `most` iterations. Returns whether the epoch is over. A batch
+    /// that `budget` cuts short counts as done.
+    pub fn iterate(
+        &mut self,
+        rules: &dyn Rules,
+        most: u64,
+        memory: Bytes,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let count = ((BATCH_WORK / self.work()) as u64)
+            .max(1)
+            .min(most)
+            .min(self.epoch_end - self.iterations);
+        let (rule, is_large, share) =
+            (self.rule, self.is_large(count as usize), self.share(memory));
         self.iterations += count;
-        self.iterations == self.epoch_end
+        parallel::all(parallel::map_if(is_large, &mut self.trees, |tree| {
+            Arc::make_mut(tree).iterate(rules, rule, count, share, budget)
+        }))?;
+        Ok(self.iterations == self.epoch_end)
     }
 
-    fn best_response_pass(&self, rules: &dyn Rules, capacity: usize) -> Vec<Vec<ResponseValues>> {
-        let trees = self.trees.par_iter().with_min_len(self.trees_a_task(20));
-        trees.map(|tree| tree.best_response_pass(rules, capacity)).collect()
+    /// The bytes that each tree may take.
+    fn share(&self, memory: Bytes) -> usize {
+        (memory.get() as f64 * TREE_SHARE) as usize / self.trees.len()
+    }
+
+    fn best_response_pass(
+        &self,
+        rules: &dyn Rules,
+        capacity: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<ResponseValues>>> {
+        parallel::all(parallel::map_if(self.is_large(20), &self.trees, |tree| {
+            tree.best_response_pass(rules, capacity, budget)
+        }))
+    }
+
+    /// Each player's average strategy.
+    pub fn average(&self) -> Vec<Arc<PublicStrategy>> {
+        let home = |player: usize| &self.trees[player.min(self.trees.len() - 1)];
+        (0..self.trees[0].choices.len())
+            .map(|player| Arc::new(home(player).strategy(player)))
+            .collect()
+    }
+
+    /// The best strategies as of the last check.
+    pub fn last_best(&self) -> Option<Vec<Arc<PublicStrategy>>> {
+        Some(self.best.as_ref()?.strategies.clone())
+    }
+
+    /// Replaces the figures of those strategies, if their `evaluation` contradicts them.
+    pub fn correct_best(&mut self, evaluation: &Evaluation) {
+        self.best.iter_mut().for_each(|best| best.correct(evaluation));
     }
 
     /// The best strategies so far, the present average included.
-    pub fn best_strategies(&self, rules: &dyn Rules) -> Vec<Arc<PublicStrategy>> {
-        match self.best.clone() {
+    pub fn best_strategies(
+        &self,
+        rules: &dyn Rules,
+        budget: &Budget,
+    ) -> Result<Vec<Arc<PublicStrategy>>> {
+        Ok(match self.best.clone() {
             Some(best) if self.last_check == self.iterations => best.strategies,
             best => {
-                Best::improve(best, rules, &self.trees, &self.best_response_pass(rules, 0))
+                Best::improve(best, rules, &self.trees, &self.best_response_pass(rules, 0, budget)?)
                     .strategies
             }
-        }
+        })
     }
 
-    /// Returns the least NashConv so far.
-    pub fn end_epoch(&mut self, rules: &dyn Rules, memory: Bytes) -> f64 {
-        let memory = usize::try_from(memory.get()).unwrap_or(usize::MAX);
+    /// Returns the least NashConv so far. If `budget` ends first, nothing has changed.
+    pub fn end_epoch(&mut self, rules: &dyn Rules, memory: Bytes, budget: &Budget) -> Result<f64> {
+        let capacity = usize::try_from(memory.get()).unwrap_or(usize::MAX) / BYTES_PER_GAIN;
         let findings =
-            self.best_response_pass(rules, if self.is_whole { 0 } else { memory / BYTES_PER_GAIN });
+            self.best_response_pass(rules, if self.is_whole { 0 } else { capacity }, budget)?;
         let best = Best::improve(self.best.take(), rules, &self.trees, &findings);
         let nash_conv = best.nash_conv;
         (self.best, self.last_check) = (Some(best), self.iterations);
@@ -169,17 +208,17 @@ impl PublicState {
             self.trees = initialise_duel(rules, quiet, self.seed);
             self.widths.clear();
         } else if !self.is_whole {
-            let share = (memory as f64 * TREE_SHARE) as usize / self.trees.len();
-            let together = self.trees_a_task(10);
+            let share = self.share(memory);
+            let is_large = self.is_large(10);
             let paces = self.paces();
-            let trees = self.trees.par_iter_mut().zip(findings).zip(paces).with_min_len(together);
-            trees.for_each(|((tree, findings), pace)| {
+            let trees = self.trees.iter_mut().zip(findings).zip(paces);
+            parallel::map_if(is_large, trees, |((tree, findings), pace)| {
                 Arc::make_mut(tree).grow(rules, findings, pace, share)
             });
         }
         let lengths = self.trees.iter().map(|tree| tree.epoch_length());
         self.epoch_end = self.iterations + (lengths.sum::<f64>() / self.trees.len() as f64) as u64;
-        nash_conv
+        Ok(nash_conv)
     }
 
     /// The rate of growth of each tree. The one whose missing actions gain more grows faster.

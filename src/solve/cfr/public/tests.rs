@@ -13,7 +13,7 @@ use crate::games::liars_dice::{LiarsDice, Raise, Wild};
 use crate::games::seven_fields::{Adjacency, Payoff, SevenFields};
 use crate::solve::cfr::rule::Rule;
 use crate::solve::engine::{Engine, Quality};
-use crate::{Bytes, Evaluator, Game, Size, TreeKind};
+use crate::{Budget, Bytes, Evaluator, Game, Size, TreeKind};
 
 const MAX_HISTORIES: f64 = 60_000.0;
 
@@ -68,9 +68,9 @@ fn grow<G: Game>(game: &G, apart: bool, iterations: u64, target: f64) -> f64 {
     let engine: &mut dyn Engine<G> = &mut PublicEngine::new(rules, state, Bytes::DEFAULT_LIMIT);
     let mut checked = None;
     while engine.iterations() < iterations && checked.is_none_or(|found| found > target) {
-        checked = engine.advance(iterations - engine.iterations()).unwrap();
+        checked = engine.advance(iterations - engine.iterations(), &Budget::new()).unwrap();
     }
-    let outcome = engine.outcome().unwrap();
+    let outcome = engine.outcome(&Budget::new()).unwrap();
     let Quality::Exact(public) = outcome.quality else { panic!("the public tree is exact") };
     let flat = Evaluator::new(game).tree(TreeKind::Flat).evaluate(&outcome.profile).unwrap();
     let values = public.values().iter().zip(flat.values());

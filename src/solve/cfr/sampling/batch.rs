@@ -2,12 +2,12 @@
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use super::learner::Learner;
 use super::traversal::Traversal;
+use crate::parallel;
 use crate::solve::tuning::sampling::{LOG_SHARE, MAX_LOG_BYTES, MIN_LOG_BYTES, TRAVERSALS};
-use crate::{Bytes, Game, Profile, Result};
+use crate::{Budget, Bytes, Game, Profile, Result};
 
 /// What random numbers are for. Each use has a generator of its own.
 #[derive(Clone, Copy)]
@@ -38,22 +38,28 @@ pub(super) struct Training<'a, G: Game> {
 impl<G: Game> Training<'_, G> {
     /// Gives each player in turn one batch of traversals. `iteration` counts from 1, and is also
     /// the weight (linear CFR). Returns whether every new set fitted in memory.
-    pub fn iterate(&mut self, iteration: u64) -> Result<bool> {
+    pub fn iterate(&mut self, iteration: u64, budget: &Budget) -> Result<bool> {
         let (game, fixed, memory) = (self.game, self.fixed, self.memory.get());
-        let log_budget =
+        let log_bytes_limit =
             (memory / LOG_SHARE / TRAVERSALS).clamp(MIN_LOG_BYTES, MAX_LOG_BYTES) as usize;
-        let budget = memory / self.share / self.learners.len() as u64;
+        let room = memory / self.share / self.learners.len() as u64;
         let purpose = if fixed.is_some() { Purpose::Responding } else { Purpose::Solving };
         let mut fitted = true;
         for player in 0..self.learners.len() {
-            let traversal = Traversal { game, learners: &self.learners, fixed, player, log_budget };
+            let traversal = Traversal {
+                game,
+                learners: &self.learners,
+                fixed,
+                player,
+                log_bytes_limit,
+                budget,
+            };
             let first = iteration.wrapping_mul(TRAVERSALS);
             let run =
                 |index| traversal.run(&mut generator(self.seed, purpose, player, first + index));
-            let logs: Vec<_> = (0..TRAVERSALS).into_par_iter().map(run).collect();
-            for log in logs {
+            for log in parallel::map(0..TRAVERSALS, run) {
                 for change in log? {
-                    fitted &= change.apply(game, &mut self.learners, iteration as f64, budget)?;
+                    fitted &= change.apply(game, &mut self.learners, iteration as f64, room)?;
                 }
             }
         }

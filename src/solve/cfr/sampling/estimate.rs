@@ -4,25 +4,30 @@
 //! responses gain. A learned response is no better than a best one, so the figure errs low.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::batch::{Purpose, Training, generator};
 use super::learner::Learner;
 use crate::eval::play::play_out;
 use crate::game::walk::pick;
+use crate::limits::unless_stopped;
+use crate::parallel;
 use crate::solve::tuning::sampling::LEARNING_SHARE;
-use crate::{Bytes, Game, Profile, Result, Size};
+use crate::{Budget, Bytes, Game, Profile, Result, Size};
 
 const CONFIDENCE: f64 = 0.95;
 /// The two-sided normal quantile for [`CONFIDENCE`].
 const QUANTILE: f64 = 1.959_963_984_540_054;
 const GAMES_PER_BLOCK: u64 = 1000;
 const BLOCKS: u64 = 100;
+/// With fewer games their mean is too far from normal for an interval.
+const LEAST_GAMES: u64 = 100;
+/// Games are measured for this long even if the budget has ended.
+const LEAST_MEASURING: Duration = Duration::from_millis(50);
 /// The responses may take one part in this many of the memory.
 const MEMORY_SHARE: u64 = 4;
 const STANDALONE_ITERATIONS: u64 = 2000;
@@ -31,13 +36,14 @@ const STANDALONE_TIME: Duration = Duration::from_secs(15);
 /// What sampling says about a profile. It proves nothing.
 ///
 /// [`nash_conv`](Self::nash_conv) is the gain of responses that were learned by sampling. The true
-/// NashConv is at least their true gain, and in a large game may be far above it.
+/// NashConv is at least their true gain, and may be far above it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The measured gain of the learned responses, summed over the players, in payoff units.
     pub nash_conv: f64,
-    /// The confidence interval of that gain. It covers the error of measuring, not of learning.
+    /// A confidence interval for the true NashConv. Sampling gives no upper bound, so the upper end
+    /// is `f64::MAX`: JSON has no infinity.
     pub interval: [f64; 2],
     /// The level of the intervals.
     pub confidence: f64,
@@ -49,61 +55,91 @@ pub struct Estimate {
     pub games: u64,
     /// How the figures came about, for those who read them in a file.
     pub method: String,
+    /// Why there is no exact figure, if the cause is not the size of the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mean, [low, high], level) = (self.nash_conv, self.interval, self.confidence * 100.0);
-        write!(
-            f,
-            "{mean:.4} payoff units ({level:.0}% interval {low:.4} to {high:.4}), \
-             an estimate from sampled responses that errs low"
-        )
+        let (low, level) = (self.interval[0], self.confidence * 100.0);
+        match low {
+            1e15.. => write!(f, "at least {:.2e}", low * 0.995)?,
+            1e-4.. => write!(f, "at least {:.4}", (low * 1e4).floor() / 1e4)?,
+            _ => f.write_str("unknown; sampled responses found no sure gain")?,
+        }
+        if low >= 1e-4 {
+            write!(f, " payoff units, with {level:.0}% confidence; sampling gives no upper bound")?;
+        }
+        self.reason.iter().try_for_each(|reason| write!(f, " ({reason})"))
     }
 }
 
 /// Estimates the values and the NashConv of `profile` by sampling, in at most about 15 seconds.
 /// Prefer [`evaluate`](crate::evaluate) wherever the game is small enough for it.
 pub fn estimate<G: Game>(game: &G, profile: &Profile<G>, seed: u64) -> Result<Estimate> {
-    Size::estimate(game)?;
-    profile.require_players_of(game)?;
-    let (iterations, time) = (STANDALONE_ITERATIONS, STANDALONE_TIME);
-    Effort { seed, iterations, time, memory: Bytes::DEFAULT_LIMIT }.estimate(game, profile)
+    estimate_within(game, profile, seed, &Budget::new())
 }
 
-/// How much to spend on an estimate. The result repeats unless `time` cuts it short.
+/// [`estimate`] within a budget. One that ends early gives a rougher estimate, not an error.
+pub fn estimate_within<G: Game>(
+    game: &G,
+    profile: &Profile<G>,
+    seed: u64,
+    budget: &Budget,
+) -> Result<Estimate> {
+    Size::estimate(game)?;
+    profile.require_players_of(game)?;
+    let budget = budget.at_most(STANDALONE_TIME);
+    Effort { seed, iterations: STANDALONE_ITERATIONS, budget }.estimate(game, profile)
+}
+
+/// An estimate in a moment, for a run that has no time left.
+pub(crate) fn quick_estimate<G: Game>(
+    game: &G,
+    profile: &Profile<G>,
+    seed: u64,
+    memory: Bytes,
+) -> Result<Estimate> {
+    let budget = Budget::new().memory(memory).time(2 * LEAST_MEASURING);
+    Effort { seed, iterations: STANDALONE_ITERATIONS, budget }.estimate(game, profile)
+}
+
+/// How much to spend on an estimate. The result repeats unless the budget cuts it short.
 pub(super) struct Effort {
     pub seed: u64,
     pub iterations: u64,
-    pub time: Duration,
-    pub memory: Bytes,
+    /// It must have a deadline.
+    pub budget: Budget,
 }
 
 impl Effort {
     pub fn estimate<G: Game>(&self, game: &G, profile: &Profile<G>) -> Result<Estimate> {
-        let started = Instant::now();
-        let (seed, memory, players) = (self.seed, self.memory, game.players());
+        let (seed, memory, players) = (self.seed, self.budget.memory, game.players());
         let learners = (0..players).map(|_| Learner::new()).collect();
         let mut training =
             Training { game, learners, fixed: Some(profile), seed, memory, share: MEMORY_SHARE };
+        let learning = self.budget.at_most(self.budget.left().mul_f64(LEARNING_SHARE));
         for iteration in 1..=self.iterations {
-            training.iterate(iteration)?;
-            if started.elapsed() >= self.time.mul_f64(LEARNING_SHARE) {
+            if unless_stopped(training.iterate(iteration, &learning))?.is_none() {
                 break;
             }
         }
+        let least = Budget::new().time(LEAST_MEASURING);
+        let has_time = || self.budget.check().is_ok() || least.check().is_ok();
         // One tally for each player's payoff, and a last one for the gain.
         let mut tallies = vec![Tally::default(); players + 1];
         for block in 0..BLOCKS {
             let games = block * GAMES_PER_BLOCK..(block + 1) * GAMES_PER_BLOCK;
             let measure = |index| {
                 let random = generator(seed, Purpose::Measuring, 0, index);
-                measure(game, profile, &training.learners, &random)
+                (index == 0 || has_time())
+                    .then(|| measure(game, profile, &training.learners, &random))
             };
-            for figures in games.into_par_iter().map(measure).collect::<Vec<_>>() {
+            for figures in parallel::map(games, measure).into_iter().flatten() {
                 tallies.iter_mut().zip(figures?).for_each(|(tally, figure)| tally.add(figure));
             }
-            if started.elapsed() >= self.time {
+            if !has_time() {
                 break;
             }
         }
@@ -111,12 +147,13 @@ impl Effort {
         Ok(Estimate {
             // Keeping one's strategy gains nothing, so NashConv is never below zero.
             nash_conv: gain.mean.max(0.0),
-            interval: gain.interval().map(|end| end.max(0.0)),
+            interval: [gain.interval()[0].max(0.0), f64::MAX],
             confidence: CONFIDENCE,
             values: tallies.iter().map(|tally| tally.mean).collect(),
             value_intervals: tallies.iter().map(Tally::interval).collect(),
             games: gain.count,
             method: "estimate: the gain of responses learned by sampling, which errs low".into(),
+            reason: None,
         })
     }
 }
@@ -174,6 +211,9 @@ impl Tally {
     }
 
     fn interval(&self) -> [f64; 2] {
+        if self.count < LEAST_GAMES {
+            return [f64::MIN, f64::MAX];
+        }
         let count = self.count as f64;
         let margin = QUANTILE * (self.squares / (count - 1.0) / count).sqrt();
         [self.mean - margin, self.mean + margin]

@@ -9,17 +9,18 @@ mod learner;
 mod traversal;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-pub use estimate::{Estimate, estimate};
+pub(crate) use estimate::quick_estimate;
+pub use estimate::{Estimate, estimate, estimate_within};
 
 use self::batch::Training;
 use self::estimate::Effort;
 use self::learner::{Learner, StoredLearner};
 use crate::eval::{self, Evaluation};
-use crate::limits::Limits;
+use crate::limits::{Limits, unless_stopped};
 use crate::solve::Algorithm;
 use crate::solve::engine::{Engine, Outcome, Quality};
 use crate::solve::options::Options;
@@ -28,7 +29,7 @@ use crate::solve::tuning::sampling::{
 };
 use crate::strategy::Part;
 use crate::tree::Tree;
-use crate::{Bounds, Error, Game, Profile, Result, Size};
+use crate::{Bounds, Budget, Error, Game, Profile, Result, Size};
 
 const MAX_ESTIMATE_TIME: Duration = Duration::from_secs(60);
 const ROUGH_ESTIMATE_TIME: Duration = Duration::from_secs(1);
@@ -51,6 +52,7 @@ pub(crate) struct SamplingEngine<'a, G: Game> {
     /// For exact checks, if it is affordable.
     tree: Option<Tree<G>>,
     bounds: Option<Bounds>,
+    check_time: Duration,
 }
 
 impl<'a, G: Game> SamplingEngine<'a, G> {
@@ -58,14 +60,22 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
         let limits = options.limits.clone();
         let seconds = limits.time.map_or(f64::INFINITY, |time| time.as_secs_f64().max(1.0));
         let is_quick = Size::estimate(game)?.histories() <= HISTORIES_PER_SECOND * seconds;
-        let tree = match is_quick.then(|| Tree::compile(game, limits.memory)) {
-            None | Some(Err(Error::TooLarge { .. })) => None,
+        let tree = match is_quick.then(|| Tree::compile_within(game, &options.budget)) {
+            None | Some(Err(Error::TooLarge { .. } | Error::Stopped { .. })) => None,
             Some(tree) => Some(tree?),
         };
         let learners = (0..game.players()).map(|_| Learner::new()).collect();
         let (seed, memory) = (options.seed, limits.memory);
         let training = Training { game, learners, fixed: None, seed, memory, share: MEMORY_SHARE };
-        Ok(Self { training, iterations: 0, memory_limited: false, limits, tree, bounds: None })
+        Ok(Self {
+            training,
+            iterations: 0,
+            memory_limited: false,
+            limits,
+            tree,
+            bounds: None,
+            check_time: Duration::ZERO,
+        })
     }
 
     pub fn resume(game: &'a G, options: &Options, state: SamplingState) -> Result<Self> {
@@ -86,8 +96,8 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
         Profile { parts: self.training.learners.iter().map(part).collect() }
     }
 
-    fn check(&self, tree: &Tree<G>, profile: &Profile<G>) -> Result<Evaluation> {
-        Ok(eval::flat::evaluate(&tree.form, &profile.to_sequences(self.training.game, tree)?))
+    fn check(&self, tree: &Tree<G>, profile: &Profile<G>, budget: &Budget) -> Result<Evaluation> {
+        eval::flat::evaluate(&tree.form, &profile.to_sequences(self.training.game, tree, budget)?)
     }
 
     /// Checks come eight times while the iterations double, and never cost most of the time.
@@ -100,20 +110,19 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
 
     fn estimate_time(&self) -> Duration {
         let share = self.limits.time.map(|time| time.mul_f64(ESTIMATE_SHARE));
-        match share.map_or(MAX_ESTIMATE_TIME, |share| share.min(MAX_ESTIMATE_TIME)) {
-            time if self.limits.stop.is_stopped() => time.min(ROUGH_ESTIMATE_TIME),
-            time => time,
-        }
+        share.map_or(MAX_ESTIMATE_TIME, |share| share.min(MAX_ESTIMATE_TIME))
     }
 
     /// `time` is what an estimate may take.
-    fn outcome_within(&self, time: Duration) -> Result<Outcome<G>> {
-        let (profile, Training { game, seed, memory, .. }) = (self.average(), &self.training);
+    fn outcome_within(&self, time: Duration, budget: &Budget) -> Result<Outcome<G>> {
+        let (profile, Training { game, seed, .. }) = (self.average(), &self.training);
         let quality = match &self.tree {
-            Some(tree) => Quality::Exact(self.check(tree, &profile)?),
+            Some(tree) => unless_stopped(self.check(tree, &profile, budget))?.into(),
             None => {
                 let iterations = self.iterations.max(MIN_ESTIMATE_ITERATIONS);
-                let effort = Effort { seed: *seed, iterations, time, memory: *memory };
+                // An estimate can end at any moment, so it needs no time past the limits.
+                let budget = budget.keeping(Duration::from_millis(600)).at_most(time);
+                let effort = Effort { seed: *seed, iterations, budget };
                 Quality::Estimated(effort.estimate(*game, &profile)?)
             }
         };
@@ -141,13 +150,15 @@ impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
         self.iterations
     }
 
-    fn advance(&mut self, _most: u64) -> Result<Option<f64>> {
+    fn advance(&mut self, _most: u64, budget: &Budget) -> Result<Option<f64>> {
         self.iterations += 1;
-        self.memory_limited |= !self.training.iterate(self.iterations)?;
+        self.memory_limited |= !self.training.iterate(self.iterations, budget)?;
         let Some(tree) = self.tree.as_ref().filter(|tree| self.is_check_due(tree)) else {
             return Ok(None);
         };
-        let evaluation = self.check(tree, &self.average())?;
+        let started = Instant::now();
+        let evaluation = self.check(tree, &self.average(), budget)?;
+        self.check_time = started.elapsed();
         self.bounds = evaluation.bounds();
         Ok(Some(evaluation.nash_conv()))
     }
@@ -163,15 +174,15 @@ impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
     fn time_to_finish(&self) -> Duration {
         match (&self.tree, self.limits.time) {
             (None, Some(_)) => self.estimate_time(),
-            _ => Duration::ZERO,
+            _ => self.check_time,
         }
     }
 
-    fn outcome(&self) -> Result<Outcome<G>> {
-        self.outcome_within(self.estimate_time())
+    fn outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
+        self.outcome_within(self.estimate_time(), budget)
     }
 
-    fn interim_outcome(&self) -> Result<Outcome<G>> {
-        self.outcome_within(ROUGH_ESTIMATE_TIME)
+    fn interim_outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
+        self.outcome_within(ROUGH_ESTIMATE_TIME, budget)
     }
 }

@@ -11,7 +11,7 @@ use super::learner::Learner;
 use crate::game::walk::{MAX_DEPTH, Node, describe_choices, pick, too_deep};
 use crate::strategy::sampled::{Meeting, memory, view_bytes};
 use crate::tree::normalise;
-use crate::{Error, Game, Profile, Result, Turn};
+use crate::{Budget, Error, Game, Profile, Result, Turn};
 
 type Mix = SmallVec<[f64; 8]>;
 /// The memory of each player's last decision.
@@ -86,7 +86,8 @@ pub(super) struct Traversal<'a, G: Game> {
     pub player: usize,
     /// The bytes that the log may take. Past them the player too draws one action a turn, which
     /// keeps the values unbiased and bounds the work in any game.
-    pub log_budget: usize,
+    pub log_bytes_limit: usize,
+    pub budget: &'a Budget,
 }
 
 /// The point that a traversal has reached.
@@ -110,7 +111,8 @@ impl<G: Game> Traversal<'_, G> {
             log: Vec::new(),
             log_bytes: 0,
         };
-        let mut state = self.game.start();
+        self.budget.check()?;
+        let (mut state, mut pace) = (self.game.start(), self.budget.pace());
         loop {
             if at.history.len() > MAX_DEPTH {
                 return Err(too_deep());
@@ -119,6 +121,7 @@ impl<G: Game> Traversal<'_, G> {
                 history: describe_choices(self.game, &at.history),
                 reason,
             })?;
+            pace.spend(1000 + 20 * node.actions.len())?;
             let drawn = match node.turn {
                 Turn::Chance => Some((pick(node.floats(), random.random()), node)),
                 Turn::Player(mover) => self.decide(&mut at, mover, node, random)?,
@@ -165,7 +168,7 @@ impl<G: Game> Traversal<'_, G> {
             None => smallvec![0.0; actions],
         };
         normalise(&mut mix);
-        if at.log_bytes < self.log_budget {
+        if at.log_bytes < self.log_bytes_limit {
             // A player's average grows where their own draws lead. A lone player draws nothing.
             if mover == (self.player + 1) % self.learners.len() && self.fixed.is_none() {
                 let reach = if mover == self.player { at.reach } else { 1.0 };

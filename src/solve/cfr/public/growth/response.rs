@@ -4,13 +4,12 @@
 //! response among the stored actions, and that of the best response in the whole game. The missing
 //! actions that explain the gap between the last two are the *candidates*.
 
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::candidates::CandidateActions;
-use crate::Turn;
 use crate::eval::public::{Walker, add, dot, keep_best, normalise_hands};
 use crate::game::public::{Hands, Rules, Step};
+use crate::parallel;
 use crate::solve::cfr::public::opening::abstracted;
 use crate::solve::cfr::public::restricted::RestrictedGame;
 use crate::solve::cfr::public::tree::choice::Choice;
@@ -20,9 +19,12 @@ use crate::solve::tuning::growth::{
     RESTRICTED_OFF_PATH_WEIGHT, RESTRICTED_PRIORITY_EXPONENT, SHARED_OFF_PATH_WEIGHT,
 };
 use crate::solve::tuning::public::MIN_SHARED_WORK;
+use crate::{Budget, Result, Turn};
 
 /// Marks a gain that comes after the hand was redealt. Every earlier hand shares in it.
 const ANY_HAND: u32 = u32::MAX;
+/// About the nanoseconds that a node takes beside its hands.
+const NODE_WORK: usize = 500;
 
 /// A player's part in a tree.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -120,18 +122,23 @@ impl RestrictedGame {
     }
 
     /// Each player's pass against the average. A pass holds at most `capacity` gains by hand.
-    pub fn best_response_pass(&self, rules: &dyn Rules, capacity: usize) -> Vec<ResponseValues> {
+    pub fn best_response_pass(
+        &self,
+        rules: &dyn Rules,
+        capacity: usize,
+        budget: &Budget,
+    ) -> Result<Vec<ResponseValues>> {
         let reaches: Vec<_> = self.choices.iter().map(Choice::probabilities).collect();
         let run = |player: usize| {
             abstracted(rules, self.abstraction.as_deref(), |rules| {
-                best_response_pass(rules, self, &reaches, player, capacity)
+                best_response_pass(rules, self, &reaches, player, capacity, budget)
             })
         };
-        if self.root.work * 10 < MIN_SHARED_WORK {
-            (0..reaches.len()).map(run).collect()
-        } else {
-            (0..reaches.len()).into_par_iter().with_max_len(1).map(run).collect()
-        }
+        parallel::all(parallel::map_if(
+            self.root.work * 10 >= MIN_SHARED_WORK,
+            0..reaches.len(),
+            run,
+        ))
     }
 }
 
@@ -143,8 +150,9 @@ fn best_response_pass(
     first_reaches: &[Vec<f64>],
     player: usize,
     capacity: usize,
-) -> ResponseValues {
-    let mut walker = Walker::new(rules, &[], player, true);
+    budget: &Budget,
+) -> Result<ResponseValues> {
+    let mut walker = Walker::new(rules, &[], player, true).within(budget);
     for (player, reach) in first_reaches.iter().enumerate() {
         walker.at.set_reach(player, reach.iter().copied());
     }
@@ -167,6 +175,7 @@ fn best_response_pass(
     let mut values = Values(vec![0.0; 3 * own.len()]);
     pass.add_values(Some(&tree.root), Trail { prior, own, chance: 1.0 }, &mut values);
 
+    pass.walker.finish()?;
     let [played, stored, best] = values.parts();
     let total = |values: &[f64]| match is_chosen {
         true => values.iter().copied().fold(f64::NEG_INFINITY, f64::max),
@@ -182,7 +191,7 @@ fn best_response_pass(
         candidate.score += role.off_path_weight() * gain * candidate.discount;
     }
     candidates.retain(|candidate| candidate.score > floor);
-    ResponseValues { played, stored, best: total(best_values), candidates }
+    Ok(ResponseValues { played, stored, best: total(best_values), candidates })
 }
 
 struct ResponsePass<'g> {
@@ -206,6 +215,7 @@ impl<'g> ResponsePass<'g> {
     /// `node` is `None` outside the tree.
     fn add_values(&mut self, node: Option<&Node>, trail: Trail, out: &mut Values) {
         match self.walker.at.cursor.turn() {
+            _ if !self.walker.goes_on(NODE_WORK + out.0.len()) => {}
             Turn::Over => {
                 let mut values = self.walker.at.buffer(out.hands(), 0.0);
                 self.walker.at.add_showdown(&mut values);

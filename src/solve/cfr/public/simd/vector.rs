@@ -48,6 +48,9 @@ pub fn padded(values: impl ExactSizeIterator<Item = f64>) -> Vec<Block> {
 
 /// An instruction set. Every method works lane by lane, unless it says otherwise.
 pub trait Isa: Copy + Send + Sync {
+    /// Whether it serves only the few processors that lack a better one. Its code is then kept small.
+    const IS_FALLBACK: bool = false;
+
     /// Runs `work`, compiled for this set.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
     fn add(self, a: Block, b: Block) -> Block;
@@ -121,6 +124,8 @@ macro_rules! lane_by_lane {
 }
 
 impl Isa for Portable {
+    const IS_FALLBACK: bool = cfg!(target_arch = "x86_64");
+
     #[inline(always)]
     fn enter<T>(self, work: impl FnOnce() -> T) -> T {
         work()

@@ -30,7 +30,17 @@ impl Choice {
 
     pub fn fits(&self, hands: Hands) -> bool {
         let lengths = |own: &Self| [own.strategy.len(), own.regrets.len(), own.average.len()];
+        let is_weight = |weight: &f64| (0.0..1e300).contains(weight);
+        let is_distribution = match hands {
+            Hands::Dealt(prior) => {
+                self.strategy.iter().zip(prior).all(|(a, b)| (a - b).abs() <= 1e-12)
+            }
+            Hands::Chosen(_) => (self.strategy.iter().sum::<f64>() - 1.0).abs() < 1e-9,
+        };
         lengths(self) == lengths(&Self::new(hands, || 1.0))
+            && is_distribution
+            && self.strategy.iter().chain(&self.average).all(is_weight)
+            && self.regrets.iter().all(|regret| regret.is_finite())
     }
 
     pub fn is_chosen(&self) -> bool {

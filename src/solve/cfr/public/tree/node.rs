@@ -217,12 +217,6 @@ impl Node {
         total
     }
 
-    /// The number of edges in the subtree.
-    pub fn count_edges(&self) -> usize {
-        let below = self.edges.iter().filter_map(Edge::child).map(Self::count_edges);
-        self.edges.len() + below.sum::<usize>()
-    }
-
     /// Calls `visit` on every node of the subtree, parents first.
     pub fn for_each(&mut self, visit: &mut impl FnMut(&mut Self)) {
         visit(self);

@@ -99,10 +99,7 @@ impl Showdown {
     ) {
         let own = &self.parts[player];
         let [first, second] = self.parts.as_slice() else {
-            return isa.enter(
-                #[inline(always)]
-                || self.add_values_among_many(isa, player, reaches, out),
-            );
+            return self.add_values_apart(isa, player, reaches, out);
         };
         let (other, reach) = if player == 0 { (second, reaches[1]) } else { (first, reaches[0]) };
         if let ([sum], [reach], None, None) = (&mut *out, reach, &own.group_of, &other.group_of) {
@@ -110,6 +107,21 @@ impl Showdown {
         }
         let mut sums = [0.0; MAX_GROUPS];
         own.add_rows(isa, other.weights(isa, reach, &mut sums), out);
+    }
+
+    /// Keeps the code for three or more players out of the traversal's many copies of this.
+    #[inline(never)]
+    fn add_values_apart<I: Isa>(
+        &self,
+        isa: I,
+        player: usize,
+        reaches: &[&[Block]],
+        out: &mut [Block],
+    ) {
+        isa.enter(
+            #[inline(always)]
+            || self.add_values_among_many(isa, player, reaches, out),
+        );
     }
 
     #[inline(always)]

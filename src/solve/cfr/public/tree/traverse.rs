@@ -3,15 +3,18 @@
 //! The player's regrets are updated on the way up. The others' averages are added to on the way
 //! down, where their reach is at hand, and a subtree that one of them never enters is skipped.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::node::{Edge, Node, Playout, Target};
+use super::showdown::Showdown;
 use super::terminals::TerminatingActions;
+use crate::Budget;
 use crate::eval::public::Walker;
 use crate::game::public::Rules;
+use crate::parallel;
 use crate::solve::cfr::public::simd::kernels::{self, Decision};
 use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO, floats, floats_mut, with_isa};
 use crate::solve::cfr::rule::Coefficients;
@@ -20,6 +23,10 @@ use crate::solve::cfr::rule::Coefficients;
 pub(crate) struct Pass<'g> {
     pub rules: &'g dyn Rules,
     pub stacks: &'g Stacks,
+    /// Default play that is walked by the game's rules can take long, so it looks at this.
+    pub budget: &'g Budget,
+    /// Set once the budget has cut such a walk short.
+    pub is_cut: &'g AtomicBool,
     pub player: usize,
     pub step: Coefficients<f32>,
     /// This iteration's weight in the averages.
@@ -60,11 +67,23 @@ impl Pass<'_> {
     /// Adds to `out` what each of the player's hands wins at `root`.
     pub fn run(&self, root: &mut Node, reaches: Reaches, out: &mut [Block]) {
         self.stacks.with(|stack| {
-            with_isa!(|isa| match self.stacks.width {
-                1 => Task::<_, true>::new(isa, self).visit(root, reaches, stack, out),
-                _ => Task::<_, false>::new(isa, self).visit(root, reaches, stack, out),
-            });
+            with_isa!(|isa| self.run_on(isa, root, reaches, stack, out));
         });
+    }
+
+    fn run_on<I: Isa>(
+        &self,
+        isa: I,
+        root: &mut Node,
+        reaches: Reaches,
+        stack: &mut [Block],
+        out: &mut [Block],
+    ) {
+        if const { !I::IS_FALLBACK } && self.stacks.width == 1 {
+            Task::<_, true>::new(isa, self).descend(root, reaches, stack, out);
+        } else {
+            Task::<_, false>::new(isa, self).descend(root, reaches, stack, out);
+        }
     }
 }
 
@@ -226,10 +245,9 @@ impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
     #[inline(never)]
     fn share(&self, branches: Vec<(&mut Edge, Option<Taker>, &mut [Block])>, reaches: Reaches) {
         let (isa, pass) = (self.isa, self.pass);
-        branches.into_par_iter().with_max_len(2).for_each_init(
-            || Self::new(isa, pass),
-            |task, branch| pass.stacks.with(|stack| task.follow_any(branch, reaches, stack)),
-        );
+        parallel::map(branches, |branch| {
+            pass.stacks.with(|stack| Self::new(isa, pass).follow_any(branch, reaches, stack));
+        });
     }
 
     #[inline(never)]
@@ -289,7 +307,7 @@ impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
             kernels::add_scaled(isa, stack, prior, total);
         }
         let (after, rest) = stack.split_at_mut(new_width);
-        if reaches.len() == 2 {
+        if const { !I::IS_FALLBACK } && reaches.len() == 2 {
             self.follow(&mut edge.target, &[&*after; 2], rest, out);
         } else {
             let mut reaches = SmallVec::<[&[Block]; 10]>::from_slice(reaches);
@@ -307,10 +325,16 @@ impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
         out: &mut [Block],
     ) {
         match target {
+            Target::Table(table) if const { I::IS_FALLBACK } => self.show_down(table, reaches, out),
             Target::Table(table) => table.add_values(self.isa, self.pass.player, reaches, out),
             Target::Node(node) => self.descend(node, reaches, stack, out),
             Target::Playout(playout) => self.play_out(playout, reaches, out),
         }
+    }
+
+    #[inline(never)]
+    fn show_down(&self, table: &Showdown, reaches: Reaches, out: &mut [Block]) {
+        table.add_values(self.isa, self.pass.player, reaches, out);
     }
 
     /// Breaks the chain of inlined calls.
@@ -333,14 +357,19 @@ impl<'a, 'g, I: Isa, const NARROW: bool> Task<'a, 'g, I, NARROW> {
         reaches: Reaches,
         out: &mut [Block],
     ) {
-        let Pass { rules, player, .. } = *self.pass;
-        let walker = self.walker.get_or_insert_with(|| Walker::new(rules, &[], player, false));
+        let Pass { rules, player, budget, is_cut, .. } = *self.pass;
+        let walker = self
+            .walker
+            .get_or_insert_with(|| Walker::new(rules, &[], player, false).within(budget));
         walker.at.cursor.seek(path);
         for (other, reach) in reaches.iter().enumerate().filter(|&(other, _)| other != player) {
             walker.at.set_reach(other, floats(reach)[..hands[other]].iter().map(|&x| x.into()));
         }
         let mut values = walker.at.buffer(hands[player], 0.0);
         walker.add_values(&[], &mut values);
+        if walker.fault.is_some() {
+            is_cut.store(true, Ordering::Relaxed);
+        }
         floats_mut(out).iter_mut().zip(&values).for_each(|(sum, &value)| *sum += value as f32);
         walker.at.recycle(values);
     }

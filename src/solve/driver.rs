@@ -1,0 +1,169 @@
+//! The loop that runs an engine until the target, the iterations, the time or a stop ends it.
+
+use std::time::{Duration, Instant};
+
+use super::cfr::sampling::quick_estimate;
+use super::checkpoint::Resumable;
+use super::engine::{Outcome, Quality};
+use super::options::Options;
+use super::{Progress, Solution, choose};
+use crate::limits::{Limits, unless_stopped};
+use crate::{Budget, Error, Game, Result};
+
+/// The time limit when nothing else says when to stop.
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+// A run ends within its time plus 10% plus a second, and within two seconds of a stop. These
+// margins give most of that to the final check, and the rest to an estimate, saving and printing.
+const OVERRUN_SHARE: f64 = 0.05;
+const OVERRUN: Duration = Duration::from_millis(700);
+const GRACE: Duration = Duration::from_millis(1200);
+/// How long a step may go on after the end. One that is cut short cannot be repeated bit for bit.
+const STEP_GRACE: Duration = Duration::from_millis(250);
+/// If the final check ends before this share of the time, the run goes on.
+const LEAST_USED: f64 = 0.88;
+
+/// What the solver calls back, so that a long run can be saved on the way.
+pub(crate) trait Saver<G: Game>: Send {
+    /// Fails if saving cannot work. It is called before any solving.
+    fn probe(&self) -> Result<()>;
+
+    /// Whether to save now, in a run that has this much time `left`.
+    fn is_due(&self, left: Duration) -> bool;
+
+    fn save(&mut self, game: &G, so_far: &dyn Fn() -> Result<Solution<G>>) -> Result<()>;
+}
+
+pub(super) type Hook<'a> = Box<dyn FnMut(&Progress) + Send + 'a>;
+
+/// The budget within which a run that began at `started` must have its result.
+pub(super) fn finishing_budget(limits: &Limits, started: Instant) -> Budget {
+    let time = limits.time.map(|time| time.saturating_add(time.mul_f64(OVERRUN_SHARE) + OVERRUN));
+    Limits { time, ..limits.clone() }.budget(started).with_grace(GRACE)
+}
+
+pub(super) struct Driver<'a, G: Game> {
+    pub game: &'a G,
+    pub options: Options,
+    pub on_progress: Option<Hook<'a>>,
+    pub saver: Option<Box<dyn Saver<G> + 'a>>,
+    pub started: Instant,
+}
+
+/// A run in progress.
+struct Run<'a, G: Game> {
+    engine: Box<dyn Resumable<G> + 'a>,
+    history: Vec<Progress>,
+    earlier_seconds: f64,
+    last_iteration: u64,
+    converged: bool,
+    /// The most time to keep for the outcome, once an outcome has been timed.
+    reserve: Duration,
+}
+
+impl<'a, G: Game> Driver<'a, G> {
+    pub fn run(mut self, earlier: Option<Solution<G>>) -> Result<Solution<G>> {
+        let mut run = self.start(earlier)?;
+        let outcome = loop {
+            let ran_out_of_time = self.iterate(&mut run)?;
+            let before = Instant::now();
+            let outcome = run.engine.outcome(&self.options.budget)?;
+            // An engine can only guess how long its outcome takes. Now that is known.
+            let reserve = before.elapsed().mul_f64(1.2);
+            let (time, now) =
+                (self.options.limits.time.unwrap_or_default(), self.started.elapsed());
+            if !ran_out_of_time || now >= time.mul_f64(LEAST_USED) || now + reserve >= time {
+                break outcome;
+            }
+            run.reserve = reserve;
+        };
+        let solution = self.solution(&run, outcome)?;
+        Ok(Solution { checkpoint: Some(run.engine.into_checkpoint()), ..solution })
+    }
+
+    fn start(&mut self, earlier: Option<Solution<G>>) -> Result<Run<'a, G>> {
+        let options = &mut self.options;
+        let earlier_seconds = earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
+        // Only a regular check ends a run, so that a pause does not change where it ends.
+        let converged = earlier.as_ref().is_some_and(|earlier| {
+            earlier.ends_with_check && earlier.nash_conv().is_ok_and(|x| x <= options.target())
+        });
+        let (engine, history) = match earlier {
+            None => (choose::start(self.game, options)?, Vec::new()),
+            Some(Solution { checkpoint: Some(checkpoint), history, profile, .. }) => {
+                drop(profile);
+                (choose::resume(self.game, options, checkpoint)?, history)
+            }
+            Some(_) => return Err(Error::unsupported("this solution holds no run to resume")),
+        };
+        if !engine.has_checks() && options.iterations.is_none() && options.limits.time.is_none() {
+            options.limits.time = Some(DEFAULT_TIME);
+            options.budget = finishing_budget(&options.limits, self.started);
+        }
+        let last_iteration =
+            engine.iterations().saturating_add(options.iterations.unwrap_or(u64::MAX));
+        Ok(Run {
+            engine,
+            history,
+            earlier_seconds,
+            last_iteration,
+            converged,
+            reserve: Duration::MAX,
+        })
+    }
+
+    /// Advances until a limit is reached. Returns whether it was the time.
+    fn iterate(&mut self, run: &mut Run<G>) -> Result<bool> {
+        let steps = self.options.budget.with_grace(STEP_GRACE);
+        while !run.converged && run.engine.iterations() < run.last_iteration {
+            let Limits { time, stop, .. } = &self.options.limits;
+            let reserve = run.engine.time_to_finish().min(run.reserve);
+            let left = time.map_or(Duration::MAX, |time| {
+                time.saturating_sub(self.started.elapsed() + reserve)
+            });
+            if stop.is_stopped() || left.is_zero() {
+                return Ok(!stop.is_stopped());
+            }
+            if let Some(mut saver) = self.saver.take_if(|saver| saver.is_due(left)) {
+                saver.save(self.game, &|| {
+                    let so_far =
+                        self.solution(run, run.engine.interim_outcome(&self.options.budget)?)?;
+                    Ok(Solution { checkpoint: Some(run.engine.checkpoint()), ..so_far })
+                })?;
+                self.saver = Some(saver);
+            }
+            let budget = steps.at_most(left.saturating_add(STEP_GRACE));
+            let most = run.last_iteration - run.engine.iterations();
+            if let Some(nash_conv) = unless_stopped(run.engine.advance(most, &budget))?.flatten() {
+                let (iterations, bounds) = (run.engine.iterations(), run.engine.bounds());
+                let progress =
+                    Progress { iterations, seconds: self.seconds(run), nash_conv, bounds };
+                if let Some(hook) = &mut self.on_progress {
+                    hook(&progress);
+                }
+                run.history.push(progress);
+                run.converged = nash_conv <= self.options.target();
+            }
+        }
+        Ok(false)
+    }
+
+    fn seconds(&self, run: &Run<G>) -> f64 {
+        run.earlier_seconds + self.started.elapsed().as_secs_f64()
+    }
+
+    fn solution(&self, run: &Run<G>, mut outcome: Outcome<G>) -> Result<Solution<G>> {
+        let options = &self.options;
+        if let Quality::Unknown = outcome.quality {
+            let mut estimate =
+                quick_estimate(self.game, &outcome.profile, options.seed, options.limits.memory)?;
+            estimate.reason = Some(match options.limits.stop.is_stopped() {
+                true => "the run was stopped before an exact best response was complete".into(),
+                false => "the time ran out before an exact best response was complete".into(),
+            });
+            outcome.quality = Quality::Estimated(estimate);
+        }
+        let (iterations, history) = (run.engine.iterations(), run.history.clone());
+        Ok(Solution::new(outcome, options.target(), iterations, self.seconds(run), history))
+    }
+}
