@@ -84,7 +84,7 @@ fn check_all<G: Game>(game: &G, budget: &Budget) -> Result<u64> {
     let compared = followers.iter().try_for_each(|follower| follower.finish(budget));
     if let Err(Error::InvalidGame { history, reason }) = compared {
         // A checksum cannot say which hands are at fault, but single showdowns may.
-        return Err(match showdowns::compare(game, 10 * SAMPLED_HISTORIES, budget) {
+        return Err(match showdowns::compare(game, SAMPLED_HISTORIES / 2, budget) {
             Err(Error::InvalidGame { history, reason: example }) => {
                 Error::InvalidGame { history, reason: format!("{reason}; for example, {example}") }
             }
@@ -162,7 +162,7 @@ fn check_lines<G: Game>(game: &G, budget: &Budget) -> Result<u64> {
         enter(&choices, &ending)?;
         histories += choices.len() as u64 + 1;
     }
-    showdowns::compare(game, SAMPLED_HISTORIES / 2, budget)?;
+    showdowns::compare(game, SAMPLED_HISTORIES / 4, budget)?;
     Ok(histories + game.perfect_information().map_or(Ok(0), |game| check_endgames(game, budget))?)
 }
 

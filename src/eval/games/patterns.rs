@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::games::liars_dice::{LiarsDice, PatternValue};
-use crate::{Evaluator, Profile, Result};
+use crate::{Budget, Evaluator, Profile, Result};
 
 impl LiarsDice {
     /// The exact value under `profile` of each pattern that `player` may start with, the best
@@ -13,8 +13,18 @@ impl LiarsDice {
         profile: &Profile<Self>,
         player: usize,
     ) -> Result<Vec<PatternValue>> {
+        self.pattern_values_within(profile, player, &Budget::new())
+    }
+
+    /// The same within a budget.
+    pub fn pattern_values_within(
+        &self,
+        profile: &Profile<Self>,
+        player: usize,
+        budget: &Budget,
+    ) -> Result<Vec<PatternValue>> {
         profile.require_players_of(self)?;
-        let values = Evaluator::new(self).hand_values(profile, player)?;
+        let values = Evaluator::new(self).budget(budget.clone()).hand_values(profile, player)?;
         let mut sums = BTreeMap::<String, [f64; 3]>::new();
         for ((dice, _), hand) in self.rolls(self.dice()[player]).zip(values) {
             let terms = [1.0, hand.value, hand.best_response_value];

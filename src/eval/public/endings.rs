@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Policy, Walker, first_reach, with_policies};
 use crate::game::public::{PublicForm, PublicGame, Step};
 use crate::strategy::Spot;
-use crate::{Profile, Result, Turn};
+use crate::{Budget, Profile, Result, Turn};
 
 /// Lines of play that are less likely than this are not followed.
 const NEGLIGIBLE: f64 = 1e-11;
@@ -27,10 +27,11 @@ pub(crate) struct Ending<'a, Public> {
 pub(crate) fn visit_endings<G: PublicGame>(
     game: &G,
     profile: &Profile<G>,
+    budget: &Budget,
     visit: impl FnMut(Ending<G::Public>),
 ) -> Result<bool> {
     with_policies(game, &PublicForm::new(game), profile, |policies| {
-        let mut walker = Walker::new(game, policies, 0, false);
+        let mut walker = Walker::new(game, policies, 0, false).within(budget);
         for (player, &policy) in policies.iter().enumerate() {
             walker.at.set_reach(player, first_reach(game, policy, player)?.into_iter());
         }
@@ -53,7 +54,7 @@ impl<G: PublicGame, Visit: FnMut(Ending<G::Public>)> Tour<'_, G, Visit> {
     fn enter(&mut self, public: &G::Public, spots: &[Spot], probability: f64) {
         self.work += NODE_WORK;
         match self.game.public_turn(public) {
-            _ if self.work > MAX_WORK || self.walker.fault.is_some() => {}
+            _ if self.work > MAX_WORK || !self.walker.goes_on(1000) => {}
             Turn::Over => {
                 let hands: SmallVec<[&[f64]; 10]> =
                     (0..self.policies.len()).map(|player| self.walker.at.reach(player)).collect();
