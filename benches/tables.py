@@ -49,11 +49,11 @@ def target_rows() -> Iterator[list[str]]:
         reached = duration(found["seconds"])
         if not found["converged"]:
             reached = f"missed: {found['nash_conv']:.2g} after {reached}"
-        yield [f"`{game}`", f"{target:.2g}", f"{seconds} s", reached, size(found["peak"])]
+        yield [f"`{game}`", f"{target:.2g}", reached, size(found["peak"])]
 
 
 def targets(_: argparse.Namespace) -> None:
-    print_table(["Game", "NashConv", "Allowed", "Taken", "Memory"], target_rows())
+    print_table(["Game", "NashConv", "Time", "Memory"], target_rows())
 
 
 def interval(low: float, high: float) -> str:

@@ -1,6 +1,7 @@
 //! The layout of `src/`, read from the source: no files import each other in a circle, and no
 //! folder uses one that comes later in the flow.
 
+mod fixtures;
 mod imports;
 
 use std::collections::BTreeSet;
