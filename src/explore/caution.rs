@@ -12,14 +12,22 @@ pub fn caution<G: Game>(game: &G, nash_conv: Option<f64>) -> Result<Option<&'sta
     let Some(nash_conv) = nash_conv else {
         return Ok(Some("This strategy may be far from an equilibrium."));
     };
-    let mut ends = vec![(f64::INFINITY, f64::NEG_INFINITY); game.players()];
+    let mut payoffs = Vec::new();
     for playout in simulate(game, &Profile::uniform(game), 0).take(GAMES) {
-        for ((low, high), payoff) in ends.iter_mut().zip(playout?.payoffs) {
-            (*low, *high) = (low.min(payoff), high.max(payoff));
-        }
+        payoffs.push(playout?.payoffs);
     }
-    // Where all those games end alike, rounding alone must not count as far.
-    let range =
-        ends.iter().map(|(low, high)| (high - low).max(1e-9 * high.abs())).fold(0.0, f64::max);
-    Ok((nash_conv > FAR * range).then_some("This strategy is far from an equilibrium."))
+    Ok((nash_conv > FAR * widest_range(&payoffs))
+        .then_some("This strategy is far from an equilibrium."))
+}
+
+/// The widest range of one player's payoffs over some games.
+fn widest_range(games: &[Vec<f64>]) -> f64 {
+    let range = |player: usize| {
+        let payoffs = games.iter().map(|payoffs| payoffs[player]);
+        let (low, high) =
+            (payoffs.clone().fold(f64::MAX, f64::min), payoffs.fold(f64::MIN, f64::max));
+        // Where all the games end alike, rounding alone must not count as far.
+        (high - low).max(1e-9 * high.abs())
+    };
+    (0..games[0].len()).map(range).fold(0.0, f64::max)
 }

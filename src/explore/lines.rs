@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::eval::public::{Ask, Cost, Policy, Walker, dot};
+use crate::eval::public::{Ask, Cost, Policy, Seats, Walker, dot};
 use crate::game::presentation::HandPresenter;
 use crate::game::public::{Cursor, Hands, Place, Rules, Step};
 use crate::game::walk::pick;
@@ -41,6 +41,17 @@ impl Lookups {
         Err(Error::too_large("the strategy plays too many lines", "solve on the public tree"))
     }
 }
+
+/// The uniform strategy plays every line, so it must go through the lookups that are counted.
+pub(super) fn counting_uniform(mut seats: Seats) -> Seats {
+    for bulk in &mut seats.bulk {
+        bulk.take_if(|policy| matches!(policy, Policy::Uniform));
+    }
+    seats
+}
+
+/// The labels of a seat's legal actions at a place; none if the place cannot occur.
+pub(super) type Labels<'a> = dyn Fn(usize, &Place) -> Vec<String> + 'a;
 
 /// What is known of one player's hand.
 #[derive(Clone)]
@@ -113,8 +124,7 @@ pub(super) struct Lines<'a> {
     pub players: &'a [usize],
     /// For each seat, whether a sure loss of the round is bad for it in the whole game.
     pub minds_losing: &'a [bool],
-    /// The labels of a seat's legal actions at a place; none if the place cannot occur.
-    pub labels: &'a dyn Fn(usize, &Place) -> Vec<String>,
+    pub labels: &'a Labels<'a>,
     pub policies: &'a [Policy<'a>],
     pub ask: &'a Ask<'a>,
     /// What `ask` spends.

@@ -26,6 +26,7 @@ mod games;
 mod lines;
 mod report;
 mod rounds;
+mod scores;
 mod situation;
 
 pub use advice::{Advice, AdvisedAction};

@@ -1,44 +1,12 @@
 //! Turns a game and a profile into [`Lines`]: of the whole game if it has a public form, or of one
-//! round if it is played in stages. A round's payoffs are the values of the scores that it leads to.
+//! round if it is played in stages.
 
-use indexmap::IndexMap;
-
-use super::lines::{Lines, Lookups};
-use crate::eval::public::{Ask, Policy, Seats, validate};
-use crate::game::presentation::ScorePresenter;
-use crate::game::stages::Stages;
-use crate::game::{Place, Stage};
+use super::lines::{Labels, Lines, Lookups, counting_uniform};
+use super::scores::Scores;
+use crate::eval::public::{Seats, validate};
+use crate::game::Place;
 use crate::strategy::Part;
-use crate::{Budget, Error, Evaluator, Game, Profile, Result, ScoreValue};
-
-/// The figures at every score of a game in stages.
-pub(super) struct Scores<'a> {
-    pub presenter: &'a dyn ScorePresenter,
-    stages: &'a dyn Stages,
-    /// The first score comes first.
-    pub rows: IndexMap<u64, ScoreValue>,
-}
-
-impl Scores<'_> {
-    /// The player in the first seat.
-    pub fn opener(&self, score: u64) -> Option<usize> {
-        let Stage::Round { seats, .. } = self.stages.stage(score) else { return None };
-        seats.first().copied()
-    }
-
-    /// The score that a person means by `text`. No text means the first.
-    pub fn read(&self, text: &str) -> Result<u64> {
-        if text.trim().is_empty() {
-            return Ok(self.stages.first_score());
-        }
-        let rounds = self.rows.values().filter(|row| !row.is_final());
-        self.presenter.read_score(text, &rounds.map(|row| row.score).collect::<Vec<_>>())
-    }
-
-    fn value(&self, score: u64, player: usize) -> f64 {
-        self.rows[&score].evaluation.values()[player]
-    }
-}
+use crate::{Budget, Evaluator, Game, Profile, Result};
 
 /// A game, with a profile that has been checked against it.
 pub(super) struct Rounds<'a, G: Game> {
@@ -56,8 +24,7 @@ impl<'a, G: Game> Rounds<'a, G> {
         let scores = match presenter.zip(game.staged_form()) {
             Some((presenter, form)) if profile.parts.iter().all(is_by_rounds) => {
                 let rows = Evaluator::new(game).budget(budget.clone()).scores(profile)?;
-                let rows = rows.into_iter().map(|row| (row.score, row)).collect();
-                Some(Scores { presenter, stages: form.stages, rows })
+                Some(Scores::new(presenter, form.stages, rows))
             }
             _ => None,
         };
@@ -69,7 +36,7 @@ impl<'a, G: Game> Rounds<'a, G> {
     }
 
     pub fn first_score(&self) -> Option<u64> {
-        self.scores().map(|scores| scores.stages.first_score())
+        self.scores().map(Scores::first)
     }
 
     /// The score, the seat and the place of a view, if the game has a public form or rounds.
@@ -121,7 +88,7 @@ impl<'a, G: Game> Rounds<'a, G> {
             (seats.ask)(player, place)
         };
         let is_stored = |part: &Part<G>| matches!(part, Part::Table(_) | Part::Public(_));
-        seats.with_policies(&ask, |policies| {
+        seats.visit(&ask, &mut |policies| {
             work(&Lines {
                 rules: form.rules,
                 presenter: hands,
@@ -141,36 +108,10 @@ impl<'a, G: Game> Rounds<'a, G> {
         let Some((scores, form)) = self.scores().zip(self.game.staged_form()) else {
             return Ok(());
         };
-        let stage = scores.rows.contains_key(&score).then(|| scores.stages.stage(score));
-        let Some(Stage::Round { kind, seats: players, next }) = stage else {
-            let label = scores.stages.score_label(score);
-            return Err(Error::option("score", format!("no round is played at {label}")));
-        };
-        let Some(presenter) = scores.presenter.round_presenter(score) else { return Ok(()) };
-        let values =
-            |&player: &usize| next.iter().map(|&next| scores.value(next, player)).collect();
-        let rules =
-            scores.stages.round(kind, &players.iter().map(values).collect::<Vec<_>>(), None);
-        let minds_losing = |&player: &usize| {
-            scores.presenter.minds_losing(score, player, &|next| scores.value(next, player))
-        };
-        let seats =
-            counting_uniform(Seats::of_round(self.game, &form, self.profile, score, &players));
-        let (viewer, lookups) = ((form.viewer)(self.game, score), &Lookups::unlimited());
-        let ask: &Ask = &|seat, place| lookups.spend().and_then(|()| (seats.ask)(seat, place));
-        seats.with_policies(ask, |policies| {
-            work(&Lines {
-                rules: &*rules,
-                presenter: &*presenter,
-                players: &players,
-                minds_losing: &players.iter().map(minds_losing).collect::<Vec<_>>(),
-                labels: &|seat, place| self.labels(viewer(seat, place)),
-                policies,
-                ask,
-                lookups,
-                is_bounded: seats.bulk.iter().all(Option::is_some),
-            })
-        });
+        let (round, viewer) = (scores.round(score)?, (form.viewer)(self.game, score));
+        let seats = Seats::of_round(self.game, &form, self.profile, score, &round.players);
+        let labels: &Labels = &|seat, place| self.labels(viewer(seat, place));
+        scores.visit(&round, seats, labels, work);
         Ok(())
     }
 
@@ -183,12 +124,4 @@ impl<'a, G: Game> Rounds<'a, G> {
 /// Whether a strategy is keyed by whole views, which also hold the hands before a redeal.
 pub(super) fn remembers_earlier_hands<G: Game>(part: &Part<G>) -> bool {
     matches!(part, Part::Table(_) | Part::Sampled(_) | Part::Custom(_))
-}
-
-/// The uniform strategy plays every line, so it must go through the lookups that are counted.
-fn counting_uniform(mut seats: Seats) -> Seats {
-    for bulk in &mut seats.bulk {
-        bulk.take_if(|policy| matches!(policy, Policy::Uniform));
-    }
-    seats
 }

@@ -44,9 +44,10 @@ impl<'a> Seats<'a> {
         players: Vec<usize>,
         viewer: Viewer<'a, G>,
     ) -> Self {
-        let bulk =
-            |(seat, &player): (usize, &usize)| bulk_policy(&profile.parts[player], score, seat);
-        let bulk = players.iter().enumerate().map(bulk).collect();
+        let mut bulk = Vec::new();
+        for (seat, &player) in players.iter().enumerate() {
+            bulk.push(bulk_policy(&profile.parts[player], score, seat));
+        }
         let ask = move |seat: usize, place: &Place| {
             let Some((view, actions)) = viewer(seat, place) else { return Ok(None) };
             profile.probabilities(game, players[seat], &view, &actions).map(Some)
@@ -57,6 +58,13 @@ impl<'a> Seats<'a> {
     /// Calls `work` with one policy a seat. Seats without a bulk policy go through `ask`, which is
     /// [`Self::ask`] with the caller's own limits around it.
     pub fn with_policies<T>(&self, ask: &Ask, work: impl FnOnce(&[Policy]) -> T) -> T {
+        let (mut work, mut answer) = (Some(work), None);
+        self.visit(ask, &mut |policies| answer = work.take().map(|work| work(policies)));
+        answer.expect("the work is called once")
+    }
+
+    /// The same without generic parameters, so that it is compiled once and not for each caller.
+    pub fn visit(&self, ask: &Ask, work: &mut dyn FnMut(&[Policy])) {
         let lookup = |seat| move |place: &Place| ask(seat, place);
         let lookups: Vec<_> = (0..self.bulk.len()).map(lookup).collect();
         let policies: Vec<Policy> = (self.bulk.iter().zip(&lookups))
@@ -86,9 +94,10 @@ pub(crate) fn bulk_policy<G: Game>(
 /// Checks that `profile` has the game's players, and that its public trees fit the game.
 pub(crate) fn validate<G: Game>(game: &G, profile: &Profile<G>) -> Result<()> {
     profile.require_players_of(game)?;
-    let check = |(player, part): (usize, &Part<G>)| match (part, game.public_form()) {
-        (Part::Public(strategy), Some(form)) => strategy.validate(form.rules, player),
-        _ => Ok(()),
-    };
-    profile.parts.iter().enumerate().try_for_each(check)
+    for (player, part) in profile.parts.iter().enumerate() {
+        if let (Part::Public(strategy), Some(form)) = (part, game.public_form()) {
+            strategy.validate(form.rules, player)?;
+        }
+    }
+    Ok(())
 }

@@ -8,13 +8,13 @@ mod page;
 mod scores;
 mod sets;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub use page::Report;
 
 use super::caution;
 use super::rounds::Rounds;
-use crate::{Budget, Game, Progress, Result, Solution};
+use crate::{Budget, Game, Progress, Result, Solution, Summary};
 
 impl Report {
     /// The page of a solution: a chart of hands by actions or the values by score, if the game's
@@ -39,13 +39,13 @@ impl Report {
             (Some(chart), None) => chart,
             (None, None) => sets::body(game, profile, budget)?,
         };
-        let run = json!({
-            "summary": summary,
-            "history": thinned(solution.history()),
-            "caution": caution(game, summary.nash_conv)?,
-        });
+        let run = run_figures(summary, solution.history(), caution(game, summary.nash_conv)?);
         Ok(Self::assemble(title, &run, &body))
     }
+}
+
+fn run_figures(summary: &Summary, history: &[Progress], caution: Option<&str>) -> Value {
+    json!({ "summary": summary, "history": thinned(history), "caution": caution })
 }
 
 /// As many of a run's checks as a plot can show, the last included.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::ScoreValue;
-use crate::explore::rounds::Scores;
+use crate::explore::scores::Scores;
 
 /// The most scores on the page. The rarest are left out.
 const MAX_SCORES: usize = 5000;

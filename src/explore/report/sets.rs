@@ -1,10 +1,12 @@
 //! The figures of any game: each player's information sets, as a tree.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::json::{MAX_BYTES, short, to_json};
-use crate::tree::{EMPTY_SEQUENCE, Tree};
+use crate::tree::{Decisions, EMPTY_SEQUENCE, Tree};
 use crate::{Budget, Decision, Error, Evaluator, Game, Profile, Result, Size, Turn, simulate};
 
 /// The games played to find the information sets where the flat tree is too large.
@@ -48,13 +50,28 @@ pub(super) fn body<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> 
         Some(presenter) => presenter.player_name(player),
         None => format!("Player {player}"),
     };
-    let (players, total) = ((0..game.players()).map(name).collect(), sets.len());
-    Ok(to_json(&Body { kind: "sets", players, sets: likeliest(sets), total, sampled }))
+    Ok(page((0..game.players()).map(name).collect(), sets, sampled))
+}
+
+fn page(players: Vec<String>, sets: Vec<Set>, sampled: Option<usize>) -> String {
+    let total = sets.len();
+    to_json(&Body { kind: "sets", players, sets: likeliest(sets), total, sampled })
 }
 
 fn all_sets<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> Result<Vec<Set>> {
+    let parents = parents(&Tree::compile(game, budget.memory)?.form.decisions);
+    let study = Evaluator::new(game).budget(budget.clone()).study(profile)?;
+    let mut sets = Vec::new();
+    for (index, (_, decision)) in study.decisions().enumerate() {
+        sets.push(Set { decision, parent: parents[index] });
+    }
+    Ok(sets)
+}
+
+/// The parent of each information set, in the order of a study.
+fn parents(players: &[Arc<Decisions>]) -> Vec<Option<(usize, usize)>> {
     let mut parents = Vec::new();
-    for decisions in Tree::compile(game, budget.memory)?.form.decisions {
+    for decisions in players {
         let first = parents.len();
         parents.extend(decisions.sets.iter().map(|set| {
             let sequence = (set.parent != EMPTY_SEQUENCE).then_some(set.parent as usize)?;
@@ -62,12 +79,7 @@ fn all_sets<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> Result<
             Some((first + owner, sequence - decisions.sets[owner].sequences().start))
         }));
     }
-    let study = Evaluator::new(game).budget(budget.clone()).study(profile)?;
-    Ok(study
-        .decisions()
-        .zip(parents)
-        .map(|((_, decision), parent)| Set { decision, parent })
-        .collect())
+    parents
 }
 
 fn sampled_sets<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> Result<Vec<Set>> {

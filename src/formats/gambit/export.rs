@@ -3,13 +3,12 @@
 //! The output keeps to what the strictest readers take: one node a line, every detail repeated,
 //! and labels that are unique and need no escapes.
 
-use std::fmt::Write;
-
+use num_rational::BigRational;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MAX_FILE_BYTES;
 use crate::game::presentation::steers_terminal;
-use crate::game::walk::{Node, Walk};
+use crate::game::walk::Walk;
 use crate::{Bytes, Error, Game, Result, Turn};
 
 const MAX_NODES: usize = 4_000_000;
@@ -34,44 +33,75 @@ pub fn to_efg<G: Game>(game: &G, title: &str) -> Result<String> {
             return Err(too_large(format!("the game has over {MAX_NODES} histories")));
         }
     }
-    let players: String = (0..game.players()).map(|p| format!(" \"Player {p}\"")).collect();
-    let mut text = format!("EFG 2 R \"{}\" {{{players} }}\n\"\"\n\n", plain(title));
-    let mut sets: Vec<_> = (0..game.players()).map(|_| FxHashMap::default()).collect();
-    let mut set_names = Names::default();
-    let (mut chance_nodes, mut leaves) = (0, 0);
+    let mut file = EfgText::new(title, game.players());
+    let mut sets = FxHashMap::default();
     let mut walk = Walk::new(game);
     while walk.advance()? {
         let node = walk.node();
-        let written = match node.turn {
-            Turn::Over => {
-                leaves += 1;
-                let payoffs: Vec<_> = node.exact_numbers().iter().map(|x| x.to_string()).collect();
-                writeln!(text, "t \"\" {leaves} \"\" {{ {} }}", payoffs.join(", "))
-            }
-            Turn::Chance => {
-                chance_nodes += 1;
-                writeln!(text, "c \"\" {chance_nodes} \"\" {{{} }} 0", actions(game, node))
-            }
+        let labels = || node.actions.iter().map(|action| game.action_label(action)).collect();
+        match node.turn {
+            Turn::Over => file.add_leaf(&node.exact_numbers())?,
+            Turn::Chance => file.add_chance(labels(), &node.exact_numbers())?,
             Turn::Player(player) => {
-                let (number, owner) = (sets[player].len() + 1, player + 1);
-                let entry = sets[player].entry(game.view(&node.state));
-                let (expected, line) = entry.or_insert_with_key(|view| {
-                    let name = set_names.unique(&game.view_label(view));
-                    let details = format!("\"{name}\" {{{} }}", actions(game, node));
-                    (node.actions.clone(), format!("p \"\" {owner} {number} {details} 0"))
+                let entry = sets.entry((player, game.view(&node.state)));
+                let (expected, line) = entry.or_insert_with_key(|(_, view)| {
+                    (node.actions.clone(), file.new_set(player, &game.view_label(view), labels()))
                 });
                 if *expected != node.actions {
                     return Err(walk.fault("the actions differ within one information set"));
                 }
-                writeln!(text, "{line}")
+                file.add_line(line)?;
             }
-        };
-        if written.is_err() || text.len() > MAX_FILE_BYTES {
+        }
+    }
+    Ok(file.text)
+}
+
+/// The file so far. It knows no game's types, so it is compiled once.
+#[derive(Default)]
+struct EfgText {
+    text: String,
+    leaves: usize,
+    chance_nodes: usize,
+    /// The number of each player's information sets.
+    sets: Vec<usize>,
+    set_names: Names,
+}
+
+impl EfgText {
+    fn new(title: &str, players: usize) -> Self {
+        let names: String = (0..players).map(|player| format!(" \"Player {player}\"")).collect();
+        let text = format!("EFG 2 R \"{}\" {{{names} }}\n\"\"\n\n", plain(title));
+        Self { text, sets: vec![0; players], ..Self::default() }
+    }
+
+    fn add_leaf(&mut self, payoffs: &[BigRational]) -> Result<()> {
+        self.leaves += 1;
+        let payoffs: Vec<_> = payoffs.iter().map(BigRational::to_string).collect();
+        self.add_line(&format!("t \"\" {} \"\" {{ {} }}", self.leaves, payoffs.join(", ")))
+    }
+
+    fn add_chance(&mut self, labels: Vec<String>, chances: &[BigRational]) -> Result<()> {
+        self.chance_nodes += 1;
+        let (number, actions) = (self.chance_nodes, actions(labels, chances));
+        self.add_line(&format!("c \"\" {number} \"\" {{{actions} }} 0"))
+    }
+
+    /// The line of every node in a new information set.
+    fn new_set(&mut self, player: usize, view: &str, labels: Vec<String>) -> String {
+        self.sets[player] += 1;
+        let (owner, number, name) = (player + 1, self.sets[player], self.set_names.unique(view));
+        format!("p \"\" {owner} {number} \"{name}\" {{{} }} 0", actions(labels, &[]))
+    }
+
+    fn add_line(&mut self, line: &str) -> Result<()> {
+        self.text.extend([line, "\n"]);
+        if self.text.len() > MAX_FILE_BYTES {
             let limit = Bytes::new(MAX_FILE_BYTES as u64);
             return Err(too_large(format!("the file would pass {limit}")));
         }
+        Ok(())
     }
-    Ok(text)
 }
 
 fn too_large(size: String) -> Error {
@@ -79,14 +109,14 @@ fn too_large(size: String) -> Error {
 }
 
 /// A node's actions, each after a space and before its probability if it has one.
-fn actions<G: Game>(game: &G, node: &Node<G>) -> String {
+fn actions(labels: Vec<String>, chances: &[BigRational]) -> String {
     let mut names = Names::default();
-    let mut chances = node.exact_numbers().into_iter();
-    let entry = |action| {
+    let mut chances = chances.iter();
+    let entry = |label: &String| {
         let chance = chances.next().map(|chance| format!(" {chance}")).unwrap_or_default();
-        format!(" \"{}\"{chance}", names.unique(&game.action_label(action)))
+        format!(" \"{}\"{chance}", names.unique(label))
     };
-    node.actions.iter().map(entry).collect()
+    labels.iter().map(entry).collect()
 }
 
 /// A label on one line, with single spaces and no need of escapes.

@@ -105,20 +105,14 @@ impl SavedSolution {
         {
             return Err(fault(&self.path, "it was saved for another game, or other options"));
         }
-        let parts: Vec<StoredPart> = postcard::from_bytes(self.contents.strategy())
-            .map_err(|error| undecodable(&self.path, "strategy", error))?;
-        strategies::restore(game, parts, self.memory)
+        strategies::restore(game, self.parts()?, self.memory)
     }
 
     /// The whole solution, which [`Solver::resume`](crate::Solver::resume) can go on from.
     /// The strategy is evaluated here, and those figures take the place of the header's. Only an
     /// estimate from sampling stays as it was saved.
     pub fn solution<G: Game + Any>(&self, game: &G) -> Result<Solution<G>> {
-        let checkpoint: Option<Checkpoint> = match self.header.state_version {
-            STATE_VERSION => postcard::from_bytes(self.contents.state())
-                .map_err(|error| undecodable(&self.path, "solver state", error))?,
-            _ => None,
-        };
+        let checkpoint = self.checkpoint()?;
         Ok(Solution { checkpoint, ..figures::renew(game, self.claimed(game)?, self.memory)? })
     }
 
@@ -127,6 +121,20 @@ impl SavedSolution {
         let mut claimed = self.claimed(game)?;
         claimed.summary.estimate = None;
         figures::renew(game, claimed, self.memory)
+    }
+
+    fn parts(&self) -> Result<Vec<StoredPart<'static>>> {
+        postcard::from_bytes(self.contents.strategy())
+            .map_err(|error| undecodable(&self.path, "strategy", error))
+    }
+
+    /// The solver's state, unless it is of a version that this release does not know.
+    fn checkpoint(&self) -> Result<Option<Checkpoint>> {
+        if self.header.state_version != STATE_VERSION {
+            return Ok(None);
+        }
+        postcard::from_bytes(self.contents.state())
+            .map_err(|error| undecodable(&self.path, "solver state", error))
     }
 
     /// The strategy with the header's figures.
@@ -167,18 +175,27 @@ impl<G: Game + Any> Solution<G> {
             ends_with_check: self.ends_with_check,
             state_version: STATE_VERSION,
         };
-        let write = || {
-            let mut writer = Writer::create(path.as_ref())?;
-            writer.json_section(&header)?;
-            writer.binary_section(&parts)?;
-            writer.binary_section(&self.checkpoint)?;
-            writer.finish()
-        };
-        write().map_err(|source| Error::Io { path: path.as_ref().to_owned(), source })
+        write(path.as_ref(), &header, &parts, &self.checkpoint)
     }
 
     /// Reads a solution of `game`. Short for [`SavedSolution::solution`].
     pub fn load(game: &G, path: impl AsRef<Path>) -> Result<Self> {
         SavedSolution::read(path)?.solution(game)
     }
+}
+
+fn write(
+    path: &Path,
+    header: &Header,
+    parts: &[StoredPart],
+    state: &Option<Checkpoint>,
+) -> Result<()> {
+    let attempt = || {
+        let mut writer = Writer::create(path)?;
+        writer.json_section(header)?;
+        writer.binary_section(&parts)?;
+        writer.binary_section(state)?;
+        writer.finish()
+    };
+    attempt().map_err(|source| Error::Io { path: path.to_owned(), source })
 }

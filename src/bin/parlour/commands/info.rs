@@ -1,18 +1,14 @@
 //! `parlour info`: a game's size, and the figures of uniform play that fingerprint its rules.
 
-use std::time::Duration;
-
 use parlour::game::presentation::signed;
-use parlour::{Bytes, Error, Evaluator, Game, Profile, Search, Size};
+use parlour::{Bytes, Error, Evaluator, Profile, Size};
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::games::{GameArgs, Shown, Task, title};
+use crate::games::{GameArgs, Shown, Task, Uniform, title};
 use crate::output::{self, Output};
 use crate::progress;
 
-/// How long to search a game of perfect information before calling it too large.
-const SEARCH_TIME: Duration = Duration::from_secs(5);
 const DEFAULT_MEMORY: Bytes = Bytes::new(1 << 30);
 
 #[derive(clap::Args)]
@@ -37,11 +33,9 @@ struct Info {
 
 impl Info {
     /// The values and the NashConv of uniform play, unless the game is too large.
-    fn uniform<G: Game>(&self, game: &G) -> Result<Option<(Vec<f64>, f64)>, Failure> {
-        if let Some(game) = game.perfect_information() {
-            let search = Search::new(game).memory(self.memory).time(SEARCH_TIME);
-            let play = search.uniform_play(&game.start())?;
-            return Ok(play.map(|play| (play.values().to_vec(), play.nash_conv())));
+    fn uniform<G: Shown>(&self, game: &G) -> Uniform {
+        if let Some(searched) = game.uniform_by_search(self.memory) {
+            return searched;
         }
         match Evaluator::new(game).memory(self.memory).evaluate(&Profile::uniform(game)) {
             Ok(found) => Ok(Some((found.values().to_vec(), found.nash_conv()))),

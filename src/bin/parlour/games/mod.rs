@@ -12,7 +12,7 @@ mod shown;
 use parlour::Bytes;
 use parlour::formats::saved::{SavedSolution, StoredGame};
 
-pub use shown::{Chosen, Found, Shown, title};
+pub use shown::{Chosen, Found, Shown, Uniform, title};
 
 use crate::failure::Failure;
 use shown::GameFlags;

@@ -50,6 +50,9 @@ pub struct Found<G: Game> {
     pub budget: Budget,
 }
 
+/// The values and the NashConv of uniform play, unless the game is too large.
+pub type Uniform = Result<Option<(Vec<f64>, f64)>, Failure>;
+
 /// A game's own additions to the commands. All are optional.
 pub trait Shown: Game + 'static {
     /// The key of `solve --json` that holds the [`details`](Self::details).
@@ -68,6 +71,12 @@ pub trait Shown: Game + 'static {
     /// The memory that the rules themselves take, where that can be much.
     fn held(&self) -> Bytes {
         Bytes::new(0)
+    }
+
+    /// The figures of uniform play, in a game of perfect information. Only a game that asks for it
+    /// here has the search compiled for its type.
+    fn uniform_by_search(&self, _memory: Bytes) -> Option<Uniform> {
+        None
     }
 
     /// An opponent that needs no strategy, because it searches each move, for `time` if given.

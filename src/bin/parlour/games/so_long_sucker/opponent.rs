@@ -9,25 +9,25 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use crate::computer::{Computer, Prompt};
-use crate::games::shown::Shown;
 
 const HINT_TIME: Duration = Duration::from_secs(2);
 
-impl Shown for SoLongSucker {
-    fn searcher(&self, time: Option<Duration>) -> Option<Box<dyn Computer<Self> + '_>> {
-        Some(Box::new(Searcher {
-            game: self,
-            player: time.into_iter().fold(SuckerBot::new(self), SuckerBot::time),
-            hinter: SuckerBot::new(self).time(time.unwrap_or(HINT_TIME)),
-        }))
-    }
-}
-
-struct Searcher<'a> {
+pub struct Searcher<'a> {
     game: &'a SoLongSucker,
     player: SuckerBot<'a>,
     /// Apart from `player`, so that asking for a hint does not change the game.
     hinter: SuckerBot<'a>,
+}
+
+impl<'a> Searcher<'a> {
+    /// With a `time`, it searches every position for that long.
+    pub fn new(game: &'a SoLongSucker, time: Option<Duration>) -> Self {
+        Self {
+            game,
+            player: time.into_iter().fold(SuckerBot::new(game), SuckerBot::time),
+            hinter: SuckerBot::new(game).time(time.unwrap_or(HINT_TIME)),
+        }
+    }
 }
 
 impl Computer<SoLongSucker> for Searcher<'_> {

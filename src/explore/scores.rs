@@ -1,0 +1,102 @@
+//! The values by score of a game in stages. A round's payoffs are the values of the scores that it
+//! leads to, so advice in a round has the values of the whole game.
+
+use indexmap::IndexMap;
+
+use super::lines::{Labels, Lines, Lookups, counting_uniform};
+use crate::eval::public::{Ask, Seats};
+use crate::game::Stage;
+use crate::game::presentation::ScorePresenter;
+use crate::game::stages::Stages;
+use crate::{Error, Result, ScoreValue};
+
+/// The round that is played at a score.
+pub(super) struct Round {
+    score: u64,
+    kind: u64,
+    /// The player in each seat.
+    pub players: Vec<usize>,
+    /// The score after each outcome.
+    next: Vec<u64>,
+}
+
+/// The figures at every score of a game in stages.
+pub(super) struct Scores<'a> {
+    pub presenter: &'a dyn ScorePresenter,
+    stages: &'a dyn Stages,
+    /// The first score comes first.
+    pub rows: IndexMap<u64, ScoreValue>,
+}
+
+impl<'a> Scores<'a> {
+    pub fn new(
+        presenter: &'a dyn ScorePresenter,
+        stages: &'a dyn Stages,
+        rows: Vec<ScoreValue>,
+    ) -> Self {
+        Self { presenter, stages, rows: rows.into_iter().map(|row| (row.score, row)).collect() }
+    }
+
+    pub fn first(&self) -> u64 {
+        self.stages.first_score()
+    }
+
+    pub fn round(&self, score: u64) -> Result<Round> {
+        let stage = self.rows.contains_key(&score).then(|| self.stages.stage(score));
+        let Some(Stage::Round { kind, seats: players, next }) = stage else {
+            let label = self.stages.score_label(score);
+            return Err(Error::option("score", format!("no round is played at {label}")));
+        };
+        Ok(Round { score, kind, players, next })
+    }
+
+    /// The player in the first seat.
+    pub fn opener(&self, score: u64) -> Option<usize> {
+        self.round(score).ok()?.players.first().copied()
+    }
+
+    /// The score that a person means by `text`. No text means the first.
+    pub fn read(&self, text: &str) -> Result<u64> {
+        if text.trim().is_empty() {
+            return Ok(self.first());
+        }
+        let rounds = self.rows.values().filter(|row| !row.is_final());
+        self.presenter.read_score(text, &rounds.map(|row| row.score).collect::<Vec<_>>())
+    }
+
+    /// Calls `work` with the lines of `round`, if the game presents that round.
+    pub fn visit(
+        &self,
+        round: &Round,
+        seats: Seats,
+        labels: &Labels,
+        work: &mut dyn FnMut(&Lines),
+    ) {
+        let Round { score, kind, ref players, ref next } = *round;
+        let Some(presenter) = self.presenter.round_presenter(score) else { return };
+        let values = |&player: &usize| next.iter().map(|&next| self.value(next, player)).collect();
+        let rules = self.stages.round(kind, &players.iter().map(values).collect::<Vec<_>>(), None);
+        let minds_losing = |&player: &usize| {
+            self.presenter.minds_losing(score, player, &|next| self.value(next, player))
+        };
+        let (seats, lookups) = (counting_uniform(seats), &Lookups::unlimited());
+        let ask: &Ask = &|seat, place| lookups.spend().and_then(|()| (seats.ask)(seat, place));
+        seats.visit(ask, &mut |policies| {
+            work(&Lines {
+                rules: &*rules,
+                presenter: &*presenter,
+                players,
+                minds_losing: &players.iter().map(minds_losing).collect::<Vec<_>>(),
+                labels,
+                policies,
+                ask,
+                lookups,
+                is_bounded: seats.bulk.iter().all(Option::is_some),
+            })
+        });
+    }
+
+    fn value(&self, score: u64, player: usize) -> f64 {
+        self.rows[&score].evaluation.values()[player]
+    }
+}
