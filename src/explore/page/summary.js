@@ -96,7 +96,12 @@ function plot(history) {
     svg("polyline", { points: points.join(" ") }),
     svg("circle", { cx, cy, r: 3 }),
   );
-  return el("figure", { class: "plot" }, el("figcaption", {}, "NashConv by iterations, as recorded"), picture);
+  return el(
+    "figure",
+    { class: "plot" },
+    el("figcaption", {}, "NashConv by iterations, as recorded"),
+    picture,
+  );
 }
 
 /**
