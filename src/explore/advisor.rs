@@ -17,6 +17,8 @@ use crate::{Budget, Error, Evaluator, Game, Profile, Result};
 pub struct Advisor<'a, G: Game> {
     rounds: Rounds<'a, G>,
     budget: Budget,
+    /// Why a match could not be evaluated, if it could not.
+    unevaluated: Option<String>,
 }
 
 /// Whether a view's hands from before a redeal are the real ones. A person types only the last.
@@ -32,9 +34,16 @@ impl<'a, G: Game> Advisor<'a, G> {
         Self::within(game, profile, &Budget::new())
     }
 
-    /// The same, with every evaluation held to `budget`.
+    /// The same, with every evaluation held to `budget`. Where that is too little for a match, its
+    /// advice is the strategy's mix without values.
     pub fn within(game: &'a G, profile: &'a Profile<G>, budget: &Budget) -> Result<Self> {
-        Ok(Self { rounds: Rounds::new(game, profile, budget)?, budget: budget.clone() })
+        let (rounds, unevaluated) = match Rounds::new(game, profile, budget) {
+            Err(error @ (Error::Stopped { .. } | Error::TooLarge { .. })) => {
+                (Rounds::without_scores(game, profile), Some(error.to_string()))
+            }
+            rounds => (rounds?, None),
+        };
+        Ok(Self { rounds, budget: budget.clone(), unevaluated })
     }
 
     /// The NashConv of the profile, by exact best responses. `None` if those do not fit the budget.
@@ -58,7 +67,7 @@ impl<'a, G: Game> Advisor<'a, G> {
     /// | Seven fields | the cards picked: `7` | `bid 1, show 5` |
     /// | Leduc poker | the card: `K` or `Kh` | `raise, call, Q, check` |
     pub fn ask(&self, hand: &str, history: &str) -> Result<Advice> {
-        if self.has_scores() {
+        if self.has_scores() && self.unevaluated.is_none() {
             self.ask_at("", hand, history)
         } else {
             self.read(None, hand, history)
@@ -70,6 +79,9 @@ impl<'a, G: Game> Advisor<'a, G> {
     pub fn ask_at(&self, score: &str, hand: &str, history: &str) -> Result<Advice> {
         if !self.has_scores() {
             return Err(Error::option("score", "only a match has one"));
+        }
+        if let Some(reason) = &self.unevaluated {
+            return Err(Error::unsupported(format!("the scores were not evaluated: {reason}")));
         }
         let scores = self.rounds.scores().ok_or_else(|| {
             Error::unsupported(

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -13,9 +14,10 @@ use crate::eval::public::{Ask, Cost, Policy, Seats, Walker, dot};
 use crate::game::presentation::HandPresenter;
 use crate::game::public::{Cursor, Hands, Place, Rules, Step};
 use crate::game::walk::pick;
+use crate::limits::unless_stopped;
 use crate::strategy::Spot;
 use crate::tree::normalise;
-use crate::{Error, Result, Turn};
+use crate::{Budget, Error, Result, Turn};
 
 /// The most information sets to look up for the values at one point, where a strategy may play
 /// every line of a large game: well under a second's work.
@@ -24,6 +26,9 @@ const MAX_LOOKUPS: i64 = 200_000;
 const MAX_DEFAULT_WORK: f64 = 2e8;
 /// If that walk is too long, the values are means over so many draws of the others' hands.
 const SAMPLED_DEALS: usize = 400;
+/// Each kind of walk ends after this long, whatever its size was estimated to be. Few come near it,
+/// so advice seldom depends on the clock.
+const LONGEST_WALK: Duration = Duration::from_secs(4);
 
 /// How many more lookups may be made. A sampled strategy plays every action, so in a large game a
 /// walk that follows it would not end.
@@ -240,7 +245,8 @@ impl Lines<'_> {
         player: usize,
         hand: Option<usize>,
     ) -> Result<Option<Vec<f64>>> {
-        let mut walker = self.walker(point, self.policies, player);
+        let budget = Budget::new().time(LONGEST_WALK);
+        let mut walker = self.walker(point, self.policies, player).within(&budget);
         if !self.is_bounded {
             self.lookups.0.store(MAX_LOOKUPS, Relaxed);
         }
@@ -248,21 +254,24 @@ impl Lines<'_> {
         let ran_out = self.lookups.0.swap(i64::MAX, Relaxed) < 0;
         match walker.fault {
             _ if ran_out => Ok(None),
+            Some(Error::Stopped { .. }) => Ok(None),
             Some(fault) => Err(fault),
             None => Ok(Some(self.per_deal(values, point, player, hand))),
         }
     }
 
     /// The same if the others then take the game's default actions. If even that walk is too long,
-    /// the values are estimated from sampled hands, and the flag is true.
+    /// the values are estimated from sampled hands, and the flag is true. `None` if there is no
+    /// time even for one draw.
     pub fn values_by_default(
         &self,
         point: &Point,
         player: usize,
         hand: Option<usize>,
-    ) -> (Vec<f64>, bool) {
+    ) -> Result<Option<(Vec<f64>, bool)>> {
+        let budget = Budget::new().time(LONGEST_WALK);
         let (mut walker, hands) =
-            (self.walker(point, &[], player), point.ranges[player].belief.len());
+            (self.walker(point, &[], player).within(&budget), point.ranges[player].belief.len());
         let is_affordable = |responds: bool| {
             let is_free = |mover| responds && mover == player;
             Cost::estimate(self.rules, is_free, MAX_DEFAULT_WORK).work() <= MAX_DEFAULT_WORK
@@ -270,22 +279,25 @@ impl Lines<'_> {
         walker.responds = is_affordable(true);
         if walker.responds || is_affordable(false) {
             let values = walk(&mut walker, &[], hands, hand);
-            return (self.per_deal(values, point, player, hand), false);
+            let ended = unless_stopped(walker.finish())?;
+            return Ok(ended.map(|()| (self.per_deal(values, point, player, hand), false)));
         }
-        let (mut random, mut means) = (ChaCha8Rng::seed_from_u64(0), Vec::new());
-        for _ in 0..SAMPLED_DEALS {
+        let (mut random, mut sums, mut draws) = (ChaCha8Rng::seed_from_u64(0), Vec::new(), 0);
+        while draws < SAMPLED_DEALS {
             for (other, Range { belief, .. }) in point.ranges.iter().enumerate() {
                 let dealt = pick(belief.iter().copied(), random.random());
                 walker.at.set_reach(other, (0..belief.len()).map(|hand| f64::from(hand == dealt)));
             }
             let values = walk(&mut walker, &[], hands, hand);
-            means.resize(values.len(), 0.0);
-            means
-                .iter_mut()
-                .zip(values)
-                .for_each(|(mean, value)| *mean += value / SAMPLED_DEALS as f64);
+            if unless_stopped(walker.finish())?.is_none() {
+                break;
+            }
+            sums.resize(values.len(), 0.0);
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+            draws += 1;
         }
-        (self.per_deal(means, point, player, hand), true)
+        let means = sums.into_iter().map(|sum| sum / draws as f64).collect();
+        Ok((draws > 0).then(|| (self.per_deal(means, point, player, hand), true)))
     }
 
     /// Turns the values of a walk into expected payoffs.

@@ -31,6 +31,11 @@ impl<'a, G: Game> Rounds<'a, G> {
         Ok(Self { game, profile, scores })
     }
 
+    /// For a checked profile whose values by score could not be found.
+    pub fn without_scores(game: &'a G, profile: &'a Profile<G>) -> Self {
+        Self { game, profile, scores: None }
+    }
+
     pub fn scores(&self) -> Option<&Scores<'a>> {
         self.scores.as_ref()
     }

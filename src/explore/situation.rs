@@ -189,12 +189,23 @@ impl<'a> Situation<'a> {
             None => None,
         };
         let on_path = self.departure.is_none();
-        let (fallback, is_estimate) = (!on_path || values.is_none())
-            .then(|| lines.values_by_default(&self.point, player, self.hand))
-            .unzip();
-        let advised = match self.sound_mix().filter(|_| on_path && self.is_considered()) {
-            Some(mix) => mix,
-            None => self.best(fallback.as_deref().or(values.as_deref()).unwrap_or_default()),
+        let (fallback, is_estimate) = match !on_path || values.is_none() {
+            true => lines.values_by_default(&self.point, player, self.hand)?.unzip(),
+            false => (None, None),
+        };
+        let guide = fallback.as_deref().or(values.as_deref());
+        let advised = match (self.sound_mix(), guide) {
+            (Some(mix), _) if on_path && self.is_considered() => mix,
+            (_, Some(values)) => self.best(values),
+            (mix, None) => mix.unwrap_or_else(|| self.best(&vec![0.0; self.actions.len()])),
+        };
+        let note = match (guide, is_estimate) {
+            (None, _) => {
+                Some("The values take too long to find, so the advice goes by the strategy.".into())
+            }
+            (_, Some(true)) => (self.note(&advised, true))
+                .map(|note| note + " The values are estimates from sampled hands."),
+            _ => self.note(&advised, fallback.is_some()),
         };
         let describe = |(index, action): (usize, &String)| AdvisedAction {
             action: action.clone(),
@@ -207,10 +218,7 @@ impl<'a> Situation<'a> {
             player: lines.players[player],
             view: String::new(),
             on_path,
-            note: self.note(&advised, fallback.is_some()).map(|note| match is_estimate {
-                Some(true) => note + " The values are estimates from sampled hands.",
-                _ => note,
-            }),
+            note,
             actions: self.actions.iter().enumerate().map(describe).collect(),
             standing_bid: self.hand.and_then(|hand| {
                 lines.presenter.standing_bid(&self.point.numbers(), hand, &self.point.beliefs())

@@ -129,3 +129,15 @@ fn a_strategy_far_from_an_equilibrium_is_not_called_solved() {
         }
     }
 }
+
+#[test]
+fn without_time_to_evaluate_nothing_is_called_proven() {
+    let folder = TempDir::new().unwrap();
+    succeed(&folder, "solve liars-dice --dice 1,1 --faces 2 --match dice --save game", "");
+    let out = succeed(&folder, "advise game --hand 1 --time 0", "");
+    assert!(out.contains("NashConv  unknown") && out.contains("1x1") && !out.contains("Value"));
+    for line in ["check game --time 0", "advise game --hand 1 --score 1:1 --time 0"] {
+        let refused = run(&folder, line, b"");
+        assert!(refused.code == Some(2) && refused.errors.contains("time ran out"), "{line}");
+    }
+}

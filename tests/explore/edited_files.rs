@@ -12,13 +12,14 @@ use tempfile::TempDir;
 use crate::running::run;
 
 /// Each fixture, with a hand for `advise` if its game takes one.
-const FILES: [(&str, Option<&str>); 6] = [
+const FILES: [(&str, Option<&str>); 7] = [
     ("kuhn-exact", None),
     ("kuhn-flat", None),
     ("leduc-sampled", Some("K")),
     ("liars-dice", Some("1,2,3")),
     ("liars-dice-duel", Some("1,2,3")),
     ("liars-dice-match", Some("1,2")),
+    ("seven-fields", Some("1,2")),
 ];
 const EDITS: usize = 18;
 const OPENING: usize = 12;

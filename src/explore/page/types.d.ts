@@ -21,7 +21,7 @@ export interface Summary {
   seconds: number;
   algorithm: string;
   exact_values?: string[];
-  estimate?: { nash_conv: number; interval: [number, number | null]; confidence: number };
+  estimate?: { nash_conv: number; interval: [number, number]; confidence: number };
 }
 
 export interface Check {

@@ -3,38 +3,47 @@
 
 use crate::strategy::Part;
 use crate::{
-    Bytes, Error, Evaluation, Evaluator, Game, Progress, Result, Solution, Summary, TreeKind,
-    estimate,
+    Budget, Error, Evaluation, Evaluator, Game, Progress, Result, Solution, Summary, TreeKind,
+    estimate_within,
 };
 
 /// Two evaluations of one strategy differ by less than this share of the values' size.
 const ROUNDING: f64 = 1e-11;
 
+/// Evaluates the strategy within `budget`, or else samples it.
 pub(super) fn renew<G: Game>(
     game: &G,
     mut saved: Solution<G>,
-    memory: Bytes,
+    budget: &Budget,
 ) -> Result<Solution<G>> {
     let Solution { profile, summary, history, .. } = &mut saved;
     // A table was evaluated on the flat tree, and the same tree gives the same last digits.
     let is_flat = profile.parts.iter().all(|part| matches!(part, Part::Table(_)));
     let tree = if is_flat { TreeKind::Flat } else { TreeKind::Auto };
-    let is_confirmed = match Evaluator::new(game).memory(memory).tree(tree).evaluate(profile) {
-        Err(Error::TooLarge { .. }) => {
-            let found = summary.estimate.take().map_or_else(|| estimate(game, profile, 0), Ok)?;
-            (summary.values, summary.nash_conv, summary.bounds) =
-                (found.values.clone(), None, None);
-            summary.estimate = Some(found);
-            false
-        }
-        found => take_figures(summary, history, &found?),
-    };
+    let is_confirmed =
+        match Evaluator::new(game).budget(budget.clone()).tree(tree).evaluate(profile) {
+            Err(Error::TooLarge { .. } | Error::Stopped { .. }) => {
+                let found =
+                    estimate_within(game, profile, 0, &Budget::new().memory(budget.memory))?;
+                (summary.values, summary.nash_conv, summary.bounds) =
+                    (found.values.clone(), None, None);
+                summary.estimate = Some(found);
+                false
+            }
+            found => take_figures(summary, history, &found?),
+        };
     if !is_confirmed {
-        (summary.converged, summary.exact_value, summary.exact_values) = (false, None, None);
+        withdraw_claims(summary);
         history.clear();
         saved.ends_with_check = false;
     }
     Ok(saved)
+}
+
+/// Removes what only a confirmed NashConv could back.
+pub(super) fn withdraw_claims(summary: &mut Summary) {
+    (summary.converged, summary.exact_value, summary.exact_values) = (false, None, None);
+    summary.bounds = summary.nash_conv.and(summary.bounds);
 }
 
 /// Returns whether `found` confirms what the file claimed.

@@ -25,7 +25,7 @@ use self::fingerprint::Fingerprint;
 use self::strategies::StoredPart;
 use crate::solve::Checkpoint;
 use crate::strategy::Part;
-use crate::{Bytes, Error, Game, Profile, Progress, Result, Solution, Summary};
+use crate::{Budget, Bytes, Error, Game, Profile, Progress, Result, Solution, Summary};
 
 /// Raise this when a released [`Checkpoint`] changes other than by a new last variant. Older files
 /// then still give their strategy.
@@ -109,18 +109,21 @@ impl SavedSolution {
     }
 
     /// The whole solution, which [`Solver::resume`](crate::Solver::resume) can go on from.
-    /// The strategy is evaluated here, and those figures take the place of the header's. Only an
-    /// estimate from sampling stays as it was saved.
+    /// The strategy is evaluated here, and those figures take the place of the header's. If the
+    /// header has only an estimate, that stays as it was saved.
     pub fn solution<G: Game + Any>(&self, game: &G) -> Result<Solution<G>> {
-        let checkpoint = self.checkpoint()?;
-        Ok(Solution { checkpoint, ..figures::renew(game, self.claimed(game)?, self.memory)? })
+        let mut solution = Solution { checkpoint: self.checkpoint()?, ..self.claimed(game)? };
+        if solution.summary.nash_conv.is_some() {
+            return figures::renew(game, solution, &Budget::new().memory(self.memory));
+        }
+        figures::withdraw_claims(&mut solution.summary);
+        Ok(solution)
     }
 
-    /// The strategy with all its figures computed afresh, estimates too. It cannot be resumed.
-    pub fn evaluated<G: Game + Any>(&self, game: &G) -> Result<Solution<G>> {
-        let mut claimed = self.claimed(game)?;
-        claimed.summary.estimate = None;
-        figures::renew(game, claimed, self.memory)
+    /// The strategy with all its figures computed afresh: by an evaluation if one fits `budget`,
+    /// and else by sampling. It cannot be resumed.
+    pub fn evaluated<G: Game + Any>(&self, game: &G, budget: &Budget) -> Result<Solution<G>> {
+        figures::renew(game, self.claimed(game)?, budget)
     }
 
     fn parts(&self) -> Result<Vec<StoredPart<'static>>> {

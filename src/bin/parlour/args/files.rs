@@ -2,12 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use parlour::formats::saved::SavedSolution;
 use parlour::{Budget, Bytes};
 
+use super::seconds;
 use crate::failure::Failure;
 use crate::progress;
+
+const DOUBTFUL_EVALUATION: Duration = Duration::from_secs(10);
 
 /// A saved solution to work on.
 #[derive(clap::Args)]
@@ -16,7 +20,10 @@ pub struct Saved {
     pub file: PathBuf,
     /// The most memory to use
     #[arg(long, value_name = "SIZE", default_value = "4G", allow_hyphen_values = true)]
-    memory: Bytes,
+    pub memory: Bytes,
+    /// The most time for an exact evaluation [default: none, or 10 if the solver made none]
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
+    time: Option<Duration>,
 }
 
 impl Saved {
@@ -24,9 +31,17 @@ impl Saved {
         Ok(progress::during("reading", || SavedSolution::read(&self.file))?.memory(self.memory))
     }
 
-    pub fn budget(&self) -> Budget {
-        Budget::new().memory(self.memory)
+    /// The budget of one evaluation of `file`, from now on.
+    pub fn budget(&self, file: &SavedSolution) -> Budget {
+        evaluation_budget(file.summary().nash_conv, self.time).memory(self.memory)
     }
+}
+
+/// A strategy that the solver gave a NashConv can be evaluated again, so it has no limit by default.
+/// The evaluation of any other may never end.
+pub fn evaluation_budget(nash_conv: Option<f64>, time: Option<Duration>) -> Budget {
+    let time = time.or(nash_conv.is_none().then_some(DOUBTFUL_EVALUATION));
+    time.into_iter().fold(Budget::new(), Budget::time)
 }
 
 /// Whether both paths lead to one existing file, by whatever links.

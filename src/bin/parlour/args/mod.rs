@@ -4,6 +4,6 @@ mod files;
 mod solver;
 mod values;
 
-pub use files::{Saved, is_same_file};
+pub use files::{Saved, evaluation_budget, is_same_file};
 pub use solver::SolverFlags;
 pub use values::{seconds, whole_number};

@@ -43,7 +43,7 @@ impl Task for Advise {
     fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
         let spinner = progress::spinner("weighing the actions");
         let (args, profile) = (&self.args, self.file.profile(game)?);
-        let advisor = Advisor::within(game, &profile, &args.saved.budget())?;
+        let advisor = Advisor::within(game, &profile, &args.saved.budget(&self.file))?;
         let (hand, bids) = (args.hand.join(" "), args.bids.join(" "));
         let advice = match args.score_in_words() {
             Some(score) => advisor.ask_at(&score, &hand, &bids)?,

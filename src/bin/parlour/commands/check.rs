@@ -12,12 +12,12 @@ use crate::progress;
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
     let file = args.read()?;
-    Chosen::in_file(&file)?.run(Check { file, budget: args.budget(), output })
+    Chosen::in_file(&file)?.run(Check { file, args, output })
 }
 
 struct Check {
     file: SavedSolution,
-    budget: Budget,
+    args: Args,
     output: Output,
 }
 
@@ -25,10 +25,17 @@ impl Task for Check {
     fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
         let spinner = progress::spinner("finding the best responses");
         let profile = self.file.profile(game)?;
-        match Evaluator::new(game).budget(self.budget.clone()).evaluate(&profile) {
-            Err(Error::TooLarge { .. }) if self.file.summary().nash_conv.is_none() => {
+        match Evaluator::new(game).budget(self.args.budget(&self.file)).evaluate(&profile) {
+            Err(Error::TooLarge { .. } | Error::Stopped { .. })
+                if self.file.summary().nash_conv.is_none() =>
+            {
                 spinner.set_message("sampling, since exact best responses take too long");
-                let estimate = parlour::estimate(game, &profile, 0)?;
+                let estimate = parlour::estimate_within(
+                    game,
+                    &profile,
+                    0,
+                    &Budget::new().memory(self.args.memory),
+                )?;
                 drop(spinner);
                 self.print_estimate(title(game), &estimate)
             }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use parlour::Budget;
 use parlour::explore::Report;
 use parlour::formats::saved::SavedSolution;
 use parlour::game::presentation::printable;
@@ -32,20 +31,23 @@ pub fn run(Args { saved, out }: Args, output: Output) -> Result<(), Failure> {
         )));
     }
     let file = saved.read()?;
-    Chosen::in_file(&file)?.run(Write { file, page, budget: saved.budget(), output })
+    Chosen::in_file(&file)?.run(Write { file, page, saved, output })
 }
 
 struct Write {
     file: SavedSolution,
     page: PathBuf,
-    budget: Budget,
+    saved: Saved,
     output: Output,
 }
 
 impl Task for Write {
     fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
-        let solution = progress::during("evaluating the strategy", || self.file.evaluated(game))?;
-        let gather = || Report::within(&title(game), game, &solution, &self.budget);
+        let solution = progress::during("evaluating the strategy", || {
+            self.file.evaluated(game, &self.saved.budget(&self.file))
+        })?;
+        let gather =
+            || Report::within(&title(game), game, &solution, &self.saved.budget(&self.file));
         self.write(&progress::during("gathering the lines of play", gather)?)
     }
 }

@@ -12,7 +12,7 @@ use parlour::formats::saved::SavedSolution;
 use parlour::game::presentation::printable;
 use parlour::{Bytes, Game, Solution, Solver};
 
-use crate::args::{seconds, whole_number};
+use crate::args::{evaluation_budget, seconds, whole_number};
 use crate::failure::Failure;
 use crate::games::{Chosen, GameArgs, Shown, Task, title};
 use crate::output::{self, Output};
@@ -98,7 +98,9 @@ impl Task for Play {
             }
         };
         let spinner = progress::spinner("evaluating the strategy");
-        let advisor = Advisor::new(game, &profile)?;
+        let claimed =
+            self.file.as_ref().map_or(evaluated.flatten(), |file| file.summary().nash_conv);
+        let advisor = Advisor::within(game, &profile, &evaluation_budget(claimed, None))?;
         let nash_conv = evaluated.map_or_else(|| advisor.nash_conv(), Ok)?;
         drop(spinner);
         let about = describe(nash_conv, caution(game, nash_conv)?);

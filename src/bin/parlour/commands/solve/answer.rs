@@ -74,9 +74,6 @@ fn describe(title: String, summary: &Summary) -> String {
             .flat_map(|&exact| output::proven(&summary.values, exact, summary.bounds)),
     );
     rows.extend(summary.estimate.iter().flat_map(output::estimated));
-    if summary.nash_conv.is_none() && summary.estimate.is_none() {
-        rows.push(["NashConv".into(), output::nash_conv(None)]);
-    }
     output::table(&rows)
 }
 
