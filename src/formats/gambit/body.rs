@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::numbers;
-use crate::{Bytes, Error, Number, Result, Turn};
+use crate::{Budget, Error, Number, Result, Turn};
 
 /// What the allocator adds to each string or list.
 const ALLOCATION_BYTES: usize = 32;
@@ -114,20 +114,21 @@ impl Body {
     }
 }
 
-/// The memory limit of a reader, of which the file's text has taken a part.
+/// The budget of a reader. The file's text has taken a part of its memory.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
-    pub limit: Bytes,
+pub(super) struct Room<'a> {
+    pub budget: &'a Budget,
     pub text_bytes: usize,
 }
 
-impl Room {
-    /// An error unless so many `bytes` fit beside the text.
+impl Room<'_> {
+    /// An error unless there is time left, and so many `bytes` fit beside the text.
     pub fn require(self, bytes: usize) -> Result<()> {
-        if self.text_bytes.saturating_add(bytes) as u64 <= self.limit.get() {
-            return Ok(());
+        let limit = self.budget.memory;
+        if self.text_bytes.saturating_add(bytes) as u64 <= limit.get() {
+            return self.budget.check();
         }
-        let size = format!("reading the game takes more than the memory limit of {}", self.limit);
+        let size = format!("reading the game takes more than the memory limit of {limit}");
         Err(Error::too_large(size, "allow more memory"))
     }
 }

@@ -15,7 +15,7 @@ use super::lexer::{self, Lexer};
 use super::{MAX_FILE_BYTES, MAX_PLAYERS, efg, nfg};
 use crate::game::Presentation;
 use crate::game::presentation::Presenter;
-use crate::{Bytes, Error, Game, Number, Result, Turn};
+use crate::{Budget, Bytes, Error, Game, Number, Result, Turn};
 
 /// A game from an `.efg` or `.nfg` file. The file's header decides which, not its name.
 ///
@@ -61,36 +61,36 @@ pub struct GambitView(u32);
 impl GambitGame {
     /// Reads a file of at most 256M.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read_within(path, u64::MAX)
+        Self::read_within(path, &Budget::new().memory(u64::MAX))
     }
 
-    /// The same, but refuses a game that takes more than this `memory`, its text included.
-    pub fn read_within(path: impl AsRef<Path>, memory: impl Into<Bytes>) -> Result<Self> {
-        let (path, limit) = (path.as_ref(), memory.into());
+    /// The same, within the time and the memory of `budget`. The file's text counts too.
+    pub fn read_within(path: impl AsRef<Path>, budget: &Budget) -> Result<Self> {
+        let path = path.as_ref();
         let failed = |source| Error::Io { path: path.to_owned(), source };
         let file = File::open(path).map_err(failed)?;
         let length = file.metadata().map_err(failed)?.len();
-        check_size(length, limit)?;
+        check_size(length, budget)?;
         // A pipe or a device does not know its length.
-        let most = limit.get().min(MAX_FILE_BYTES as u64) + 1;
+        let most = budget.memory.get().min(MAX_FILE_BYTES as u64) + 1;
         let mut bytes = Vec::with_capacity(length as usize);
         file.take(most).read_to_end(&mut bytes).map_err(failed)?;
-        check_size(bytes.len() as u64, limit)?;
+        check_size(bytes.len() as u64, budget)?;
         if lexer::decoding_copies(&bytes) {
             // The text takes up to twice the bytes that it is decoded from.
-            Room { limit, text_bytes: bytes.len() }.require(2 * bytes.len())?;
+            Room { budget, text_bytes: bytes.len() }.require(2 * bytes.len())?;
         }
-        Self::from_text(lexer::decode(bytes), limit)
+        Self::from_text(lexer::decode(bytes), budget)
     }
 
     /// Reads the contents of a file: UTF-8, Latin-1, or UTF-16 with a byte-order mark.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let unlimited = Bytes::new(u64::MAX);
+        let unlimited = &Budget::new().memory(u64::MAX);
         check_size(bytes.len() as u64, unlimited)?;
         Self::from_text(lexer::decode(bytes.to_vec()), unlimited)
     }
 
-    fn from_text(text: String, limit: Bytes) -> Result<Self> {
+    fn from_text(text: String, budget: &Budget) -> Result<Self> {
         let mut lexer = Lexer::new(&text);
         let is_tree = lexer.keyword("a Gambit header, EFG or NFG", &["EFG", "NFG"])? == 0;
         let version = if is_tree { "2" } else { "1" };
@@ -105,7 +105,7 @@ impl GambitGame {
             return Err(Error::too_large(size, "implement the Game trait for such a game"));
         }
         let read = if is_tree { efg::read } else { nfg::read };
-        let body = read(lexer, players.len(), Room { limit, text_bytes: text.len() })?;
+        let body = read(lexer, players.len(), Room { budget, text_bytes: text.len() })?;
         let constant_sum = body.constant_sum(players.len());
         Ok(Self { text: Arc::new(text), title, players, body: Arc::new(body), constant_sum })
     }
@@ -165,9 +165,9 @@ impl GambitGame {
     }
 }
 
-fn check_size(bytes: u64, limit: Bytes) -> Result<()> {
+fn check_size(bytes: u64, budget: &Budget) -> Result<()> {
     if bytes <= MAX_FILE_BYTES as u64 {
-        return Room { limit, text_bytes: bytes as usize }.require(0);
+        return Room { budget, text_bytes: bytes as usize }.require(0);
     }
     let size = format!("the file passes the limit of {}", Bytes::new(MAX_FILE_BYTES as u64));
     Err(Error::too_large(size, "implement the Game trait for such a game"))

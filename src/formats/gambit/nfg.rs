@@ -8,6 +8,7 @@ use super::numbers;
 use crate::{Result, Turn};
 
 const CELL_BYTES: usize = size_of::<u32>();
+const CELLS_BETWEEN_CHECKS: usize = 1 << 14;
 /// Cells that are spelled alike share a row of payoffs. This many spellings are remembered, which
 /// keeps the search for one within the processor's cache.
 const MAX_SPELLINGS: usize = 1 << 16;
@@ -73,7 +74,10 @@ fn payoff_cells(
 ) -> Result<Vec<u32>> {
     let what = format!("a payoff ({} in all)", count * players);
     let (mut cells, mut rows) = (Vec::with_capacity(count), FxHashMap::default());
-    for _ in 0..count {
+    for index in 0..count {
+        if index % CELLS_BETWEEN_CHECKS == 0 {
+            room.budget.check()?;
+        }
         let mut again = lexer.clone();
         let spelling = lexer.words(players);
         if let Some(&row) = rows.get(spelling) {
@@ -106,7 +110,10 @@ fn outcome_cells(
         room.require(body.bytes() + count * CELL_BYTES)?;
     }
     let what = format!("an outcome's number ({count} in all)");
-    let cell = |_| {
+    let cell = |index: usize| {
+        if index.is_multiple_of(CELLS_BETWEEN_CHECKS) {
+            room.budget.check()?;
+        }
         let start = lexer.offset();
         match lexer.index(&what)? {
             row if row <= outcomes.into() => Ok(row as u32),

@@ -1,6 +1,6 @@
 //! `parlour export`: a game as a Gambit file.
 
-use parlour::Bytes;
+use parlour::Budget;
 use parlour::formats::gambit::to_efg;
 use serde_json::json;
 
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    args.game.choose(Bytes::DEFAULT_LIMIT)?.run(Export(output))
+    args.game.choose(&Budget::new())?.run(Export(output))
 }
 
 struct Export(Output);

@@ -1,7 +1,7 @@
 //! `parlour info`: a game's size, and the figures of uniform play that fingerprint its rules.
 
 use parlour::game::presentation::signed;
-use parlour::{Bytes, Error, Evaluator, Profile, Size};
+use parlour::{Budget, Bytes, Error, Evaluator, Profile, Size};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    let chosen = args.game.choose(args.memory.unwrap_or(Bytes::DEFAULT_LIMIT))?;
+    let chosen = args.game.choose(&args.memory.into_iter().fold(Budget::new(), Budget::memory))?;
     chosen.run(Info { memory: args.memory.unwrap_or(DEFAULT_MEMORY), output })
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use parlour::Bytes;
 use parlour::formats::gambit::GambitGame;
 use parlour::formats::saved::StoredGame;
+use parlour::{Budget, Bytes};
 
 use super::shown::{Chosen, GameFlags, Shown};
 use crate::failure::Failure;
@@ -18,8 +18,8 @@ pub struct Flags {
 }
 
 impl GameFlags for Flags {
-    fn choose(self, memory: Bytes) -> Result<Chosen, Failure> {
-        let game = progress::during("reading", || GambitGame::read_within(&self.path, memory))?;
+    fn choose(self, budget: &Budget) -> Result<Chosen, Failure> {
+        let game = progress::during("reading", || GambitGame::read_within(&self.path, budget))?;
         game.warnings().iter().for_each(|line| output::note(&format!("warning: {line}")));
         Ok(Chosen { source: Some(self.path), ..StoredGame::Gambit(game).into() })
     }

@@ -1,6 +1,6 @@
 //! Kuhn poker on the command line.
 
-use parlour::Bytes;
+use parlour::Budget;
 use parlour::formats::saved::StoredGame;
 use parlour::games::Kuhn;
 
@@ -16,7 +16,7 @@ pub struct Flags {
 }
 
 impl GameFlags for Flags {
-    fn choose(self, _: Bytes) -> Result<Chosen, Failure> {
+    fn choose(self, _: &Budget) -> Result<Chosen, Failure> {
         Ok(StoredGame::Kuhn(Kuhn::new(self.players)?).into())
     }
 }

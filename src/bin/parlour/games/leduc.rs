@@ -1,6 +1,6 @@
 //! Leduc poker on the command line.
 
-use parlour::Bytes;
+use parlour::Budget;
 use parlour::formats::saved::StoredGame;
 use parlour::games::Leduc;
 
@@ -12,7 +12,7 @@ use crate::failure::Failure;
 pub struct Flags {}
 
 impl GameFlags for Flags {
-    fn choose(self, _: Bytes) -> Result<Chosen, Failure> {
+    fn choose(self, _: &Budget) -> Result<Chosen, Failure> {
         Ok(StoredGame::Leduc(Leduc::new()).into())
     }
 }

@@ -9,7 +9,7 @@ mod so_long_sucker;
 
 mod shown;
 
-use parlour::Bytes;
+use parlour::Budget;
 use parlour::formats::saved::{SavedSolution, StoredGame};
 
 pub use shown::{Chosen, Found, Shown, Uniform, title};
@@ -32,10 +32,10 @@ macro_rules! command_line {
         }
 
         impl GameArgs {
-            /// The game that the flags name. A file is read within `memory`.
-            pub fn choose(self, memory: Bytes) -> Result<Chosen, Failure> {
+            /// The game that the flags name. A file is read within `budget`.
+            pub fn choose(self, budget: &Budget) -> Result<Chosen, Failure> {
                 match self {
-                    $($(Self::$command(flags) => flags.choose(memory),)?)*
+                    $($(Self::$command(flags) => flags.choose(budget),)?)*
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The seven-field game on the command line: its flags, and what each seat does.
 
-use parlour::Bytes;
+use parlour::Budget;
 use parlour::formats::saved::StoredGame;
 use parlour::games::seven_fields::{Adjacency, Builder, Payoff, SevenFields};
 use serde_json::{Value, json};
@@ -31,7 +31,7 @@ pub struct Flags {
 }
 
 impl GameFlags for Flags {
-    fn choose(self, _: Bytes) -> Result<Chosen, Failure> {
+    fn choose(self, _: &Budget) -> Result<Chosen, Failure> {
         let builder = SevenFields::builder()
             .budgets(self.budgets)
             .fields(self.fields)
@@ -46,7 +46,7 @@ impl Shown for SevenFields {
     const DETAILS_KEY: Option<&str> = Some("seat_report");
 
     fn highlights(&self, found: &Found<Self>) -> Result<String, Failure> {
-        let report = self.seat_report(&found.profile)?;
+        let report = self.seat_report_within(&found.profile, &found.budget)?;
         let mut heading = ["Seat", "Player", "Value", "  Bids"].map(String::from).to_vec();
         heading.extend((1..=self.fields()).map(|field| format!("{:>6}", format!("On {field}"))));
         let mut rows = vec![heading];
@@ -65,6 +65,6 @@ impl Shown for SevenFields {
     }
 
     fn details(&self, found: &Found<Self>) -> Result<Option<Value>, Failure> {
-        Ok(Some(json!(self.seat_report(&found.profile)?)))
+        Ok(Some(json!(self.seat_report_within(&found.profile, &found.budget)?)))
     }
 }

@@ -14,8 +14,8 @@ use crate::output::Output;
 
 /// The flags of one game's subcommand.
 pub trait GameFlags {
-    /// The game that they name. A file is read within `memory`.
-    fn choose(self, memory: Bytes) -> Result<Chosen, Failure>;
+    /// The game that they name. A file is read within `budget`.
+    fn choose(self, budget: &Budget) -> Result<Chosen, Failure>;
 }
 
 /// A game from the command line or from a saved file.

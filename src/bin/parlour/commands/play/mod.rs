@@ -10,7 +10,7 @@ use std::time::Duration;
 use parlour::explore::{Advisor, caution};
 use parlour::formats::saved::SavedSolution;
 use parlour::game::presentation::printable;
-use parlour::{Bytes, Game, Solution, Solver};
+use parlour::{Budget, Game, Solution, Solver};
 
 use crate::args::{evaluation_budget, seconds, whole_number};
 use crate::failure::Failure;
@@ -62,7 +62,7 @@ struct Flags {
 pub fn run(Args { game, flags }: Args, output: Output) -> Result<(), Failure> {
     let file = flags.strategy.as_ref().map(SavedSolution::read).transpose()?;
     let chosen = match (game, &file) {
-        (Some(game), _) => game.choose(Bytes::DEFAULT_LIMIT)?,
+        (Some(game), _) => game.choose(&Budget::new())?,
         (None, Some(file)) => Chosen::in_file(file)?,
         (None, None) => {
             return Err(Failure::Input(

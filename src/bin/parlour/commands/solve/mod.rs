@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use parlour::formats::saved::SavedSolution;
-use parlour::{Algorithm, Budget, Solution, Spread};
+use parlour::{Algorithm, Budget, Solution, Spread, StopHandle};
 
 use crate::args::{SolverFlags, is_same_file, whole_number};
 use crate::failure::Failure;
@@ -41,7 +41,9 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
     let earlier =
         resume.map(SavedSolution::read).transpose()?.map(|file| file.memory(flags.memory));
     let chosen = match (game, &earlier) {
-        (Some(game), _) => game.choose(flags.memory)?,
+        (Some(game), _) => {
+            game.choose(&Budget::new().memory(flags.memory).time(allowed(&flags, None)))?
+        }
         (None, Some(file)) => Chosen::in_file(file)?,
         (None, None) => {
             return Err(Failure::Input("name a game, or a file with --resume; see --help".into()));
@@ -119,7 +121,8 @@ impl Solve {
         let seeds = spread.map(|spread| Seeds::new(spread.runs(), &spread.ranges()));
         let mut answer = Answer { title: title(game), summary, seeds, tables: None };
         if let Some(key) = G::DETAILS_KEY {
-            let budget = Budget::new().memory(self.flags.memory);
+            let wrap_up = StopHandle::new();
+            let budget = Budget::new().memory(self.flags.memory).stop_handle(wrap_up.clone());
             let found =
                 Found { profile: solution.profile().clone(), summary: summary.clone(), budget };
             let is_json = self.output.is_json();
@@ -127,16 +130,18 @@ impl Solve {
                 true => game.details(&found),
                 false => game.highlights(&found).map(|text| Some(text.into())),
             });
-            answer.tables = tables::in_time(make, self.time_left())?.map(|tables| (key, tables));
+            let left = allowed(&self.flags, self.seeds).saturating_sub(self.started.elapsed());
+            answer.tables = tables::in_time(make, &wrap_up, left)?.map(|tables| (key, tables));
         }
         let printed = answer.print(self.output);
         saved?;
         printed
     }
+}
 
-    /// What is left of `--time`, which counts for each seed, and of a tenth more.
-    fn time_left(&self) -> Option<Duration> {
-        let seconds = 1.1 * self.flags.time?.as_secs_f64() * self.seeds.unwrap_or(1) as f64;
-        Some(Duration::try_from_secs_f64(seconds).ok()?.saturating_sub(self.started.elapsed()))
-    }
+/// How long the whole command may take: `--time` for each seed, a tenth more, and a moment.
+fn allowed(flags: &SolverFlags, seeds: Option<usize>) -> Duration {
+    let seconds = |time: Duration| 1.1 * time.as_secs_f64() * seeds.unwrap_or(1) as f64 + 0.9;
+    let allowed = flags.time.and_then(|time| Duration::try_from_secs_f64(seconds(time)).ok());
+    allowed.unwrap_or(Duration::MAX)
 }

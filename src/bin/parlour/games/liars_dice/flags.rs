@@ -1,6 +1,6 @@
 //! The flags of Liar's Dice and of its matches.
 
-use parlour::Bytes;
+use parlour::Budget;
 use parlour::formats::saved::StoredGame;
 use parlour::games::liars_dice::{Builder, LiarsDice, Match, MatchBuilder, MatchKind, Raise, Wild};
 
@@ -53,7 +53,7 @@ pub struct Flags {
 }
 
 impl GameFlags for Flags {
-    fn choose(self, _: Bytes) -> Result<Chosen, Failure> {
+    fn choose(self, _: &Budget) -> Result<Chosen, Failure> {
         Ok(Chosen::from(match self.match_builder()? {
             Some(builder) => StoredGame::LiarsDiceMatch(builder.build()?),
             None => StoredGame::LiarsDice(self.builder().build()?),

@@ -104,7 +104,7 @@ fn patterns(
     if *game.faces().start() != 0 || found.summary.algorithm == Algorithm::Mccfr {
         return Ok(None);
     }
-    let of_player = |player| game.pattern_values(&found.profile, player);
+    let of_player = |player| game.pattern_values_within(&found.profile, player, &found.budget);
     Ok(Some([of_player(0)?, of_player(1)?]))
 }
 

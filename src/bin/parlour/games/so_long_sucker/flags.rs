@@ -1,6 +1,6 @@
 //! The flags that name a position.
 
-use parlour::Bytes;
+use parlour::Budget;
 use parlour::formats::saved::StoredGame;
 use parlour::games::so_long_sucker::{Deals, SoLongSucker};
 
@@ -28,7 +28,7 @@ pub struct Flags {
 }
 
 impl GameFlags for Flags {
-    fn choose(self, _: Bytes) -> Result<Chosen, Failure> {
+    fn choose(self, _: &Budget) -> Result<Chosen, Failure> {
         let game = if self.position.is_empty() {
             SoLongSucker::opening(self.players, self.chips)?
         } else {
