@@ -21,6 +21,7 @@ TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 RELEASED = ROOT / ".ci" / "released.txt"
 # Unstable traits, which no program can name.
 IGNORED_TRAITS = {"Freeze", "StructuralPartialEq", "UnsafeUnpin", "TrivialClone"}
+WHERE = " | "
 JSON_COMMANDS = [
     "info kuhn",
     "solve kuhn --algorithm exact",
@@ -29,7 +30,7 @@ JSON_COMMANDS = [
     "solve liars-dice --dice 1,1 --match dice --iterations 1",
     "solve seven-fields --iterations 1",
     "check tests/fixtures/liars-dice.parlour",
-    "advise tests/fixtures/liars-dice.parlour --hand 1",
+    "advise tests/fixtures/liars-dice.parlour --hand 1,1,2",
 ]
 
 
@@ -73,6 +74,28 @@ def show(node: Any) -> str:
             return str(node)
 
 
+def is_named_type(parameter: Any) -> bool:
+    return not parameter["name"].startswith(("impl ", "'"))
+
+
+def bounds(generics: Any) -> str:
+    """What a function asks of its type parameters, each bound after a `WHERE`."""
+    named = filter(is_named_type, generics["params"])
+    pairs = [(one["name"], one["kind"].get("type", {}).get("bounds", [])) for one in named]
+    for [predicate] in (one.values() for one in generics["where_predicates"]):
+        pairs.append((show(predicate.get("type")), predicate.get("bounds", [])))
+    return "".join(f"{WHERE}{name}: {show(bound)}" for name, some in pairs for bound in some)
+
+
+def lost(released: Iterable[str], present: Iterable[str]) -> Iterator[str]:
+    """The released lines that are gone. A function may have dropped some of its bounds."""
+    asked = {head: set(rest) for head, *rest in (line.split(WHERE) for line in present)}
+    for line in released:
+        head, *rest = line.split(WHERE)
+        if head not in asked or not asked[head] <= set(rest):
+            yield line
+
+
 class Library:
     """The surface of the library, from rustdoc's JSON."""
 
@@ -96,8 +119,11 @@ class Library:
                         yield from self.describe(target, f"{path}::{(alias or child)['name']}")
             case "function":
                 inputs = commas(kind for _, kind in inner["sig"]["inputs"])
-                signature = f"{show(inner['generics'])}({inputs}) {show(inner['sig']['output'])}"
-                yield f"{path} {'const ' * inner['header']['is_const']}fn{signature}".strip()
+                types = [one["name"] for one in inner["generics"]["params"] if is_named_type(one)]
+                signature = f"<{commas(types)}>({inputs}) {show(inner['sig']['output'])}".strip()
+                yield f"{path} fn{signature.removeprefix('<>')}{bounds(inner['generics'])}"
+                if inner["header"]["is_const"]:
+                    yield f"{path} is const{bounds(inner['generics'])}"
             case "struct" | "variant":
                 yield f"{path} {kind}{show(inner.get('generics'))}"
                 yield from self.fields(inner["kind"], path, is_exhaustive)
@@ -139,8 +165,8 @@ class Library:
         for block in (item["inner"]["impl"] for item in self.items(ids)):
             members = self.items(block["items"])
             if block["trait"] is None:
-                bounds = show(block["generics"])
-                yield from (f"{line} {bounds}".strip() for line in self.members(members, path))
+                asked = bounds(block["generics"])
+                yield from (line + asked for line in self.members(members, path))
             elif not block["blanket_impl"] and not block["is_negative"]:
                 types = [one for one in members if "assoc_type" in one["inner"]]
                 yield from self.members(types, f"{path} as {show(block['trait'])}")
@@ -177,10 +203,10 @@ def keys(value: Any, path: str) -> Iterator[str]:
 
 
 def document() -> Path:
-    """Rustdoc's JSON is an unstable option, which this variable allows for the one crate."""
-    options = ["-Zunstable-options", "--output-format=json"]
-    environment = os.environ | {"RUSTC_BOOTSTRAP": "parlour"}
-    command = ["cargo", "rustdoc", "--locked", "--quiet", "--lib", "--", *options]
+    environment = os.environ | {"RUSTDOC": str(ROOT / ".ci" / "rustdoc-json")}
+    command = ["cargo", "rustdoc", "--locked", "--quiet", "--lib"]
+    # Cargo does not know of this output, so an old one could pass for fresh.
+    (TARGET / "doc" / "parlour" / "index.html").unlink(missing_ok=True)
     subprocess.run(command, cwd=ROOT, env=environment, check=True)
     return TARGET / "doc" / "parlour.json"
 
@@ -195,9 +221,11 @@ def main() -> None:
     for line in JSON_COMMANDS:
         printed = json.loads(output(arguments.command, [*line.split(), "--json"]))
         present.update(keys(printed, f"$ parlour {line} prints "))
+    # The name of a lifetime means nothing to a caller.
+    present = {re.sub(r"'(?!static)\w+", "'_", line) for line in present}
     released = set(RELEASED.read_text().splitlines())
-    if lost := sorted(released - present):
-        sys.exit("These were released, and have gone or changed:\n" + "\n".join(lost))
+    if gone := sorted(lost(released, present)):
+        sys.exit("These were released, and have gone or changed:\n" + "\n".join(gone))
     if arguments.write:
         RELEASED.write_text("".join(f"{line}\n" for line in sorted(present)))
     print(f"All {len(released)} parts of the released surface are there.")

@@ -96,7 +96,7 @@ def row(command: Path, case: Case) -> list[str]:
         lines = output.read().splitlines()
 
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MB
-    found = next((json.loads(line) for line in lines if line.startswith("{")), {})
+    found = json.loads(next((line for line in lines if line.startswith("{")), "{}"))
     is_refused = "values" not in found
     if is_refused:
         result = " ".join(lines)[:70]
