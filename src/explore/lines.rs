@@ -65,7 +65,8 @@ pub(super) struct Range {
     pub prior: Arc<[f64]>,
     /// The chance of each hand.
     pub belief: Arc<[f64]>,
-    /// Whether the player has left the strategy, so that `belief` is `prior`.
+    /// Whether the player has made a move that the strategy (almost) never makes. Then `belief` is
+    /// `prior`.
     pub has_strayed: bool,
 }
 

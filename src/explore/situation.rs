@@ -172,7 +172,7 @@ impl<'a> Situation<'a> {
         (0..values.len()).map(|action| f64::from(Some(action) == best)).collect()
     }
 
-    /// What to play in a game. The strategy keeps its guarantee when others stray, so it is
+    /// What to play in a game. The strategy keeps its guarantee whatever the others do, so it is
     /// followed wherever it has an answer of its own.
     pub fn play(&self) -> Result<Vec<f64>> {
         match self.sound_mix().filter(|_| self.is_own_line && self.is_considered()) {

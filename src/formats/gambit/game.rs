@@ -125,7 +125,7 @@ impl GambitGame {
         &self.players
     }
 
-    /// What was mended or passed over while reading, one line each.
+    /// What was corrected or ignored while reading, one line each.
     pub fn warnings(&self) -> &[String] {
         &self.body.warnings
     }

@@ -75,9 +75,7 @@ fn payoff_cells(
     let what = format!("a payoff ({} in all)", count * players);
     let (mut cells, mut rows) = (Vec::with_capacity(count), FxHashMap::default());
     for index in 0..count {
-        if index % CELLS_BETWEEN_CHECKS == 0 {
-            room.budget.check()?;
-        }
+        check_time(index, room)?;
         let mut again = lexer.clone();
         let spelling = lexer.words(players);
         if let Some(&row) = rows.get(spelling) {
@@ -111,9 +109,7 @@ fn outcome_cells(
     }
     let what = format!("an outcome's number ({count} in all)");
     let cell = |index: usize| {
-        if index.is_multiple_of(CELLS_BETWEEN_CHECKS) {
-            room.budget.check()?;
-        }
+        check_time(index, room)?;
         let start = lexer.offset();
         match lexer.index(&what)? {
             row if row <= outcomes.into() => Ok(row as u32),
@@ -121,4 +117,9 @@ fn outcome_cells(
         }
     };
     (0..count).map(cell).collect()
+}
+
+/// A cell is read in less time than the clock is, so the clock is read only now and then.
+fn check_time(cell: usize, room: Room) -> Result<()> {
+    if cell.is_multiple_of(CELLS_BETWEEN_CHECKS) { room.budget.check() } else { Ok(()) }
 }

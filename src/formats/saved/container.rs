@@ -119,7 +119,7 @@ impl Writer {
 
     pub fn binary_section(&mut self, value: &impl Serialize) -> io::Result<()> {
         let encoded = postcard::to_io(value, &mut self.output).map(drop);
-        // Postcard drops the cause of a failed write, which flushing brings up again.
+        // Postcard hides the cause of a failed write. Flushing fails again, with the cause.
         self.end_section()?;
         encoded.map_err(io::Error::other)
     }

@@ -166,7 +166,8 @@ impl<G: Game + Any> Solution<G> {
         self.profile.require_players_of(game)?;
         let parts = strategies::store(&self.profile)?;
         let stored = StoredGame::of(game);
-        // A game that has been walked once can be walked again, and options are compared as such.
+        // A game with a flat tree is small enough to hash whole. A built-in game needs only a
+        // sample, because its options are compared too.
         let is_small = self.profile.parts.iter().all(|part| matches!(part, Part::Table(_)));
         let has_options = stored.as_ref().is_some_and(StoredGame::has_options);
         let header = Header {

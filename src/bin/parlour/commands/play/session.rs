@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
                 break;
             }
             self.say(&format!("Score: {}", self.score))?;
-            // Games in which the person never has a turn would otherwise run by without end.
+            // If the person never has a turn, the games would otherwise follow each other forever.
             if !self.was_asked && games.is_none() {
                 self.say("Press Enter for another game.")?;
                 if self.listen()?.is_none() {
