@@ -30,6 +30,7 @@ pub(crate) struct Node<G: Game> {
 
 impl<G: Game> Node<G> {
     /// Asks the game about `state`. The error is the rule that is broken.
+    #[inline]
     pub fn new(game: &G, state: G::State) -> Result<Self, String> {
         let (turn, players) = (game.turn(&state), game.players());
         if let Turn::Player(player) = turn
@@ -38,14 +39,15 @@ impl<G: Game> Node<G> {
             return Err(format!("it is the turn of player {player}, of {players} counted from 0"));
         }
         let actions = if turn == Turn::Over { Vec::new() } else { game.actions(&state) };
-        let numbers: SmallVec<_> = match turn {
-            Turn::Over => (0..players).map(|player| game.payoff(&state, player)).collect(),
+        let mut numbers = SmallVec::new();
+        match turn {
+            Turn::Over => (0..players).for_each(|player| numbers.push(game.payoff(&state, player))),
             _ if actions.is_empty() => {
                 return Err("there is no legal action, but the game is not over".to_owned());
             }
-            Turn::Chance => game.chances(&state).into(),
-            Turn::Player(_) => SmallVec::new(),
-        };
+            Turn::Chance => numbers = game.chances(&state).into(),
+            Turn::Player(_) => {}
+        }
         check_numbers(turn, actions.len(), &numbers)?;
         Ok(Self { state, turn, actions, numbers })
     }
@@ -105,7 +107,8 @@ impl<'g, G: Game> Walk<'g, G> {
 
     /// Moves to the next node, and returns whether there was one.
     pub fn advance(&mut self) -> Result<bool> {
-        while self.path.pop_if(|(node, entered)| *entered == node.actions.len()).is_some() {}
+        let open = self.path.iter().rposition(|(node, entered)| *entered < node.actions.len());
+        self.path.truncate(open.map_or(0, |depth| depth + 1));
         let state = match self.path.last_mut() {
             Some((parent, entered)) => {
                 *entered += 1;

@@ -61,7 +61,8 @@ fn compile_in_time<G: Game>(game: &G, options: &Options) -> Result<Tree<G>> {
         let size = format!("the game has {size}, too many to compile within the time limit");
         return Err(Error::too_large(size, "allow more time, or try the algorithm auto or mccfr"));
     }
-    Tree::compile_within(game, &options.budget)
+    // Sorting the payoffs and the first check follow, and cannot be cut short.
+    Tree::compile_within(game, &options.budget.at_most(options.budget.left() / 6 * 5))
 }
 
 /// A named update rule runs on the whole flat tree, as in its paper, if that tree is small. So does

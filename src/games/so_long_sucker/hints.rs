@@ -1,6 +1,6 @@
 //! What the game tells the search: which moves need trying, and which look best.
 
-use super::position::{COLOURS, Position, Step};
+use super::position::{COLOURS, Phase, Position};
 use super::rules::{Action, Deals};
 use crate::game::PlayerSet;
 
@@ -28,12 +28,12 @@ impl Position {
         side: Option<PlayerSet>,
         mut visit: impl FnMut(Self),
     ) {
-        if self.step == Step::Place {
+        if self.phase == Phase::Place {
             return self.for_each_placing(|colour, _, pile| {
                 let mut placed = *self;
                 placed.place(colour, pile, deals);
-                match placed.step {
-                    Step::Pass(players) => {
+                match placed.phase {
+                    Phase::Pass(players) => {
                         players
                             .iter()
                             .for_each(|to| visit(placed.after(Action::Pass { to }, deals)));
@@ -42,7 +42,7 @@ impl Position {
                 }
             });
         }
-        let side = side.filter(|_| deals == Deals::All && matches!(self.step, Step::Deal(_)));
+        let side = side.filter(|_| deals == Deals::All && matches!(self.phase, Phase::Deal(_)));
         self.for_each_action(deals, |action| {
             if side.is_none_or(|side| !self.is_needless_deal(action, side)) {
                 visit(self.after(action, deals));
@@ -69,7 +69,7 @@ impl Position {
     /// A guess at the lead of `side` over the other living players.
     #[inline]
     pub(super) fn promise(&self, deals: Deals, side: PlayerSet) -> i32 {
-        let Step::Pass(players) = self.step else {
+        let Phase::Pass(players) = self.phase else {
             return self.lead(side);
         };
         let leads = players.iter().map(|to| self.after(Action::Pass { to }, deals).lead(side));
@@ -101,7 +101,7 @@ impl Position {
                     sign(top) * (TOPPING_A_PILE + CHIP_TO_CAPTURE[delay] * (pile.len as i32 - 1));
             }
         }
-        let doomed_chip = OTHER_CHIP * i32::from(matches!(self.step, Step::Kill(_)));
+        let doomed_chip = OTHER_CHIP * i32::from(matches!(self.phase, Phase::Kill(_)));
         lead + sign(mover)
             * (MOVING_WITH_NO_CHIP * i32::from(self.is_empty_handed(mover)) - doomed_chip)
     }

@@ -1,7 +1,7 @@
 //! Keys for the transposition table. A key spells a position out in full; it is no hash.
 
 use super::piles::Pile;
-use super::position::{COLOURS, Position, Recency, Step};
+use super::position::{COLOURS, Phase, Position, Recency};
 use super::rules::Deals;
 use crate::game::PlayerSet;
 
@@ -32,10 +32,10 @@ impl Position {
     #[inline]
     pub(super) fn canonical_key(&self, deals: Deals, players: PlayerSet) -> ([u64; 2], PlayerSet) {
         let mover = self.mover();
-        let sure_to_place = match self.step {
-            Step::Place => true,
-            Step::Deal(_) => self.hands[mover][mover] > 0,
-            Step::Kill(_) => self.hands[mover][mover] > 1,
+        let sure_to_place = match self.phase {
+            Phase::Place => true,
+            Phase::Deal(_) => self.hands[mover][mover] > 0,
+            Phase::Kill(_) => self.hands[mover][mover] > 1,
             _ => false,
         };
         let moot = sure_to_place || self.living.len() == 2;
@@ -109,18 +109,18 @@ impl Position {
         stack: impl Fn(Pile) -> u64,
     ) -> [u64; 2] {
         let Numbering { order, number } = numbering;
-        let step = match self.step {
-            Step::Place => 0,
-            Step::Given => 1,
-            Step::Over => 2,
-            Step::Deal(_) => 16 | number[self.actor()] as u64,
-            Step::Kill(colours) => 32 | u64::from(numbering.apply(colours).0),
-            Step::Pass(players) => 48 | u64::from(numbering.apply(players).0),
+        let phase = match self.phase {
+            Phase::Place => 0,
+            Phase::Given => 1,
+            Phase::Over => 2,
+            Phase::Deal(_) => 16 | number[self.actor()] as u64,
+            Phase::Kill(colours) => 32 | u64::from(numbering.apply(colours).0),
+            Phase::Pass(players) => 48 | u64::from(numbering.apply(players).0),
         };
         let recent = recent.iter().fold(0, |bits, player| bits << 2 | number[player] as u64);
         let living = u64::from(numbering.apply(self.living).0);
         let head =
-            1 << 20 | step << 14 | (number[self.mover()] as u64) << 12 | living << 8 | recent;
+            1 << 20 | phase << 14 | (number[self.mover()] as u64) << 12 | living << 8 | recent;
 
         let (mut hands, mut width) = (0u64, 0);
         for holder in order {

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{PerfectInformation, PlayerSet, Presentation};
 use crate::{Error, Game, Number, Result, Turn};
-use position::{COLOURS, Step};
+use position::{COLOURS, Phase};
 
 /// An odd number with no pattern: 2^128 over the golden ratio.
 const HISTORY_MIXER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
@@ -133,8 +133,8 @@ impl Game for SoLongSucker {
 
     #[inline]
     fn turn(&self, state: &State) -> Turn {
-        match state.position.step {
-            Step::Over => Turn::Over,
+        match state.position.phase {
+            Phase::Over => Turn::Over,
             _ => Turn::Player(state.position.actor()),
         }
     }
@@ -176,10 +176,10 @@ impl Game for SoLongSucker {
     }
 
     fn view_label(&self, view: &State) -> String {
-        let task = match view.position.step {
-            Step::Deal(_) => "deal",
-            Step::Kill(_) => "kill",
-            Step::Pass(_) => "pass",
+        let task = match view.position.phase {
+            Phase::Deal(_) => "deal",
+            Phase::Kill(_) => "kill",
+            Phase::Pass(_) => "pass",
             _ => "place",
         };
         format!("{}, {} to {task}", view.position, PLAYER_NAMES[view.position.actor()])

@@ -8,7 +8,7 @@ pub(super) const COLOURS: usize = 4;
 
 /// The decision that is due. A colour is numbered as its owner is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+pub(super) enum Phase {
     /// The mover has just been given the move, and the form of deals says what follows.
     Given,
     /// This player has a go at dealing, or is asked for a rescue.
@@ -45,7 +45,7 @@ pub struct Position {
     pub(super) living: PlayerSet,
     pub(super) recent: Recency,
     pub(super) mover: u8,
-    pub(super) step: Step,
+    pub(super) phase: Phase,
 }
 
 impl Position {
@@ -61,7 +61,7 @@ impl Position {
             living: PlayerSet::first(players),
             recent: (0..players).collect(),
             mover: 0,
-            step: Step::Given,
+            phase: Phase::Given,
         }
     }
 
@@ -100,8 +100,8 @@ impl Position {
     /// Who makes the decision that is due.
     #[inline]
     pub(super) fn actor(&self) -> usize {
-        match self.step {
-            Step::Deal(player) => usize::from(player & 3),
+        match self.phase {
+            Phase::Deal(player) => usize::from(player & 3),
             _ => self.mover(),
         }
     }

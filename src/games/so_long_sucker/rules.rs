@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::piles::Pile;
-use super::position::{COLOURS, Position, Step};
+use super::position::{COLOURS, Phase, Position};
 use crate::game::PlayerSet;
 use crate::{Error, Result};
 
@@ -77,8 +77,8 @@ impl Position {
     #[inline]
     pub(super) fn for_each_action(&self, deals: Deals, mut visit: impl FnMut(Action)) {
         let actor = self.actor();
-        match self.step {
-            Step::Deal(_) => {
+        match self.phase {
+            Phase::Deal(_) => {
                 visit(Action::EndGo);
                 for colour in self.prisoners(actor).iter() {
                     if deals == Deals::Rescue {
@@ -90,12 +90,14 @@ impl Position {
                     others.iter().for_each(|to| visit(Action::Give { colour, to }));
                 }
             }
-            Step::Place => self.for_each_placing(|colour, pile, _| {
+            Phase::Place => self.for_each_placing(|colour, pile, _| {
                 visit(Action::Place { colour, pile });
             }),
-            Step::Kill(colours) => colours.iter().for_each(|colour| visit(Action::Kill { colour })),
-            Step::Pass(players) => players.iter().for_each(|to| visit(Action::Pass { to })),
-            Step::Given | Step::Over => {}
+            Phase::Kill(colours) => {
+                colours.iter().for_each(|colour| visit(Action::Kill { colour }))
+            }
+            Phase::Pass(players) => players.iter().for_each(|to| visit(Action::Pass { to })),
+            Phase::Given | Phase::Over => {}
         }
     }
 
@@ -119,8 +121,8 @@ impl Position {
             Action::EndGo => self.end_go(deals),
             Action::Kill { colour } => {
                 self.hands[actor][colour] -= 1;
-                match self.step {
-                    Step::Kill(_) => self.give_move(actor, deals),
+                match self.phase {
+                    Phase::Kill(_) => self.give_move(actor, deals),
                     _ if self.prisoners(actor).is_empty() => self.end_go(deals),
                     _ => {}
                 }
@@ -129,7 +131,7 @@ impl Position {
                 self.hands[actor][colour] -= 1;
                 self.hands[to][colour] += 1;
                 if deals == Deals::Rescue {
-                    self.step = Step::Place;
+                    self.phase = Phase::Place;
                 } else if self.prisoners(actor).is_empty() {
                     self.end_go(deals);
                 }
@@ -161,7 +163,7 @@ impl Position {
         if absent.is_empty() {
             self.give_move(deepest, deals);
         } else {
-            self.step = Step::Pass(absent);
+            self.phase = Phase::Pass(absent);
         }
     }
 
@@ -172,14 +174,14 @@ impl Position {
         }
         pile.bottom_up().chain([owner]).for_each(|chip| self.hands[owner][chip] += 1);
         self.mover = owner as u8;
-        self.step = Step::Kill(pile.bottom_up().collect());
+        self.phase = Phase::Kill(pile.bottom_up().collect());
     }
 
     #[inline]
     pub(super) fn give_move(&mut self, player: usize, deals: Deals) {
         self.mover = player as u8;
         if self.living == PlayerSet::only(player) {
-            self.step = Step::Over;
+            self.phase = Phase::Over;
         } else if deals == Deals::All || deals == Deals::Rescue && self.is_empty_handed(player) {
             self.offer_go(1, deals);
         } else {
@@ -197,14 +199,14 @@ impl Position {
     fn offer_go(&mut self, seats: usize, deals: Deals) {
         let mut players = (seats..=COLOURS).map(|seats| (self.mover() + seats) % COLOURS);
         match players.find(|&player| !self.prisoners(player).is_empty()) {
-            Some(player) => self.step = Step::Deal(player as u8),
+            Some(player) => self.phase = Phase::Deal(player as u8),
             None => self.close_deals(deals),
         }
     }
 
     #[inline]
     fn close_deals(&mut self, deals: Deals) {
-        self.step = Step::Place;
+        self.phase = Phase::Place;
         if self.is_empty_handed(self.mover()) {
             self.defeat_mover(deals);
         }

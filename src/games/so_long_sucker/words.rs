@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::position::Step;
+use super::position::Phase;
 use super::{Action, Deals, SoLongSucker, State};
 use crate::game::PlayerSet;
 use crate::{Error, Game, Result};
@@ -80,7 +80,7 @@ impl SoLongSucker {
                     *placing += &format!(" and {}{consequences}", self.deed(&state, action));
                 }
                 (Action::Kill { .. }, Some(capture))
-                    if matches!(state.position.step, Step::Kill(_)) =>
+                    if matches!(state.position.phase, Phase::Kill(_)) =>
                 {
                     *capture += &format!(" and {}{consequences}", phrase(action));
                 }
@@ -109,11 +109,11 @@ impl SoLongSucker {
         let mut text = String::new();
         if let Action::Place { colour, pile } = action {
             let pile = before.pile(pile);
-            if matches!(after.step, Step::Kill(_)) {
+            if matches!(after.phase, Phase::Kill(_)) {
                 text = format!("; {} captures {} chips", PLAYER_NAMES[colour], pile.len + 1);
             } else if pile.top() == Some(colour) {
                 text = "; the pile is killed".into();
-            } else if !matches!(after.step, Step::Pass(_)) && after.living == before.living {
+            } else if !matches!(after.phase, Phase::Pass(_)) && after.living == before.living {
                 text = format!("; the move goes to {}", PLAYER_NAMES[after.mover()]);
             }
         }

@@ -13,13 +13,13 @@ use crate::{Game, Number, Turn};
 /// A point of play in a [`Match`].
 #[derive(Clone, Debug)]
 pub struct MatchState {
-    sitting: Arc<Sitting>,
+    current: Arc<CurrentRound>,
     round: State,
 }
 
 /// What stays the same throughout a round. After the last one, all but the standing are its.
 #[derive(Debug)]
-struct Sitting {
+struct CurrentRound {
     standing: Standing,
     seats: Vec<usize>,
     layout: Arc<Layout>,
@@ -39,7 +39,7 @@ struct Memory {
 impl MatchState {
     /// The score at which the present round began, or the final one.
     pub fn standing(&self) -> Standing {
-        self.sitting.standing
+        self.current.standing
     }
 
     /// The state of the round that [`Match::round_at`] gives for the standing, or of the last one.
@@ -70,25 +70,25 @@ impl MatchView {
 
 impl Match {
     fn round_of<'a>(&self, state: &'a MatchState) -> &'a LiarsDice {
-        state.sitting.layout.round(self)
+        state.current.layout.round(self)
     }
 
-    /// The state after the round of `sitting` has come to the state `called`.
-    fn settle(&self, sitting: &Sitting, called: State) -> MatchState {
-        let (round, seats) = (sitting.layout.round(self), &sitting.seats);
+    /// The state after the round of `current` has come to the state `called`.
+    fn settle(&self, current: &CurrentRound, called: State) -> MatchState {
+        let (round, seats) = (current.layout.round(self), &current.seats);
         let (bidder, surplus) = round.surplus(&called);
         let standing =
-            self.after(&sitting.standing, seats, &sitting.layout.verdict(bidder, surplus));
+            self.after(&current.standing, seats, &current.layout.verdict(bidder, surplus));
         let Some(layout) = self.layout_at(&standing) else {
-            let (seats, layout) = (seats.clone(), sitting.layout.clone());
-            let sitting = Arc::new(Sitting { standing, seats, layout, memories: Vec::new() });
-            return MatchState { sitting, round: called };
+            let (seats, layout) = (seats.clone(), current.layout.clone());
+            let current = Arc::new(CurrentRound { standing, seats, layout, memories: Vec::new() });
+            return MatchState { current, round: called };
         };
         let shown: Vec<Dice> = (0..seats.len()).map(|s| round.hidden_dice(&called, s)).collect();
-        let mut memories = sitting.memories.clone();
+        let mut memories = current.memories.clone();
         for (seat, &player) in seats.iter().enumerate() {
             let view = LiarsDice::view_of(&called, seat as u8);
-            let memory = Memory { standing: sitting.standing, view, shown: shown.clone() };
+            let memory = Memory { standing: current.standing, view, shown: shown.clone() };
             Arc::make_mut(&mut memories[player]).push(memory);
         }
         self.begin_round(standing, layout, memories)
@@ -101,7 +101,7 @@ impl Match {
         memories: Vec<Arc<Vec<Memory>>>,
     ) -> MatchState {
         let (round, seats) = (layout.round(self).start(), self.seats(&standing));
-        MatchState { sitting: Arc::new(Sitting { standing, seats, layout, memories }), round }
+        MatchState { current: Arc::new(CurrentRound { standing, seats, layout, memories }), round }
     }
 
     fn round_label(&self, standing: &Standing, view: &View) -> String {
@@ -127,7 +127,7 @@ impl Game for Match {
 
     fn turn(&self, state: &MatchState) -> Turn {
         match self.round_of(state).turn(&state.round) {
-            Turn::Player(seat) => Turn::Player(state.sitting.seats[seat]),
+            Turn::Player(seat) => Turn::Player(state.current.seats[seat]),
             turn => turn,
         }
     }
@@ -143,14 +143,14 @@ impl Game for Match {
     fn next(&self, state: &MatchState, action: &Action) -> MatchState {
         let round = self.round_of(state).next(&state.round, action);
         match action {
-            Action::Call => self.settle(&state.sitting, round),
-            _ => MatchState { sitting: state.sitting.clone(), round },
+            Action::Call => self.settle(&state.current, round),
+            _ => MatchState { current: state.current.clone(), round },
         }
     }
 
     fn view(&self, state: &MatchState) -> MatchView {
         let earlier = match self.turn(state) {
-            Turn::Player(player) => state.sitting.memories[player].clone(),
+            Turn::Player(player) => state.current.memories[player].clone(),
             _ => Arc::default(),
         };
         let round = self.round_of(state).view(&state.round);
@@ -158,7 +158,7 @@ impl Game for Match {
     }
 
     fn payoff(&self, state: &MatchState, player: usize) -> Number {
-        self.final_payoff(&state.sitting.standing, player)
+        self.final_payoff(&state.current.standing, player)
     }
 
     fn action_label(&self, action: &Action) -> String {
