@@ -30,6 +30,9 @@ pub(crate) mod public {
     /// The vectors of hands, in `f64`, that best responses and the game's own tables hold beside
     /// the trees. Too few passes the memory limit; too many refuses games that would fit.
     pub const WORKING_VECTORS: usize = 160;
+    /// The copies of one path's vectors that the tasks of a traversal and the best-response passes
+    /// hold at once. It matters with many thousands of hands, and trades as `WORKING_VECTORS` does.
+    pub const PATH_COPIES: usize = 8;
     /// A final check that takes longer than this would not end soon enough after a stop. Such a run
     /// evaluates its best strategies on the way, so that it has proven figures to fall back on.
     pub const SLOW_CHECK_SECONDS: f64 = 0.8;

@@ -188,8 +188,8 @@ impl RestrictedGame {
     /// Whether terminating actions may still be added. They come during an epoch, so a tree that
     /// is near its `memory` is measured again.
     fn has_room(&mut self, memory: usize) -> bool {
-        if !self.is_full && self.restricted.is_some() && self.totals.bytes > memory / 8 {
-            self.is_full = self.root.totals().bytes >= memory;
+        if !self.is_full && self.restricted.is_some() && self.totals.bytes_in_use() > memory / 8 {
+            self.is_full = self.root.totals().bytes_in_use() >= memory;
             self.was_limited |= self.is_full;
         }
         !self.is_full

@@ -134,7 +134,7 @@ impl Effort {
             let measure = |index| {
                 let random = generator(seed, Purpose::Measuring, 0, index);
                 (index == 0 || has_time())
-                    .then(|| measure(game, profile, &training.learners, &random))
+                    .then(|| measure(game, profile, &training.learners, &random, &has_time))
             };
             for figures in parallel::map(games, measure).into_iter().flatten() {
                 tallies.iter_mut().zip(figures?).for_each(|(tally, figure)| tally.add(figure));
@@ -165,6 +165,7 @@ fn measure<G: Game>(
     profile: &Profile<G>,
     learners: &[Learner<G::View>],
     random: &ChaCha8Rng,
+    has_time: &dyn Fn() -> bool,
 ) -> Result<Vec<f64>> {
     let play = |responder: Option<usize>| {
         let choose = |player: usize, view: &G::View, actions: &[G::Action], point: f64| {
@@ -183,7 +184,8 @@ fn measure<G: Game>(
     };
     let mut figures: Vec<f64> = play(None)?;
     let gain = |player: usize| play(Some(player)).map(|payoffs| payoffs[player] - figures[player]);
-    let gain = (0..learners.len()).map(gain).sum::<Result<f64>>()?;
+    // A response that there is no time to play counts as no gain, which keeps the figure low.
+    let gain = (0..learners.len()).take_while(|_| has_time()).map(gain).sum::<Result<f64>>()?;
     figures.push(gain);
     Ok(figures)
 }

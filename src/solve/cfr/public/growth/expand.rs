@@ -34,14 +34,15 @@ impl RestrictedGame {
     ) {
         let chosen = self.choose(findings, pace);
         self.build(rules, drop_unused_terminating);
-        let room = ((GROWTH_SHARE * memory as f64) as usize).saturating_sub(self.totals.bytes);
+        let room =
+            ((GROWTH_SHARE * memory as f64) as usize).saturating_sub(self.totals.bytes_in_use());
         let added = self.build(rules, |builder, root| {
             let add = |candidate: &Candidate| {
                 (builder.spent < room).then(|| builder.insert(root, &candidate.path))
             };
             chosen.iter().map_while(add).count()
         });
-        self.is_full = self.totals.bytes >= memory;
+        self.is_full = self.totals.bytes_in_use() >= memory;
         self.was_limited |= self.is_full || added < chosen.len();
         if added > 0 {
             // The average now counts as a few epochs, so that new iterations soon outweigh it.

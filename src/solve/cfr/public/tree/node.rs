@@ -10,6 +10,7 @@ use super::terminals::{TerminatingAction, TerminatingActions};
 use crate::game::public::Step;
 use crate::solve::cfr::public::simd::kernels::add_scaled;
 use crate::solve::cfr::public::simd::vector::{Block, LANES, Portable, ZERO, blocks_for, floats};
+use crate::solve::tuning::public::PATH_COPIES;
 use crate::strategy::{PublicStrategy, Spot};
 
 /// Allowance for the allocator's headers and alignment, for a node's three allocations.
@@ -91,6 +92,13 @@ pub(crate) struct Totals {
     pub width: usize,
     /// The most such vectors that a traversal holds at once.
     pub vectors: usize,
+}
+
+impl Totals {
+    /// The bytes of the tree, and of the vectors that walks hold on their way through it.
+    pub fn bytes_in_use(&self) -> usize {
+        self.bytes + PATH_COPIES * self.vectors * self.width * size_of::<Block>()
+    }
 }
 
 impl Node {
