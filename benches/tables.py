@@ -80,7 +80,7 @@ def growth(_: argparse.Namespace) -> None:
         figures = [f"{found['public_edges']:,}", duration(found["seconds"]), size(found["peak"])]
         return [str(dice), f"{histories:.0e}", *figures]
 
-    heading = ["Dice each", "Histories (estimated)", "Stored actions", "Time", "Memory"]
+    heading = ["Dice each", "Histories (estimated)", "Actions in the strategies", "Time", "Memory"]
     print_table(heading, map(row, range(1, 7)))
 
 
