@@ -247,7 +247,8 @@ impl Lines<'_> {
         hand: Option<usize>,
     ) -> Result<Option<Vec<f64>>> {
         let budget = Budget::new().time(LONGEST_WALK);
-        let mut walker = self.walker(point, self.policies, player).within(&budget);
+        let mut walker =
+            self.walker(point, self.policies, player).within(&budget).merging(budget.memory);
         if !self.is_bounded {
             self.lookups.0.store(MAX_LOOKUPS, Relaxed);
         }
@@ -255,7 +256,7 @@ impl Lines<'_> {
         let ran_out = self.lookups.0.swap(i64::MAX, Relaxed) < 0;
         match walker.fault {
             _ if ran_out => Ok(None),
-            Some(Error::Stopped { .. }) => Ok(None),
+            Some(Error::Stopped { .. } | Error::TooLarge { .. }) => Ok(None),
             Some(fault) => Err(fault),
             None => Ok(Some(self.per_deal(values, point, player, hand))),
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cfr::flat::{FlatEngine, FlatState};
+use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::public::{PublicEngine, PublicState};
 use super::cfr::sampling::{SamplingEngine, SamplingState};
 use super::engine::Engine;
@@ -16,6 +17,7 @@ pub(crate) enum Checkpoint {
     Public(PublicState),
     Sampling(SamplingState),
     Stages(StagesState),
+    Merged(MergedState),
 }
 
 /// An engine whose state can be stored.
@@ -43,6 +45,7 @@ macro_rules! resumable {
 
 resumable! {
     Flat: FlatEngine<G>,
+    Merged: MergedEngine<'_>,
     Public: PublicEngine<'_>,
     Sampling: SamplingEngine<'_, G>,
     Stages: StagesEngine<'_, G>,

@@ -2,14 +2,19 @@
 
 use super::Algorithm;
 use super::cfr::flat::{FlatEngine, FlatState};
+use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::public::{PublicEngine, PublicState, memory_for_trees};
 use super::cfr::sampling::SamplingEngine;
 use super::checkpoint::{Checkpoint, Resumable};
 use super::options::Options;
 use super::stages::StagesEngine;
 use crate::eval::constant_sum::require_on_random_lines;
+use crate::eval::public::Cost;
 use crate::game::PublicForm;
-use crate::solve::tuning::flat::MOST_HISTORIES_PER_SECOND;
+use crate::game::public::{Hands, Rules};
+use crate::solve::tuning::flat::{
+    MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
+};
 use crate::solve::tuning::public::FINEST_PUBLIC_TARGET;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
@@ -29,6 +34,13 @@ pub(super) fn start<'a, G: Game>(
     }
     if let Some(form) = public_form(game, options)? {
         require_on_random_lines(game)?;
+        if may_sample && form.rules.cursor().summary().is_some() {
+            let state = MergedState::new(form.rules, options.seed);
+            match MergedEngine::new(form.rules, state, &options.budget) {
+                Err(Error::TooLarge { .. } | Error::Stopped { .. }) => {}
+                engine => return Ok(Box::new(engine?)),
+            }
+        }
         let start = || {
             let memory = memory_for_trees(form.rules, options.limits.memory)?;
             Ok(PublicEngine::new(
@@ -73,6 +85,25 @@ fn prefers_flat<G: Game>(game: &G, options: &Options) -> Result<bool> {
     Ok(wants_flat && Size::estimate(game)?.is_small(options.limits.memory))
 }
 
+/// Whether play rules out most of the hands that were chosen. The public tree still spends work on
+/// all of them, so a flat tree that is small is then faster.
+fn is_sparse<G: Game>(game: &G, rules: &dyn Rules, options: &Options) -> Result<bool> {
+    let chosen = |player| match rules.hands(player) {
+        Hands::Chosen(hands) => hands as f64,
+        Hands::Dealt(_) => 0.0,
+    };
+    let hands = (0..rules.players()).map(chosen).fold(0.0, f64::max);
+    if hands < SPARSITY || rules.cursor().summary().is_some() {
+        return Ok(false);
+    }
+    let size = Size::estimate(game)?;
+    let seconds = options.limits.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
+    let enough = SPARSITY * size.histories() / hands;
+    Ok(size.is_small(options.limits.memory)
+        && size.histories() <= SPARSE_HISTORIES_PER_SECOND * seconds
+        && Cost::estimate(rules, |_| true, enough).nodes >= enough)
+}
+
 fn goes_by_stages<G: Game>(game: &G, options: &Options) -> Result<bool> {
     Ok(match (options.tree, game.staged_form()) {
         (TreeKind::Flat, _) | (_, None) => false,
@@ -88,6 +119,7 @@ fn public_form<'a, G: Game>(game: &'a G, options: &Options) -> Result<Option<Pub
         (TreeKind::Flat, _) | (_, None) => None,
         (_, Some(form)) if form.rules.cursor().turn() == Turn::Over => None,
         _ if prefers_flat(game, options)? => None,
+        (_, Some(form)) if is_sparse(game, form.rules, options)? => None,
         (_, form) => form,
     })
 }
@@ -106,6 +138,10 @@ pub(super) fn resume<'a, G: Game>(
             let memory = memory_for_trees(rules, options.limits.memory)?;
             require_on_random_lines(game)?;
             Ok(Box::new(PublicEngine::resume(rules, state, memory)?))
+        }
+        Checkpoint::Merged(state) => {
+            require_on_random_lines(game)?;
+            Ok(Box::new(MergedEngine::new(PublicForm::of(game)?.rules, state, &options.budget)?))
         }
         Checkpoint::Stages(state) => Ok(Box::new(StagesEngine::new(game, options, Some(state))?)),
         Checkpoint::Sampling(state) => Ok(Box::new(SamplingEngine::resume(game, options, state)?)),

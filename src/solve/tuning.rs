@@ -8,6 +8,12 @@ pub(crate) mod flat {
     /// No game compiles faster than this, so one that would pass its time limit even so is refused
     /// at once. A lower figure refuses more hopeless runs early, and some that would have fitted.
     pub const MOST_HISTORIES_PER_SECOND: f64 = 2e7;
+    /// The flat tree is preferred if the public tree has this many times as many pairs of a node
+    /// and a chosen hand as there are histories. Less gives up growth where that would pay.
+    pub const SPARSITY: f64 = 6.0;
+    /// Under a time limit, that holds up to this many histories for each second. More leaves too
+    /// little of the time after compiling.
+    pub const SPARSE_HISTORIES_PER_SECOND: f64 = 5e5;
     /// One check comes for each such part of the run so far. A check costs a few iterations, so a
     /// larger number notices the target sooner but slows the run.
     pub const CHECK_SHARE: u64 = 8;
@@ -149,6 +155,47 @@ pub(crate) mod growth {
     pub const RESTRICTED_OFF_PATH_WEIGHT: f64 = 0.001;
     /// The same in a tree that all players share.
     pub const SHARED_OFF_PATH_WEIGHT: f64 = 0.03;
+}
+
+/// CFR on the graph of summaries.
+pub(crate) mod merged {
+    /// A game whose default play has more nodes than this is left to the other methods. More takes
+    /// longer to find that a game is too large.
+    pub const MAX_FIRST_NODES: usize = 250_000;
+    /// A graph may take one part in this many of the memory. The rest is for the next graph, and
+    /// for best responses.
+    pub const MEMORY_SHARE: u64 = 4;
+    /// The largest graph. An iteration cannot be cut short, so more would pass a time limit.
+    pub const MAX_GRAPH_BYTES: u64 = 1 << 30;
+    /// The values to compute between two readings of the clock.
+    pub const BATCH_VALUES: usize = 1_000_000;
+    /// The fewest iterations between checks. Fewer grows the graph sooner, but by actions that only
+    /// exploit an unsettled strategy.
+    pub const MIN_CHECK_INTERVAL: u64 = 16;
+    /// Missing actions that gain no more than this are taken for rounding.
+    pub const LEAST_GAIN: f64 = 1e-10;
+    /// An action is added only with this share of the best score. Less takes fewer rebuilds, and
+    /// makes a larger graph.
+    pub const LEAST_SCORE: f64 = 1e-5;
+    /// A growth adds one action, and this many more for each decision so far. The trade is the same.
+    pub const QUOTA: usize = 2;
+    /// A gain is multiplied by the game's priority to this power. More stores the answers to one
+    /// action before it adds the next that needs answers, and takes more rebuilds.
+    pub const PRIORITY_EXPONENT: i32 = 2;
+    /// A fall of NashConv to this share counts as progress. Less restarts slow runs sooner.
+    pub const PROGRESS: f64 = 0.7;
+    /// A run restarts after as many iterations without progress as it took to make the last, and
+    /// at first this many more. Fewer escape a cycle sooner, but cut off slow runs.
+    pub const FIRST_PATIENCE: f64 = 200.0;
+    /// The most hands, of all players together, for the logit path. A step takes a pass for each.
+    pub const MAX_LOGIT_HANDS: usize = 200;
+    /// The logit path is left after this many steps. More gets round more of its bends.
+    pub const MAX_LOGIT_STEPS: u32 = 400;
+    /// It ends at this precision, where a hand is worse than the best by about its inverse.
+    pub const MAX_PRECISION: f64 = 1e7;
+    /// The time of an evaluation for each cell and player. More ends a timed run earlier; less may
+    /// leave it without exact figures.
+    pub const EVALUATION_NANOS: u64 = 2500;
 }
 
 /// Monte Carlo CFR.

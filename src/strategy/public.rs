@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::game::public::{Cursor, Defaults, Hands, Place, Rules, Step};
@@ -16,7 +17,8 @@ pub(crate) const MAX_PUBLIC_DEPTH: usize = 400;
 pub(crate) struct PublicStrategy {
     /// The weight of each hand if the player chooses it; else empty.
     pub choice: Vec<f64>,
-    /// The root, if it is stored, comes first. The replies to several openings may share children.
+    /// The root, if it is stored, comes first. The replies to several openings may share children,
+    /// and so may any nodes of a game with summaries.
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     /// At the player's own nodes, for each edge, a weight for each hand. A hand takes the edges in
@@ -43,6 +45,17 @@ pub(crate) struct Spot(u32);
 
 impl Spot {
     pub const OUTSIDE: Self = Self(u32::MAX);
+
+    pub fn bytes(self) -> [u8; 4] {
+        self.0.to_le_bytes()
+    }
+}
+
+/// The work of a validation.
+struct Visits {
+    left: usize,
+    /// The nodes that have been found to fit, each with a number of hands and a summary.
+    passed: FxHashSet<(u32, usize, Vec<u8>)>,
 }
 
 impl PublicStrategy {
@@ -163,7 +176,8 @@ impl PublicStrategy {
         let hands = rules.hands(player).count();
         // Shared nodes are walked once for each opening, and no file may make that more.
         let openings = self.node(self.root()).map_or(0, |(edges, _)| edges.len());
-        let mut visits = self.nodes.len() * openings.max(1);
+        let mut visits =
+            Visits { left: self.nodes.len() * openings.max(1), passed: FxHashSet::default() };
         if choice_fits && self.fits(&mut *cursor, player, hands, self.root(), &mut visits) {
             return Ok(());
         }
@@ -180,25 +194,29 @@ impl PublicStrategy {
         player: usize,
         hands: usize,
         spot: Spot,
-        visits: &mut usize,
+        visits: &mut Visits,
     ) -> bool {
         if spot == Spot::OUTSIDE {
             return true;
         }
+        let key = cursor.summary().map(|summary| (spot.0, hands, summary));
+        if key.as_ref().is_some_and(|key| visits.passed.contains(key)) {
+            return true;
+        }
         let turn = cursor.turn();
         let is_placed =
-            *visits > 0 && turn != Turn::Over && cursor.path().len() <= MAX_PUBLIC_DEPTH;
+            visits.left > 0 && turn != Turn::Over && cursor.path().len() <= MAX_PUBLIC_DEPTH;
         let Some((edges, weights)) = self.node(spot).filter(|_| is_placed) else {
             return false;
         };
-        *visits -= 1;
+        visits.left -= 1;
         let is_own = turn == Turn::Player(player);
         let actions_fit = edges.is_sorted_by(|a, b| a.action < b.action)
             && edges.last().is_none_or(|last| last.action < cursor.actions());
         if !actions_fit || (is_own && !weights_fit(cursor, hands, edges, weights)) {
             return false;
         }
-        edges.iter().filter(|edge| edge.child != Spot::OUTSIDE).all(|edge| {
+        let all_fit = edges.iter().filter(|edge| edge.child != Spot::OUTSIDE).all(|edge| {
             let redealt = if is_own { cursor.redeal(edge.action) } else { None };
             cursor.push(edge.action);
             let fits =
@@ -207,7 +225,9 @@ impl PublicStrategy {
                 cursor.pop();
             }
             fits
-        })
+        });
+        visits.passed.extend(key);
+        all_fit
     }
 }
 

@@ -39,6 +39,25 @@ fn three_seats_have_the_reference_figures() {
 }
 
 #[test]
+fn eight_seats_are_solved_with_an_exact_best_response() {
+    let game = table(&[1; 8]).build().unwrap();
+    let solution = Solver::new(&game).iterations(1000).solve().unwrap();
+    assert!(solution.nash_conv().unwrap() <= 1e-3);
+    let again = parlour::evaluate(&game, solution.profile()).unwrap();
+    assert_close(again.values(), solution.values(), 1e-12);
+}
+
+#[test]
+fn summaries_agree_with_the_base_trait() {
+    let teams = table(&[1, 0, 2, 1, 1]).teams([0, 1, 2, 0, 3]).fields(2);
+    for builder in [table(&[1, 2, 0, 2]).fields(3), teams] {
+        for payoff in [Payoff::Prize, Payoff::Pot] {
+            parlour::check(&builder.clone().payoff(payoff).build().unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
 fn without_bids_each_seat_picks_5_6_and_7_a_third_of_the_time() {
     let game = table(&[0, 0]).build().unwrap();
     let solution = Solver::new(&game).target(1e-5).solve().unwrap();

@@ -42,6 +42,11 @@ pub(crate) fn require_affordable_against<G: Game>(
     rules: &dyn Rules,
     parts: &[Part<G>],
 ) -> Result<()> {
+    // A walk that merges histories keeps to a limit of its own.
+    let is_stored = |part: &Part<G>| matches!(part, Part::Public(_));
+    if parts.iter().all(is_stored) && rules.cursor().summary().is_some() {
+        return Ok(());
+    }
     require_affordable(rules, &parts.iter().map(has_full_support).collect::<Vec<_>>())
 }
 

@@ -9,6 +9,7 @@ mod audit;
 mod cost;
 mod endings;
 mod hands;
+mod merge;
 mod reach;
 mod respond;
 mod seats;
@@ -128,7 +129,8 @@ pub(crate) fn walker_at_root<'g>(
     responds: bool,
     budget: &'g Budget,
 ) -> Result<Walker<'g>> {
-    let mut walker = Walker::new(rules, policies, player, responds).within(budget);
+    let mut walker =
+        Walker::new(rules, policies, player, responds).within(budget).merging(budget.memory);
     walker.at.payoffs = Some(Default::default());
     for other in (0..rules.players()).filter(|&other| other != player) {
         walker.at.set_reach(other, first_reach(rules, policies[other], other)?.into_iter());

@@ -57,6 +57,10 @@ impl<'g> Position<'g> {
         }
     }
 
+    pub fn players(&self) -> usize {
+        self.reaches.len()
+    }
+
     pub fn reach(&self, player: usize) -> &[f64] {
         &self.reaches[player].of_hand
     }

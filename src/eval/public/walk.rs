@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::audit::{fault, require_distribution};
+use super::merge::{Known, Memo};
 use super::reach::{Position, add, dot, keep_best, normalise_hands};
 use crate::game::public::{Defaults, Grouping, Place, Rules, StateKey, Step};
 use crate::limits::Pace;
 use crate::strategy::{PublicStrategy, Spot};
-use crate::{Budget, Error, Result, Turn};
+use crate::{Budget, Bytes, Error, Result, Turn};
 
 /// About the nanoseconds that a node takes beside its hands, and one call of a strategy.
 const NODE_WORK: usize = 200;
@@ -54,6 +55,8 @@ pub(crate) struct Walker<'g> {
     /// Values by state. Present only while the others play uniformly and have the reach they began
     /// with.
     pub remembered: Option<FxHashMap<StateKey, Vec<f64>>>,
+    /// Present if histories with one summary are merged.
+    merged: Option<Memo>,
     pace: Option<Pace<'g>>,
     /// The operations on the vector being summed, and the most on any vector that went into it.
     /// Together they bound what one term goes through.
@@ -73,6 +76,7 @@ impl<'g> Walker<'g> {
             responds,
             fault: None,
             remembered: None,
+            merged: None,
             pace: None,
             operations: [0; 2],
         }
@@ -81,6 +85,14 @@ impl<'g> Walker<'g> {
     /// Makes the walk end with a fault when `budget` does.
     pub fn within(self, budget: &'g Budget) -> Self {
         Self { fault: budget.check().err(), pace: Some(budget.pace()), ..self }
+    }
+
+    /// Merges histories, if the game has summaries and no strategy must be asked about each
+    /// history. Whether the walk responds must not change once it has begun.
+    pub fn merging(self, memory: Bytes) -> Self {
+        let is_asked = self.policies.iter().any(|policy| matches!(policy, Policy::Lookup(_)));
+        let merges = !is_asked && self.at.cursor.summary().is_some();
+        Self { merged: merges.then(|| Memo::new(memory)), ..self }
     }
 
     /// Counts about this many nanoseconds of work. Returns whether the walk may go on.
@@ -152,6 +164,32 @@ impl<'g> Walker<'g> {
     /// Adds to `out` what each of the player's hands wins from here on, weighted by the others'
     /// reach.
     pub fn add_values(&mut self, spots: &[Spot], out: &mut [f64]) {
+        let memo = self.merged.as_mut().filter(|_| self.at.cursor.turn() != Turn::Over);
+        let Some((key, scale)) = memo.and_then(|memo| memo.key(&self.at, spots, self.responds))
+        else {
+            return self.add_node(spots, out);
+        };
+        let [own, below] = std::mem::take(&mut self.operations);
+        if let Some(known) = self.merged.as_ref().and_then(|memo| memo.get(&key)) {
+            out.iter_mut().zip(&known.values).for_each(|(sum, value)| *sum += scale * value);
+            self.operations = [own + 2, below.max(known.operations)];
+            return;
+        }
+        let mut values: Box<[f64]> = vec![0.0; out.len()].into();
+        self.add_node(spots, &mut values);
+        add(out, &values);
+        values.iter_mut().for_each(|value| *value /= scale);
+        // Two scales go into a value that is used again, each a product of sums over hands.
+        let hands: usize = (0..self.at.players()).map(|other| self.at.reach(other).len()).sum();
+        let operations = self.operations() + 2 * hands + 2;
+        self.operations = [own + 2, below.max(operations)];
+        if let Some(memo) = self.merged.as_mut().filter(|_| self.fault.is_none()) {
+            let stored = memo.insert(key, Known { values, operations });
+            self.note(stored);
+        }
+    }
+
+    fn add_node(&mut self, spots: &[Spot], out: &mut [f64]) {
         self.operations[0] += 2;
         match self.at.cursor.turn() {
             _ if !self.goes_on(NODE_WORK + out.len()) => {}

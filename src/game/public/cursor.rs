@@ -46,6 +46,14 @@ pub(crate) trait Cursor<'g>: Send {
     fn grouping(&self, player: usize) -> Option<&'g Grouping>;
     fn showdown(&self, player: usize, reach: &[&[f64]], values: &mut [f64]);
 
+    fn summary(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn revealed(&self, _player: usize) -> Option<u64> {
+        None
+    }
+
     /// Follows default actions to an ending, if no hand matters on the way and `except` has no
     /// turn. Returns whether it got there; either way the caller [rewinds](Self::rewind).
     fn settle(&mut self, except: Option<usize>) -> bool;
@@ -119,6 +127,14 @@ impl<'g, G: PublicGame> Cursor<'g> for Typed<'g, G> {
         let mut recorder = Recorder(StateKey::new());
         self.here().hash(&mut recorder);
         recorder.0
+    }
+
+    fn summary(&self) -> Option<Vec<u8>> {
+        self.game.summary(self.here())
+    }
+
+    fn revealed(&self, player: usize) -> Option<u64> {
+        self.game.revealed(self.here(), player)
     }
 
     fn push(&mut self, action: Step) {

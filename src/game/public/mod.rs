@@ -90,6 +90,24 @@ pub trait PublicGame: Game {
         1.0
     }
 
+    /// What the rest of the game depends on, if that is less than the public state. Histories with
+    /// one summary and the same beliefs are then solved and evaluated once, which pays where many
+    /// players are [revealed](Self::revealed) in turn. Give one for every state, or for none.
+    ///
+    /// States with one summary must agree in the turn, the actions, their legal hands, chances and
+    /// defaults, the summary after each, who is revealed, and the showdowns of those who are not.
+    /// No summary may be the beginning of a longer one.
+    fn summary(&self, _public: &Self::Public) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// The class of `player`, once an action of their own has shown their whole hand and ended
+    /// their turns. The class then stays, and no showdown looks at that hand again. At endings with
+    /// one [summary](Self::summary), all revealed players of one class must get the same.
+    fn revealed(&self, _public: &Self::Public, _player: usize) -> Option<u64> {
+        None
+    }
+
     /// Numbers `n` such that the first `n` opening actions are so safe, and so little of a threat,
     /// that it hardly matters which of them is taken. A solver for two players then stores one
     /// answer to all of them, and goes on to a smaller `n` once that holds it back. It affects

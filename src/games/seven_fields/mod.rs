@@ -6,6 +6,7 @@ mod options;
 mod play;
 mod public;
 mod seats;
+mod summary;
 mod table;
 
 use std::fmt;

@@ -97,6 +97,14 @@ impl PublicGame for SevenFields {
         1.0 / (1 + answers).pow(2) as f64
     }
 
+    fn summary(&self, table: &Table) -> Option<Vec<u8>> {
+        self.summarise(table)
+    }
+
+    fn revealed(&self, table: &Table, player: usize) -> Option<u64> {
+        self.class(table, player)
+    }
+
     fn locate(&self, _player: usize, view: &View) -> Option<Place> {
         let path = view.path.iter().map(|&action| action.into()).collect();
         Some(view.hand.map_or(Place::Choice, |hand| Place::Turn { path, hand: hand.into() }))

@@ -18,7 +18,7 @@ pub struct Table {
     /// One bit a field that is shown.
     occupied: u32,
     /// One bit a seat that is hidden.
-    hidden: u16,
+    pub(super) hidden: u16,
     pub(super) holder: Option<u8>,
     pub(super) mover: u8,
     /// The holder's step, once it is made.
@@ -61,6 +61,11 @@ impl Table {
 
     pub(super) fn standing(&self) -> usize {
         self.holder().map_or(0, |holder| self.bid(holder))
+    }
+
+    /// What `seat` has put into the pot, if there is one.
+    fn paid(&self, seat: usize) -> u32 {
+        1 + u32::from(self.bids[seat])
     }
 
     pub(super) fn is_last_move(&self) -> bool {
@@ -119,7 +124,11 @@ impl SevenFields {
         &self.teams[team].hands
     }
 
-    fn shown_by<'a>(&'a self, table: &'a Table, team: usize) -> impl Iterator<Item = u8> + 'a {
+    pub(super) fn shown_by<'a>(
+        &'a self,
+        table: &'a Table,
+        team: usize,
+    ) -> impl Iterator<Item = u8> + 'a {
         self.teams[team].seats.iter().filter_map(|&seat| table.shown(seat))
     }
 
@@ -193,13 +202,18 @@ impl SevenFields {
     /// What the winners share, and what `team` has paid towards it.
     #[inline]
     pub(super) fn pot_and_cost(&self, table: &Table, team: usize) -> (u32, u32) {
-        let paid = |seat: usize| 1 + u32::from(table.bids[seat]);
+        let pot = match self.options.payoff {
+            Payoff::Prize => 1,
+            Payoff::Pot => (0..self.seats()).map(|seat| table.paid(seat)).sum(),
+        };
+        (pot, self.cost(table, team))
+    }
+
+    #[inline]
+    pub(super) fn cost(&self, table: &Table, team: usize) -> u32 {
         match self.options.payoff {
-            Payoff::Prize => (1, 0),
-            Payoff::Pot => (
-                (0..self.seats()).map(paid).sum(),
-                self.teams[team].seats.iter().copied().map(paid).sum(),
-            ),
+            Payoff::Prize => 0,
+            Payoff::Pot => self.teams[team].seats.iter().map(|&seat| table.paid(seat)).sum(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The traversals of counterfactual regret minimisation.
 
 pub(crate) mod flat;
+pub(crate) mod merged;
 mod payoff_matrix;
 pub(crate) mod public;
 pub(crate) mod rule;
