@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cfr::bidding::{BiddingEngine, BiddingState, MatchEngine, Schedule};
 use super::cfr::flat::{FlatEngine, FlatState};
 use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::public::{PublicEngine, PublicState};
@@ -18,6 +19,8 @@ pub(crate) enum Checkpoint {
     Sampling(SamplingState),
     Stages(StagesState),
     Merged(MergedState),
+    Bidding(BiddingState),
+    Match(Schedule),
 }
 
 /// An engine whose state can be stored.
@@ -49,4 +52,6 @@ resumable! {
     Public: PublicEngine<'_>,
     Sampling: SamplingEngine<'_, G>,
     Stages: StagesEngine<'_, G>,
+    Bidding: BiddingEngine<'_>,
+    Match: MatchEngine<'_, G>,
 }

@@ -1,6 +1,7 @@
 //! Picks the engine for a game and the options.
 
 use super::Algorithm;
+use super::cfr::bidding::{self, BiddingEngine, Kinds, MatchEngine};
 use super::cfr::flat::{FlatEngine, FlatState};
 use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::public::{PublicEngine, PublicState, memory_for_trees};
@@ -10,11 +11,13 @@ use super::options::Options;
 use super::stages::StagesEngine;
 use crate::eval::constant_sum::require_on_random_lines;
 use crate::eval::public::Cost;
-use crate::game::PublicForm;
 use crate::game::public::{Hands, Rules};
 use crate::solve::tuning::flat::{
     MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
 };
+use crate::game::stages::Plan;
+use crate::game::{PublicForm, StagedForm};
+use crate::solve::tuning::bidding::LEAST_NODES;
 use crate::solve::tuning::public::FINEST_PUBLIC_TARGET;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
@@ -30,6 +33,11 @@ pub(super) fn start<'a, G: Game>(
         return sample();
     }
     if goes_by_stages(game, options)? {
+        if rule.is_none()
+            && let Some(rounds) = bidding_rounds(game, options)?
+        {
+            return Ok(Box::new(MatchEngine::new(game, rounds, options, None)?));
+        }
         return Ok(Box::new(StagesEngine::new(game, options, None)?));
     }
     if let Some(form) = public_form(game, options)? {
@@ -42,16 +50,20 @@ pub(super) fn start<'a, G: Game>(
             }
         }
         let start = || {
-            let memory = memory_for_trees(form.rules, options.limits.memory)?;
-            Ok(PublicEngine::new(
-                form.rules,
-                PublicState::new(form.rules, rule, options.seed, memory)?,
-                memory,
-            ))
+            let (rules, memory) =
+                (form.rules, memory_for_trees(form.rules, options.limits.memory)?);
+            if rule.is_none()
+                && is_large(rules)
+                && let Some(compiled) = bidding::compile(rules)
+            {
+                return Ok(Box::new(BiddingEngine::new(rules, compiled, options, None)?) as _);
+            }
+            let state = PublicState::new(rules, rule, options.seed, memory)?;
+            Ok(Box::new(PublicEngine::new(rules, state, memory)) as Box<dyn Resumable<G>>)
         };
         return match start() {
             Err(Error::TooLarge { .. }) if may_sample => sample(),
-            engine => Ok(Box::new(engine?)),
+            engine => engine,
         };
     }
     let tree = match compile_in_time(game, options) {
@@ -60,6 +72,24 @@ pub(super) fn start<'a, G: Game>(
     };
     let state = FlatState::new(&tree.form, rule, options.seed);
     Ok(Box::new(FlatEngine::new(tree, state)?))
+}
+
+/// A smaller public tree is stored whole, which reaches fine targets sooner than growing a part.
+fn is_large(rules: &dyn Rules) -> bool {
+    Cost::estimate(rules, |_| true, LEAST_NODES).nodes > LEAST_NODES
+}
+
+/// The scores and the kinds of round, if all rounds are bidding games and the first is large.
+fn bidding_rounds<G: Game>(game: &G, options: &Options) -> Result<Option<(Plan, Kinds)>> {
+    let stages = StagedForm::of(game)?.stages;
+    let plan = Plan::within(stages, &options.budget)?;
+    let Some(first) = plan.forwards().next().map(|(_, round)| round.unpaid(stages)) else {
+        return Ok(None);
+    };
+    if !is_large(&*first) || memory_for_trees(&*first, options.limits.memory).is_err() {
+        return Ok(None);
+    }
+    Ok(Kinds::new(stages, &plan, &options.budget)?.map(|kinds| (plan, kinds)))
 }
 
 /// The flat tree. One that surely takes longer than the time limit is refused at once.
@@ -144,6 +174,15 @@ pub(super) fn resume<'a, G: Game>(
             Ok(Box::new(MergedEngine::new(PublicForm::of(game)?.rules, state, &options.budget)?))
         }
         Checkpoint::Stages(state) => Ok(Box::new(StagesEngine::new(game, options, Some(state))?)),
+        Checkpoint::Bidding(state) => {
+            let rules = PublicForm::of(game)?.rules;
+            let compiled = bidding::compile(rules).ok_or_else(bidding::foreign)?;
+            Ok(Box::new(BiddingEngine::new(rules, compiled, options, Some(state))?))
+        }
+        Checkpoint::Match(state) => {
+            let rounds = bidding_rounds(game, options)?.ok_or_else(bidding::foreign)?;
+            Ok(Box::new(MatchEngine::new(game, rounds, options, Some(state))?))
+        }
         Checkpoint::Sampling(state) => Ok(Box::new(SamplingEngine::resume(game, options, state)?)),
     }
 }

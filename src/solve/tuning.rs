@@ -289,3 +289,108 @@ pub(crate) mod search {
     /// to repay the shared writes.
     pub const SHARED_DEPTH: usize = 24;
 }
+
+/// CFR on bidding games. Payoffs are scaled to lie within 2 of each other.
+pub(crate) mod bidding {
+    /// Regrets are discounted by `t^α / (t^α + 1)`. Less forgets bad early play sooner, but keeps
+    /// the play noisy.
+    pub const ALPHA: f64 = 1.5;
+    /// Iteration `t` weighs `t^γ` in the average. More follows a growing tree sooner, but smooths less.
+    pub const GAMMA: i32 = 3;
+    /// With three or more players, how much a strategy's own payoff counts beside each response's.
+    /// With less, a player shuns a good bid for as long as the others punish it, and the run stalls.
+    /// With more, fewer bids are deterred, and the tree grows.
+    pub const OWN_WEIGHT: f32 = 6.0;
+    /// The responses are averaged in one of so many iterations. Their average only steers growth.
+    pub const RESPONSE_STRIDE: u64 = 4;
+    /// An epoch has this many iterations for each square root of the rows. Shorter epochs grow the
+    /// tree sooner, but judge its raises on noise.
+    pub const EPOCH_FACTOR: f64 = 0.2;
+    /// The fewest iterations of an epoch, which must pay for its review and its copy of the tree.
+    pub const LEAST_EPOCH: f64 = 15.0;
+    /// While a tree does not grow, an epoch adds this share to its average.
+    pub const QUIET_EPOCH: f64 = 0.2;
+    /// After growth the average counts as this many epochs: the same trade as with γ.
+    pub const SPAN_AFTER_GROWTH: f64 = 3.0;
+    /// The strategies grow if more iterations would leave this share of the NashConv. Less gives
+    /// larger trees that are solved less exactly.
+    pub const DUE: f64 = 0.5;
+    /// An epoch adds this share to the strategies' rows: the same trade. With much less, a low
+    /// raise never gets the subtree that it needs to prove itself, and the run stalls.
+    pub const GROWTH: f64 = 0.15;
+    /// An epoch may always add this many, which gets a small tree started.
+    pub const LEAST_QUOTA: usize = 6;
+    /// The doubtful raises on each face that a review tries. Higher ones are seldom good.
+    pub const RAISES_TRIED_A_FACE: usize = 2;
+    /// The most raises that one node gains in an epoch.
+    pub const RAISES_ADDED_A_NODE: usize = 3;
+    /// Each further candidate of a node counts this much of the one before.
+    pub const RIVAL_DISCOUNT: f32 = 0.7;
+    /// A candidate's gain is weighted by the game's priority to this power. More prefers high bids,
+    /// after which little need be stored.
+    pub const PRIORITY_EXPONENT: f64 = 0.5;
+    /// A guess calls where a bid is false with a chance in this range, and more often above it.
+    /// Lower chances make new raises look better.
+    pub const CALLING_CHANCES: [f64; 2] = [0.6, 0.95];
+    /// A response gains any raise that is worth more than this. More keeps the tree smaller, but
+    /// lets the strategies learn to exploit the responses.
+    pub const LEAST_RESPONSE_GAIN: f32 = 1e-7;
+    /// For strategies and responses, the share of a node's average below which an edge is unused.
+    /// More keeps the tree smaller, but drops edges that must be found again.
+    pub const UNUSED: [f32; 2] = [0.003, 0.001];
+    /// Each time that a raise has been dropped, it counts this much as a candidate. More tries it
+    /// again sooner, and so upsets the averages more often.
+    pub const DROPPED_DISCOUNT: f32 = 0.3;
+    /// Below this NashConv those shares fall with it, so that small games are solved closely.
+    pub const UNUSED_BELOW: f32 = 0.01;
+    /// An edge is dropped after being unused for so many epochs: the same trade.
+    pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
+    /// Openings that are true this often share one answer. A stalled run goes on to the next figure.
+    /// Lower odds save subtrees, but put a floor under the NashConv.
+    pub const QUIET_ODDS: [f32; 4] = [0.8, 0.95, 0.995, 2.0];
+    /// A run has stalled if after this many epochs of growth it keeps the share below of its NashConv.
+    pub const STALL_EPOCHS: usize = 5;
+    /// See [`STALL_EPOCHS`].
+    pub const STALL_SHARE: f64 = 0.88;
+    /// Above this NashConv a pause is normal, because the first raises are still missing.
+    pub const STALL_BELOW: f64 = 0.03;
+    /// A public tree with more nodes than this gets the solver for bidding games.
+    pub const LEAST_NODES: f64 = 1e5;
+    /// The nanoseconds of work between two readings of the clock. Less keeps the time limit more
+    /// exactly, but uses the caches less well.
+    pub const BATCH_WORK: usize = 40_000_000;
+    /// The trees grow within this part of the memory. The rest is for their last growth, and for
+    /// the exact evaluation.
+    pub const MEMORY_SHARE: f64 = 0.85;
+    /// A single round is evaluated exactly each time it has grown by this factor. Less loses less
+    /// when a stop leaves no time for a last evaluation, but costs more.
+    pub const GROWTH_BETWEEN_CHECKS: f64 = 3.0;
+    /// Smaller trees, in nanoseconds an iteration, can always be evaluated after a stop.
+    pub const LEAST_CHECKED_WORK: usize = 5_000_000;
+    /// About what an exact evaluation costs, until one has been timed.
+    pub const ITERATIONS_A_CHECK: u64 = 40;
+    /// A match is evaluated exactly when its work has grown by one of these factors: the first if
+    /// the target seems reached. Less notices the target sooner, but costs more.
+    pub const WORK_BETWEEN_CHECKS: [f64; 2] = [1.15, 3.0];
+    /// A match with more kinds of round than this is left to the general solver, which does not keep
+    /// all their tables.
+    pub const MOST_KINDS: usize = 2000;
+    /// About the memory for the tables of one kind of round.
+    pub const BYTES_A_KIND: u64 = 250_000;
+    /// The most rounds that run side by side, and the part of the memory that they may take for it.
+    /// More keeps the threads busy, but uses the caches less well.
+    pub const MOST_RUNNING: usize = 16;
+    /// See [`MOST_RUNNING`].
+    pub const RUNNING_SHARE: f64 = 0.05;
+    /// A round gets an epoch if it promises this share of the mean gain for its work. Less makes
+    /// fewer passes, but spends more on rounds that matter little.
+    pub const DUE_SHARE: f64 = 0.9;
+    /// Scores share a round while their payoffs differ by less than this times its NashConv. More
+    /// solves fewer rounds, but each fits its scores less well.
+    pub const SHARED_DISTANCE: f64 = 1.0;
+    /// The share of a score's weight that follows all outcomes alike. More guards against a player
+    /// who steers to badly solved scores, at the cost of the likely ones.
+    pub const STEERED_SHARE: f64 = 0.1;
+    /// With fewer blocks than this, waking another thread costs more than it saves.
+    pub const LEAST_SHARED_BLOCKS: usize = 20_000;
+}

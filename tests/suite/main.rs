@@ -15,6 +15,7 @@ mod matches;
 mod pitfalls;
 mod poker;
 mod public_tree;
+mod real_tables;
 mod sampling;
 mod saved;
 #[cfg(feature = "cli")]

@@ -44,6 +44,7 @@ pub(crate) trait Cursor<'g>: Send {
     fn priority(&self, action: Step) -> f64;
     fn defaults(&mut self, hands: usize) -> Defaults<'_>;
     fn grouping(&self, player: usize) -> Option<&'g Grouping>;
+    fn claimed_total(&self) -> Option<usize>;
     fn showdown(&self, player: usize, reach: &[&[f64]], values: &mut [f64]);
 
     fn summary(&self) -> Option<Vec<u8>> {
@@ -189,6 +190,10 @@ impl<'g, G: PublicGame> Cursor<'g> for Typed<'g, G> {
 
     fn grouping(&self, player: usize) -> Option<&'g Grouping> {
         self.game.grouping(self.here(), player)
+    }
+
+    fn claimed_total(&self) -> Option<usize> {
+        self.game.claimed_total(self.here())
     }
 
     fn showdown(&self, player: usize, reach: &[&[f64]], values: &mut [f64]) {

@@ -115,6 +115,16 @@ pub trait PublicGame: Game {
     fn quiet_openings(&self) -> Vec<usize> {
         Vec::new()
     }
+
+    /// At an ending that settles a claim that all players' [groups](Self::grouping) add up to at
+    /// least `n`, and that pays by that sum alone: `n`.
+    ///
+    /// A game gets a much faster solver if it has a constant sum, up to eight groups of dealt
+    /// hands, and turns at which the default action calls such a claim and every other action makes
+    /// a new one. It affects speed alone.
+    fn claimed_total(&self, _public: &Self::Public) -> Option<usize> {
+        None
+    }
 }
 
 /// How a player comes by a hand.

@@ -1,10 +1,9 @@
 //! Bids, and their order under each rule for raising.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::Raise;
+use super::options::{Options, Raise};
 use crate::{Error, Result};
 
 /// The claim that at least so many of all the dice in play count as one face.
@@ -70,7 +69,9 @@ pub(super) struct Ladder {
 }
 
 impl Ladder {
-    pub fn new(dice: u8, faces: RangeInclusive<u8>, raise: Raise, wild: Option<u8>) -> Self {
+    pub fn new(options: &Options) -> Self {
+        let Options { ref faces, raise, wild, is_palifico, .. } = *options;
+        let dice = options.total_dice() as u8;
         let lowest = *faces.start();
         let rank = |bid: Bid| {
             let (quantity, face) = (u16::from(bid.quantity), u16::from(bid.face + 1 - lowest));
@@ -88,8 +89,10 @@ impl Ladder {
         let those = |keep: &dyn Fn(Bid) -> bool| {
             (0..).zip(&bids).filter(|(_, bid)| keep(**bid)).map(|(rung, _)| rung).collect()
         };
+        let outranks =
+            |high: Bid, low: Bid| rank(high) > rank(low) && (!is_palifico || high.face == low.face);
         let mut raises: Vec<Vec<u16>> =
-            bids.iter().map(|&bid| those(&|other| rank(other) > rank(bid))).collect();
+            bids.iter().map(|&bid| those(&|other| outranks(other, bid))).collect();
         raises.push(those(&|bid| raise != Raise::Perudo || Some(bid.face) != wild));
         let mut rungs = vec![[u16::MAX; 11]; usize::from(dice) + 1];
         for (rung, bid) in (0..).zip(&bids) {

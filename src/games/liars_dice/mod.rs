@@ -21,7 +21,9 @@ use serde::{Deserialize, Serialize};
 pub use bids::Bid;
 pub use bots::Bot;
 pub use dice::Dice;
-pub use matches::{Match, MatchBuilder, MatchKind, MatchState, MatchView, RoundOutcome, Standing};
+pub use matches::{
+    Match, MatchBuilder, MatchKind, MatchState, MatchView, RoundOutcome, Rules, Standing,
+};
 pub use options::{Builder, Raise, Wild};
 pub use patterns::PatternValue;
 pub use round::{Action, State, Table, View};
@@ -69,8 +71,8 @@ impl LiarsDice {
     }
 
     fn new(builder: Builder, options: Options) -> Self {
-        let Options { ref dice, ref faces, raise, wild, reroll, .. } = options;
-        let ladder = Ladder::new(options.total_dice() as u8, faces.clone(), raise, wild);
+        let Options { ref dice, ref faces, wild, reroll, .. } = options;
+        let ladder = Ladder::new(&options);
         let hand_set = |size: usize| {
             let is_held = dice
                 .iter()
@@ -102,13 +104,14 @@ impl LiarsDice {
     }
 
     /// The same rules with no more `dice` than now, for a later round of a match.
-    fn with_dice(&self, dice: &[usize]) -> Self {
-        if dice == self.dice() {
+    fn with_dice(&self, dice: &[usize], is_palifico: bool) -> Self {
+        if dice == self.dice() && !is_palifico {
             return self.clone();
         }
         let Shared { builder, options, .. } = &*self.shared;
-        let options = Options { dice: dice.to_vec(), ..options.clone() };
-        Self::new(builder.clone().dice(dice.iter().copied()), options)
+        let wild = options.wild.filter(|_| !is_palifico);
+        let options = Options { dice: dice.to_vec(), wild, is_palifico, ..options.clone() };
+        Self::new(builder.clone().dice(dice.iter().copied()).palifico(is_palifico), options)
     }
 
     /// The number of dice that each player starts with.

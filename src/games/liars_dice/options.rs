@@ -74,6 +74,8 @@ pub struct Builder {
     everyone_loses: bool,
     reroll: bool,
     banknotes: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    palifico: bool,
 }
 
 impl Builder {
@@ -132,6 +134,12 @@ impl Builder {
         self
     }
 
+    /// Only a match makes such a round.
+    pub(super) fn palifico(mut self, palifico: bool) -> Self {
+        self.palifico = palifico;
+        self
+    }
+
     /// The game, or the reason why these options make none.
     pub fn build(self) -> Result<LiarsDice> {
         let options = self.resolve()?;
@@ -171,7 +179,8 @@ impl Builder {
         };
         let Self { raise, everyone_loses, reroll, .. } = *self;
         let (stake, cut) = (self.stake.unwrap_or(1.0), self.cut.unwrap_or(0.0));
-        Ok(Options { dice, faces, raise, wild, stake, cut, everyone_loses, reroll })
+        let (wild, is_palifico) = (wild.filter(|_| !self.palifico), self.palifico);
+        Ok(Options { dice, faces, raise, wild, stake, cut, everyone_loses, reroll, is_palifico })
     }
 
     fn serial_numbers(&self, digits: usize) -> Result<Vec<usize>> {
@@ -199,6 +208,8 @@ pub(super) struct Options {
     pub cut: f64,
     pub everyone_loses: bool,
     pub reroll: bool,
+    /// Whether a raise must keep the face. Nothing is wild then.
+    pub is_palifico: bool,
 }
 
 impl Options {
@@ -288,6 +299,7 @@ impl fmt::Display for Options {
             (self.cut != 0.0).then(|| format!("cut {}", self.cut)),
             self.everyone_loses.then(|| "everyone loses to an exact bid".into()),
             self.reroll.then(|| "rerolls".into()),
+            self.is_palifico.then(|| "palifico round".into()),
         ];
         notes.into_iter().flatten().try_for_each(|note| write!(f, ", {note}"))
     }

@@ -2,6 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::options::Options;
 use super::round::Phase;
 use super::table::Choice;
 use super::{Action, LiarsDice, Raise, Table, View};
@@ -89,7 +90,8 @@ impl PublicGame for LiarsDice {
 
     fn quiet_openings(&self) -> Vec<usize> {
         // Under the other rules a safe bid can take most of the ladder away.
-        if !matches!(self.shared.options.raise, Raise::Quantity | Raise::Perudo | Raise::Bluff) {
+        let Options { raise, is_palifico, .. } = self.shared.options;
+        if is_palifico || !matches!(raise, Raise::Quantity | Raise::Perudo | Raise::Bluff) {
             return Vec::new();
         }
         let (wild, openings) = (self.shared.options.wild, self.shared.ladder.raises(None));
@@ -100,6 +102,10 @@ impl PublicGame for LiarsDice {
                 && self.shared.odds[usize::from(rung)] >= SAFE_ODDS
         };
         (2..openings.len()).filter(ends_safe_quantity).collect()
+    }
+
+    fn claimed_total(&self, table: &Table) -> Option<usize> {
+        usize::try_from(-self.called_bid(table).2).ok()
     }
 
     fn locate(&self, _player: usize, view: &View) -> Option<Place> {

@@ -1,5 +1,6 @@
 //! The traversals of counterfactual regret minimisation.
 
+pub(crate) mod bidding;
 pub(crate) mod flat;
 pub(crate) mod merged;
 mod payoff_matrix;

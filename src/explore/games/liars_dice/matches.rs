@@ -58,6 +58,11 @@ impl Presenter<MatchState, Action, MatchView> for Match {
         }
         let after = self.next(state, action).standing();
         match after.opener() {
+            Some(opener) if after.is_palifico() => format!(
+                "{told}\n\n{}. Player {opener} opens a palifico round: nothing is wild, and a raise \
+                 keeps the face.",
+                tally(self, &after)
+            ),
             Some(opener) => format!("{told}\n\n{}. Player {opener} opens.", tally(self, &after)),
             None => format!("{told}\n{}. The match is over.", tally(self, &after)),
         }
@@ -70,6 +75,7 @@ impl Presenter<MatchState, Action, MatchView> for Match {
 
 impl ScorePresenter for Match {
     /// A score is a count for each player, and then the opener, unless only one is possible.
+    /// The word `palifico` picks the palifico round, where the same dice also allow a plain one.
     fn read_score(&self, text: &str, possible: &[u64]) -> Result<u64> {
         let words = text.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty());
         let numbers: Vec<usize> = words.map(|word| word.parse().unwrap_or(usize::MAX)).collect();
@@ -78,8 +84,15 @@ impl ScorePresenter for Match {
             let all: Vec<usize> = counts.chain(standing.opener()).collect();
             all.len() > self.players() && (numbers == all || numbers == all[..self.players()])
         };
-        let named: Vec<_> =
+        let mut named: Vec<_> =
             possible.iter().filter_map(|&s| self.standing(s)).filter(is_named).collect();
+        let asks_palifico = text.to_lowercase().contains("palifico");
+        let has_plain: Vec<_> =
+            named.iter().filter(|at| !at.is_palifico()).map(Standing::opener).collect();
+        named.retain(|at| match at.is_palifico() {
+            true => asks_palifico || !has_plain.contains(&at.opener()),
+            false => !asks_palifico,
+        });
         let reason = match named[..] {
             [only] => return Ok(only.score()),
             [] => {

@@ -9,6 +9,9 @@ use crate::games::liars_dice::options::MAX_PLAYERS;
 /// A small number for each player or seat.
 pub(super) type Counts = [u8; MAX_PLAYERS];
 
+/// The bit of a kind that marks a palifico round.
+pub(super) const PALIFICO: u64 = 1 << 56;
+
 /// How a round ended, in terms of its seats.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Verdict {
@@ -21,7 +24,7 @@ pub(super) struct Verdict {
 
 #[derive(Debug)]
 pub(super) struct Layout {
-    /// Each seat's dice as one byte.
+    /// Each seat's dice as one byte, and [`PALIFICO`].
     pub kind: u64,
     pub dice: Vec<usize>,
     /// Each different one is an outcome of the round.
@@ -70,7 +73,8 @@ impl Layout {
 
     /// The round, for a stake of 1.
     pub fn round(&self, game: &Match) -> &LiarsDice {
-        self.round.get_or_init(|| game.first_round().with_dice(&self.dice))
+        self.round
+            .get_or_init(|| game.first_round().with_dice(&self.dice, self.kind & PALIFICO != 0))
     }
 }
 

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use options::{MatchBuilder, MatchKind};
+pub use options::{MatchBuilder, MatchKind, Rules};
 pub use play::{MatchState, MatchView};
 pub use standing::{RoundOutcome, Standing};
 
@@ -91,7 +91,12 @@ impl fmt::Display for Match {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, match {}", self.first_round(), self.kind())?;
         match &self.shared.goal {
-            Goal::KeepDice => Ok(()),
+            Goal::KeepDice => match self.shared.builder.palifico {
+                Some(least) if least <= self.first_round().dice().len() => {
+                    write!(f, ", palifico with {least} or more players")
+                }
+                _ => Ok(()),
+            },
             Goal::Tavern { mugs, thirst } => write!(f, ", mugs {mugs}, thirst {thirst}"),
             Goal::LastStanding { limits } => {
                 let limits: Vec<String> = limits.iter().map(usize::to_string).collect();

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Match;
-use crate::games::liars_dice::Builder;
+use crate::games::liars_dice::options::{Builder, MAX_PLAYERS, Raise};
 use crate::{Error, Result, names};
 
 const DEFAULT_MUGS: usize = 11;
 const DEFAULT_LIMIT: usize = 3;
+const PALIFICO_PLAYERS: usize = 3;
 /// The most mugs in a tavern match, and the highest limit.
 const MAX_MUGS: usize = 200;
 const MAX_THIRST: f64 = 1e9;
@@ -36,6 +37,53 @@ const KINDS: [(&str, MatchKind); 4] = [
 ];
 names::named!(MatchKind, "match", KINDS);
 
+/// The rules of a boxed game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rules {
+    /// [`MatchKind::Dice`] and [`Raise::Perudo`], with palifico while three players are in. The
+    /// optional calza call is not modelled.
+    Perudo,
+    /// [`MatchKind::Bluff`] and [`Raise::Bluff`]. Not modelled: the optional reroll after a bid,
+    /// and the edition in which an exact bid costs the caller alone.
+    Bluff,
+}
+
+const RULES: [(&str, Rules); 2] = [("perudo", Rules::Perudo), ("bluff", Rules::Bluff)];
+names::named!(Rules, "rules", RULES);
+
+impl Rules {
+    /// What is played for.
+    pub fn kind(self) -> MatchKind {
+        match self {
+            Self::Perudo => MatchKind::Dice,
+            Self::Bluff => MatchKind::Bluff,
+        }
+    }
+
+    /// Which bids outrank which.
+    pub fn raise(self) -> Raise {
+        match self {
+            Self::Perudo => Raise::Perudo,
+            Self::Bluff => Raise::Bluff,
+        }
+    }
+
+    /// The options of a match under these rules, with the dice and faces of `round`.
+    ///
+    /// ```
+    /// use parlour::games::liars_dice::{LiarsDice, Rules};
+    ///
+    /// let game = Rules::Perudo.builder(LiarsDice::builder().dice([5, 5, 5])).build()?;
+    /// assert!(game.to_string().contains("palifico"));
+    /// # Ok::<(), parlour::Error>(())
+    /// ```
+    pub fn builder(self, round: Builder) -> MatchBuilder {
+        let builder = MatchBuilder::new(self.kind()).round(round.raise(self.raise()));
+        if self == Self::Perudo { builder.palifico(PALIFICO_PLAYERS) } else { builder }
+    }
+}
+
 /// The options of a [`Match`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
@@ -46,6 +94,8 @@ pub struct MatchBuilder {
     mugs: Option<usize>,
     thirst: Option<f64>,
     limits: Option<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) palifico: Option<usize>,
 }
 
 /// The kind of match with its defaults filled in.
@@ -58,7 +108,14 @@ pub(super) enum Goal {
 
 impl MatchBuilder {
     pub(super) fn new(kind: MatchKind) -> Self {
-        Self { kind, round: Builder::default(), mugs: None, thirst: None, limits: None }
+        Self {
+            kind,
+            round: Builder::default(),
+            mugs: None,
+            thirst: None,
+            limits: None,
+            palifico: None,
+        }
     }
 
     /// The options of the first round. They may set no stake, cut or everyone-loses rule.
@@ -86,6 +143,14 @@ impl MatchBuilder {
         self
     }
 
+    /// When a player has just fallen from two dice to one, and at least so many `players` are still
+    /// in, that player opens a palifico round: no face is wild, any face may open, and a raise must
+    /// keep the face. It needs [`MatchKind::Dice`] and [`Raise::Perudo`].
+    pub fn palifico(mut self, players: usize) -> Self {
+        self.palifico = Some(players);
+        self
+    }
+
     /// The match, or the reason why these options make none.
     pub fn build(self) -> Result<Match> {
         if let Some(option) = self.round.first_money_option() {
@@ -102,6 +167,17 @@ impl MatchBuilder {
         }
         let first_round = self.round.clone().build()?;
         let players = first_round.dice().len();
+        if let Some(least) = self.palifico {
+            if self.kind != MatchKind::Dice || first_round.shared.options.raise != Raise::Perudo {
+                return Err(Error::option(
+                    "palifico",
+                    "it needs the match dice and the raise rule perudo",
+                ));
+            } else if !(2..=MAX_PLAYERS).contains(&least) {
+                let reason = format!("{least} is not a number of players from 2 to {MAX_PLAYERS}");
+                return Err(Error::option("palifico", reason));
+            }
+        }
         let goal = match self.kind {
             MatchKind::Dice | MatchKind::Bluff => Goal::KeepDice,
             MatchKind::Tavern => self.tavern(players)?,

@@ -6,17 +6,19 @@ use std::sync::Arc;
 use num_rational::BigRational;
 
 use super::Match;
-use super::layout::{Counts, Layout, Verdict};
+use super::layout::{Counts, Layout, PALIFICO, Verdict};
 use super::options::Goal;
 use crate::games::liars_dice::options::MAX_PLAYERS;
 use crate::{Game, Number};
 
-/// The score of a [`Match`] between two rounds. It prints as `2:1, player 0 opens`.
+/// The score of a [`Match`] between two rounds. It prints as `2:1, player 0 opens`, or as
+/// `2:1:3, player 1 opens, palifico`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Standing {
     counts: Counts,
     players: u8,
     opener: Option<u8>,
+    is_palifico: bool,
 }
 
 impl Standing {
@@ -30,11 +32,17 @@ impl Standing {
         self.opener.map(usize::from)
     }
 
+    /// Whether the next round is a [palifico](super::MatchBuilder::palifico) round.
+    pub fn is_palifico(&self) -> bool {
+        self.is_palifico
+    }
+
     /// The number by which the solver knows this score. [`Match::standing`] is the inverse.
     pub fn score(&self) -> u64 {
         let mut bytes = [0; 8];
         bytes[..MAX_PLAYERS].copy_from_slice(&self.counts);
         bytes[MAX_PLAYERS] = self.opener.map_or(0, |opener| opener + 1);
+        bytes[MAX_PLAYERS + 1] = self.is_palifico.into();
         u64::from_le_bytes(bytes)
     }
 }
@@ -43,6 +51,9 @@ impl fmt::Display for Standing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let counts = self.counts().iter().map(u8::to_string).collect::<Vec<_>>().join(":");
         f.pad(&match self.opener {
+            Some(opener) if self.is_palifico => {
+                format!("{counts}, player {opener} opens, palifico")
+            }
             Some(opener) => format!("{counts}, player {opener} opens"),
             None => counts,
         })
@@ -68,7 +79,7 @@ impl Match {
         if let Goal::KeepDice = self.shared.goal {
             counts.iter_mut().zip(self.first_round().dice()).for_each(|(c, &dice)| *c = dice as u8);
         }
-        Standing { counts, players: self.players() as u8, opener: Some(0) }
+        Standing { counts, players: self.players() as u8, opener: Some(0), is_palifico: false }
     }
 
     /// The standing with the number `score`, if that is one of this match.
@@ -76,7 +87,8 @@ impl Match {
         let bytes = score.to_le_bytes();
         let counts = std::array::from_fn(|i| if i < self.players() { bytes[i] } else { 0 });
         let opener = bytes[MAX_PLAYERS].checked_sub(1);
-        let standing = Standing { counts, players: self.players() as u8, opener };
+        let is_palifico = bytes[MAX_PLAYERS + 1] != 0;
+        let standing = Standing { counts, players: self.players() as u8, opener, is_palifico };
         let counts = || standing.counts().iter().map(|&count| usize::from(count));
         let is_in_range = match &self.shared.goal {
             Goal::KeepDice => {
@@ -93,7 +105,11 @@ impl Match {
             }
             None => self.is_over(&standing),
         };
-        (standing.score() == score && is_in_range && has_right_opener).then_some(standing)
+        let is_possible = is_in_range && has_right_opener;
+        (standing.score() == score
+            && is_possible
+            && (!is_palifico || self.allows_palifico(&standing)))
+        .then_some(standing)
     }
 
     /// The players of the next round, from its opener on. None once the match is over.
@@ -121,7 +137,7 @@ impl Match {
         let standing = self.standing(standing.score())?;
         let dice = self.seats(&standing).into_iter().map(|player| self.dice_of(&standing, player));
         let kind = dice.rev().fold(0, |kind, dice| kind << 8 | u64::from(dice));
-        (kind != 0).then(|| self.layout(kind))
+        (kind != 0).then(|| self.layout(kind | if standing.is_palifico { PALIFICO } else { 0 }))
     }
 
     pub(super) fn dice_of(&self, standing: &Standing, player: usize) -> u8 {
@@ -142,7 +158,18 @@ impl Match {
         let in_turn = seats.iter().cycle().skip(verdict.opener).take(seats.len());
         let opener = in_turn.copied().find(|&player| self.dice_of(&after, player) > 0);
         after.opener = opener.filter(|_| !self.is_over(&after)).map(|opener| opener as u8);
+        let has_just_fallen = opener.is_some_and(|opener| before.counts[opener] == 2);
+        after.is_palifico = has_just_fallen && self.allows_palifico(&after);
         after
+    }
+
+    /// Whether the opener has fallen to one die, and enough players are still in.
+    fn allows_palifico(&self, standing: &Standing) -> bool {
+        let players_in = standing.counts().iter().filter(|&&dice| dice > 0).count();
+        let has_fallen =
+            |opener: usize| standing.counts[opener] == 1 && self.first_round().dice()[opener] > 1;
+        self.shared.builder.palifico.is_some_and(|least| players_in >= least)
+            && standing.opener().is_some_and(has_fallen)
     }
 
     fn is_over(&self, standing: &Standing) -> bool {

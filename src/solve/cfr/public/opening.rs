@@ -188,6 +188,10 @@ impl<'g> Cursor<'g> for Abstracted<'g, Box<dyn Cursor<'g> + 'g>> {
         self.abstraction.cut_at(self.path()).is_none() && self.whole.settle(except)
     }
 
+    fn claimed_total(&self) -> Option<usize> {
+        None
+    }
+
     fn key(&self) -> StateKey {
         let mut key = self.whole.key();
         key.push(self.abstraction.cut_at(self.path()).is_some().into());

@@ -2,7 +2,9 @@
 
 use parlour::Budget;
 use parlour::formats::saved::StoredGame;
-use parlour::games::liars_dice::{Builder, LiarsDice, Match, MatchBuilder, MatchKind, Raise, Wild};
+use parlour::games::liars_dice::{
+    Builder, LiarsDice, Match, MatchBuilder, MatchKind, Raise, Rules, Wild,
+};
 
 use crate::args::whole_number;
 use crate::failure::Failure;
@@ -17,9 +19,9 @@ pub struct Flags {
     /// The faces of a die, from 2 to 10 [default: 6]
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
     faces: Option<usize>,
-    /// Which bids outrank which: quantity, max, face, perudo or bluff
-    #[arg(long, value_name = "RULE", default_value = "quantity")]
-    raise: Raise,
+    /// Which bids outrank which: quantity, max, face, perudo or bluff [default: quantity]
+    #[arg(long, value_name = "RULE")]
+    raise: Option<Raise>,
     /// The face that counts as any: none, ones or top [default: ones for perudo, top for bluff, else none]
     #[arg(long, value_name = "FACE")]
     wild: Option<Wild>,
@@ -41,6 +43,12 @@ pub struct Flags {
     /// Play a match of many rounds: dice, bluff, tavern or last-standing
     #[arg(long = "match", value_name = "KIND")]
     kind: Option<MatchKind>,
+    /// Play a boxed game: perudo (--match dice --raise perudo --palifico) or bluff (--match bluff --raise bluff)
+    #[arg(long, value_name = "GAME")]
+    rules: Option<Rules>,
+    /// Who falls to one die opens a palifico round, while at least N players are in [default: 3]
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "3", allow_negative_numbers = true, value_parser = whole_number)]
+    palifico: Option<usize>,
     /// The mugs of a tavern match [default: 11]
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
     mugs: Option<usize>,
@@ -64,8 +72,16 @@ impl GameFlags for Flags {
 impl Flags {
     /// The match, if the flags ask for one.
     fn match_builder(&self) -> Result<Option<MatchBuilder>, Failure> {
-        let Some(kind) = self.kind else {
+        let builder = match self.rules {
+            Some(rules) => Some(self.boxed(rules)?),
+            None => self.kind.map(|kind| Match::builder(kind).round(self.builder())),
+        };
+        let Some(builder) = builder else {
             let strays = [
+                (
+                    self.palifico.is_some(),
+                    "--palifico needs --match dice --raise perudo, or --rules perudo",
+                ),
                 (self.mugs.is_some(), "--mugs needs --match tavern"),
                 (self.thirst.is_some(), "--thirst needs --match tavern"),
                 (self.limits.is_some(), "--limits needs --match last-standing"),
@@ -73,16 +89,28 @@ impl Flags {
             let stray = strays.into_iter().find(|&(is_given, _)| is_given);
             return stray.map_or(Ok(None), |(_, cause)| Err(Failure::Input(cause.into())));
         };
-        let builder = Match::builder(kind).round(self.builder());
+        let builder = self.palifico.into_iter().fold(builder, MatchBuilder::palifico);
         let builder = self.mugs.into_iter().fold(builder, MatchBuilder::mugs);
         let builder = self.thirst.into_iter().fold(builder, MatchBuilder::thirst);
         Ok(Some(self.limits.clone().into_iter().fold(builder, MatchBuilder::limits)))
     }
 
+    fn boxed(&self, rules: Rules) -> Result<MatchBuilder, Failure> {
+        let (kind, raise) = (rules.kind(), rules.raise());
+        if self.kind.is_some_and(|given| given != kind)
+            || self.raise.is_some_and(|given| given != raise)
+        {
+            let cause =
+                format!("--rules {rules} stands for --match {kind} --raise {raise}, and no other");
+            return Err(Failure::Input(cause));
+        }
+        Ok(rules.builder(self.builder()))
+    }
+
     /// The single round, or the first one of the match.
     fn builder(&self) -> Builder {
         let mut builder = LiarsDice::builder()
-            .raise(self.raise)
+            .raise(self.raise.unwrap_or_default())
             .everyone_loses(self.everyone_loses)
             .reroll(self.reroll);
         if let Some(dice) = self.dice.clone() {

@@ -51,7 +51,7 @@ impl Shown for Match {
             let Some(opener) = standing.opener() else { continue };
             rows.push([
                 standing.counts().iter().map(u8::to_string).collect::<Vec<_>>().join(":"),
-                opener.to_string(),
+                format!("{opener}{}", if standing.is_palifico() { ", palifico" } else { "" }),
                 format!("{:6.2}%", 100.0 * reach),
                 format!("{:.1e}", evaluation.nash_conv()),
                 output::values(evaluation.values()),
@@ -67,6 +67,7 @@ impl Shown for Match {
             Some(json!({
                 "counts": standing.counts(),
                 "opener": standing.opener(),
+                "palifico": standing.is_palifico(),
                 "reach": row.reach,
                 "values": row.evaluation.values(),
                 "nash_conv": row.evaluation.nash_conv(),

@@ -1,6 +1,6 @@
 //! The instruction set of x86-64 processors with AVX2 and FMA.
 
-use std::arch::x86_64::{__m256, _CMP_GT_OQ};
+use std::arch::x86_64::{__m256, _CMP_GT_OQ, _MM_HINT_T0};
 
 use bytemuck::cast;
 use pulp::x86::V3;
@@ -25,6 +25,11 @@ impl Isa for V3 {
     #[inline(always)]
     fn enter<T>(self, work: impl FnOnce() -> T) -> T {
         self.vectorize(work)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, block: *const Block) {
+        self.sse._mm_prefetch::<_MM_HINT_T0>(block.cast());
     }
 
     instructions! {

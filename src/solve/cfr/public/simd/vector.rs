@@ -72,6 +72,10 @@ pub trait Isa: Copy + Send + Sync {
     /// The sum of all lanes.
     fn total(self, a: Block) -> f32;
 
+    /// Asks the memory for a block that will soon be read. Any address is harmless.
+    #[inline(always)]
+    fn prefetch(self, _block: *const Block) {}
+
     #[inline(always)]
     fn of(self, block: Block) -> Vector<Self> {
         Vector(self, block)

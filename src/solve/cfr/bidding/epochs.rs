@@ -1,0 +1,300 @@
+//! The epochs of one round: iterate, review the averages, grow.
+
+use serde::{Deserialize, Serialize};
+
+use super::graph::{Graph, Payoffs};
+use super::grow::Growth;
+use super::kernels;
+use super::traverse::{Candidates, Traversal, scratch_of};
+use super::tree::{Branch, RESPONSE, STRATEGY, Tree};
+use super::walk::Task;
+use crate::parallel;
+use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO, with_isa};
+use crate::solve::cfr::random_weights;
+use crate::solve::tuning::bidding as tuning;
+
+/// A round's rules. Its payoffs sum to zero, and differ by at most 2.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub graph: &'a Graph,
+    pub payoffs: &'a Payoffs,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Learner {
+    /// One tree, or with two players one for each responder, since they share no strategy.
+    pub trees: Vec<Tree>,
+    pub quiet_openings: usize,
+    seed: u64,
+    iterations: u64,
+    /// The iterations left in this epoch. Between two epochs it is 0.
+    left: u64,
+    /// The iterations that the averages count as, and the weight of the last of them.
+    span: f64,
+    weight: f64,
+    /// The least NashConv at each growth since the quiet openings last changed.
+    history: Vec<f64>,
+    /// Whether the memory limit has held the tree back.
+    pub was_limited: bool,
+}
+
+/// What the end of an epoch finds.
+pub struct Review {
+    /// What each player gets by a best response to the average strategies.
+    pub best_responses: Vec<f64>,
+    /// What the stored responses get in all. More iterations will not bring NashConv far below it.
+    floor: f64,
+    candidates: Vec<Candidates>,
+}
+
+impl Learner {
+    pub fn new(graph: &Graph, seed: u64) -> Self {
+        let all = (1 << graph.players()) - 1;
+        let responders = if graph.players() == 2 { vec![1, 2] } else { vec![all] };
+        let mut learner = Self {
+            trees: responders
+                .into_iter()
+                .map(|responders| Tree { responders, ..Tree::default() })
+                .collect(),
+            quiet_openings: graph.quiet_openings(tuning::QUIET_ODDS[0]),
+            seed,
+            iterations: 0,
+            left: 0,
+            span: 0.0,
+            weight: 1.0,
+            history: Vec::new(),
+            was_limited: false,
+        };
+        learner.rebuild(graph, Vec::new(), 0.0);
+        learner
+    }
+
+    /// Checks that a learner from a file can go on.
+    pub fn fits(&self, graph: &Graph) -> bool {
+        let responders: Vec<_> = self.trees.iter().map(|tree| tree.responders).collect();
+        let fresh = Self::new(graph, 0);
+        let quiet = |odds: &f32| graph.quiet_openings(*odds) == self.quiet_openings;
+        let has_averages =
+            |part: &Branch| part.averages[RESPONSE].len() == part.regrets[RESPONSE].len();
+        fresh.trees.iter().map(|tree| tree.responders).eq(responders)
+            && tuning::QUIET_ODDS.iter().any(quiet)
+            && (0.0..1e15).contains(&self.span)
+            && (1.0..1e15).contains(&self.weight)
+            && self.iterations < 1 << 60
+            && self.trees.iter().all(|tree| tree.fits(graph))
+            && (self.left == 0 || self.parts().all(has_averages))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Branch> {
+        self.trees.iter().flat_map(Tree::parts)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.parts().map(|part| part.rows(STRATEGY) + part.rows(RESPONSE)).sum()
+    }
+
+    /// About the nanoseconds of one iteration.
+    pub fn work(&self, graph: &Graph) -> usize {
+        let of_part = |part: &Branch| 8 * part.blocks() + 80 * part.edges.len();
+        self.parts().map(of_part).sum::<usize>() * (graph.players() - 1)
+    }
+
+    /// The memory between two epochs, and during one. Each counts two copies of the strategies.
+    pub fn bytes(&self) -> [usize; 2] {
+        let blocks = |play: usize| self.parts().map(|part| part.regrets[play].len()).sum::<usize>();
+        let [strategies, responses] =
+            [STRATEGY, RESPONSE].map(|play| blocks(play) * size_of::<Block>());
+        let resting = 4 * strategies
+            + responses
+            + 50 * self.parts().map(|part| part.edges.len()).sum::<usize>();
+        [resting, resting + responses + (strategies + responses) / 2]
+    }
+
+    /// The iterations left in this epoch, or else those of the next.
+    pub fn epoch_length(&self) -> u64 {
+        match (self.left, self.iterations) {
+            (0, 0) => 1,
+            (0, _) => self.shortest_epoch().max(tuning::QUIET_EPOCH * self.span) as u64,
+            (left, _) => left,
+        }
+    }
+
+    /// A larger tree takes longer to settle after it has grown.
+    fn shortest_epoch(&self) -> f64 {
+        (tuning::EPOCH_FACTOR * (self.rows() as f64).sqrt()).max(tuning::LEAST_EPOCH)
+    }
+
+    /// Runs at most `most` iterations, and at least one. Returns whether the epoch is over.
+    pub fn iterate(&mut self, setting: Setting, most: u64) -> bool {
+        if self.left == 0 {
+            self.left = self.epoch_length();
+            for part in self.trees.iter_mut().flat_map(Tree::parts_mut) {
+                part.averages[RESPONSE] = vec![ZERO; part.regrets[RESPONSE].len()];
+            }
+        }
+        let steps: Vec<_> = (0..most.clamp(1, self.left)).map(|_| self.next_step()).collect();
+        let players = setting.graph.players();
+        with_isa!(|isa| {
+            let traversal = self.traversal(isa, setting);
+            parallel::map(&mut self.trees, |tree| {
+                for &(discount, [of_strategies, of_responses]) in &steps {
+                    for (player, play) in turns(tree, players) {
+                        let weights = match play {
+                            RESPONSE => [of_strategies, 0.0],
+                            _ => [0.0, of_responses],
+                        };
+                        traversal.run(tree, player, play, Task::Update { discount, weights });
+                    }
+                }
+            })
+        });
+        self.left == 0
+    }
+
+    /// The discount of the regrets, and the weights in the averages of both kinds of play.
+    fn next_step(&mut self) -> (f32, [f32; 2]) {
+        (self.iterations, self.left, self.span) =
+            (self.iterations + 1, self.left - 1, self.span + 1.0);
+        if self.span >= 2.0 {
+            self.weight *= (self.span / (self.span - 1.0)).powi(tuning::GAMMA);
+        }
+        let power = (self.iterations as f64).powf(tuning::ALPHA);
+        let averages_responses = self.left.is_multiple_of(tuning::RESPONSE_STRIDE);
+        ((power / (power + 1.0)) as f32, [self.weight as f32, averages_responses.into()])
+    }
+
+    fn traversal<'a, I: Isa>(
+        &self,
+        isa: I,
+        Setting { graph, payoffs }: Setting<'a>,
+    ) -> Traversal<'a, I> {
+        let branches = self.trees.iter().flat_map(|tree| &tree.branches);
+        let scratch = branches.map(|branch| scratch_of(graph, branch)).max().unwrap_or(0);
+        Traversal { isa, graph, payoffs, quiet_openings: self.quiet_openings, scratch }
+    }
+
+    /// Follows the last iteration of an epoch.
+    pub fn review(&mut self, setting: Setting) -> Review {
+        let (graph, players) = (setting.graph, setting.graph.players());
+        let reviews: Vec<(Vec<f64>, f64, Candidates)> = with_isa!(|isa| {
+            let traversal = self.traversal(isa, setting);
+            let review = |tree: &mut Tree| {
+                tree.parts_mut().for_each(|part| complete_averages(isa, graph, part));
+                let (mut best, mut floor) = (vec![0.0; players], 0.0);
+                let mut candidates = vec![Vec::new(); 1 + tree.branches.len()];
+                for (player, play) in turns(tree, players) {
+                    let (value, found) = traversal.run(tree, player, play, Task::Review);
+                    candidates.iter_mut().zip(found).for_each(|(all, found)| all.extend(found));
+                    match play {
+                        RESPONSE => best[player] = value,
+                        _ => floor -= value / (players - 1) as f64,
+                    }
+                }
+                (best, floor, candidates)
+            };
+            parallel::map(&mut self.trees, review)
+        });
+        Review {
+            best_responses: (0..players)
+                .map(|player| reviews.iter().map(|one| one.0[player]).sum())
+                .collect(),
+            floor: reviews.iter().map(|one| one.1).sum(),
+            candidates: reviews.into_iter().map(|one| one.2).collect(),
+        }
+    }
+
+    /// Ends an epoch. The strategies gain raises if that is due and `has_room`.
+    pub fn grow(&mut self, graph: &Graph, mut review: Review, has_room: bool) {
+        let nash_conv = review.best_responses.iter().sum::<f64>().max(0.0);
+        let is_due = review.floor > tuning::DUE * nash_conv;
+        if is_due {
+            self.history.push(self.history.last().map_or(nash_conv, |least| least.min(nash_conv)));
+        }
+        self.was_limited |= is_due && !has_room;
+        let quota = if is_due && has_room { self.quota() } else { 0 };
+        let has_grown = self.choose(&mut review.candidates, quota);
+        if quota > 0 && self.has_stalled() {
+            let mut counts = tuning::QUIET_ODDS.iter().map(|&odds| graph.quiet_openings(odds));
+            self.quiet_openings = counts.find(|&count| count < self.quiet_openings).unwrap_or(0);
+            self.history.clear();
+        }
+        let shortest = self.shortest_epoch();
+        self.rebuild(graph, review.candidates, nash_conv);
+        if has_grown {
+            // The average now counts as a few epochs, so that new iterations soon outweigh it.
+            self.span = self.span.min(tuning::SPAN_AFTER_GROWTH * shortest);
+        }
+    }
+
+    fn quota(&self) -> usize {
+        let rows: usize = self.parts().map(|part| part.rows(STRATEGY)).sum();
+        tuning::LEAST_QUOTA + (tuning::GROWTH * rows as f64) as usize
+    }
+
+    /// Keeps the responses' candidates, and the best `quota` of the strategies'. Returns whether
+    /// any of those is kept.
+    fn choose(&self, candidates: &mut [Candidates], quota: usize) -> bool {
+        let (mut scores, mut random) = (Vec::new(), random_weights(self.seed, self.iterations));
+        for candidate in
+            candidates.iter_mut().flatten().flatten().filter(|one| one.play == STRATEGY)
+        {
+            if self.seed != 0 {
+                candidate.score *= 0.5 + random() as f32;
+            }
+            scores.push(candidate.score);
+        }
+        let least = match quota < scores.len() {
+            true => *scores.select_nth_unstable_by(quota, |a, b| b.total_cmp(a)).1,
+            false => 0.0,
+        };
+        for part in candidates.iter_mut().flatten() {
+            part.retain(|candidate| candidate.play == RESPONSE || candidate.score > least);
+            part.sort_by_key(|candidate| candidate.node);
+        }
+        scores.iter().any(|&score| score > least)
+    }
+
+    /// Whether the shared answer to the quiet openings seems to be what holds the run back.
+    fn has_stalled(&self) -> bool {
+        let mut recent = self.history.iter().rev();
+        let (Some(now), Some(before)) = (recent.next(), recent.nth(tuning::STALL_EPOCHS)) else {
+            return false;
+        };
+        self.quiet_openings > 0 && *now > tuning::STALL_SHARE * before && *now < tuning::STALL_BELOW
+    }
+
+    fn rebuild(&mut self, graph: &Graph, mut chosen: Vec<Candidates>, nash_conv: f64) {
+        let unused =
+            tuning::UNUSED.map(|most| most.min(most * nash_conv as f32 / tuning::UNUSED_BELOW));
+        let (quiet_openings, rescale) = (self.quiet_openings, self.weight.recip() as f32);
+        chosen.resize(self.trees.len(), Vec::new());
+        with_isa!(|isa| {
+            let growth = Growth { isa, graph, quiet_openings, unused, rescale };
+            let trees = std::mem::take(&mut self.trees).into_iter().zip(&chosen);
+            self.trees = parallel::map(trees, |(tree, chosen)| growth.apply(tree, chosen))
+        });
+        self.weight = 1.0;
+    }
+}
+
+/// The updates of one iteration on `tree`. Each sees the results of those before it.
+fn turns(tree: &Tree, players: usize) -> Vec<(usize, usize)> {
+    let takes_part =
+        |&(player, play): &(usize, usize)| super::tree::plays(tree.responders, player)[play];
+    let all = (0..players).flat_map(|player| [(player, RESPONSE), (player, STRATEGY)]);
+    all.filter(takes_part).collect()
+}
+
+/// Lets the responses take the default action with hands that have no average.
+fn complete_averages<I: Isa>(isa: I, graph: &Graph, part: &mut Branch) {
+    isa.enter(
+        #[inline(always)]
+        || {
+            for node in &part.nodes {
+                let blocks = graph.blocks(graph.state(node.state).mover);
+                let rows = &mut part.averages[RESPONSE][node.block_range(RESPONSE, blocks)];
+                kernels::keep_positive(isa, rows, blocks);
+            }
+        },
+    );
+}

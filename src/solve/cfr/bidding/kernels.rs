@@ -1,0 +1,307 @@
+//! Arithmetic on the rows of a node. A row has a number for each of the mover's hands.
+
+use crate::solve::cfr::public::simd::vector::{Block, Groups, Isa, LANES, ZERO};
+
+/// The weight that the default action gets for a hand whose weights are all zero.
+pub const TINY: f32 = 1e-20;
+/// A line that the mover takes with a smaller probability is not followed.
+const NEGLIGIBLE: f32 = 1e-12;
+/// Rows are read mostly in order, but in bursts that the processor does not foresee. So memory is
+/// asked for this many blocks ahead.
+const AHEAD: usize = 192;
+
+#[inline(always)]
+fn splat(value: f32) -> Block {
+    Block([value; LANES])
+}
+
+#[inline(always)]
+fn prefetch<I: Isa>(isa: I, block: &Block) {
+    isa.prefetch(std::ptr::from_ref(block).wrapping_add(AHEAD));
+}
+
+/// Splits so many blocks off the front of `rest`.
+#[inline(always)]
+pub fn take<'a>(rest: &mut &'a mut [Block], blocks: usize) -> &'a mut [Block] {
+    let taken;
+    (taken, *rest) = std::mem::take(rest).split_at_mut(blocks);
+    taken
+}
+
+/// Writes the sum of the rows.
+#[inline(always)]
+fn sum_rows<I: Isa>(isa: I, rows: &[Block], out: &mut [Block]) {
+    let (first, mut rest) = rows.split_at(out.len());
+    for (out, &weight) in out.iter_mut().zip(first) {
+        *out = isa.add(weight, ZERO);
+    }
+    while let Some((row, later)) = rest.split_at_checked(out.len()) {
+        for (out, &weight) in out.iter_mut().zip(row) {
+            *out = isa.add(*out, weight);
+        }
+        rest = later;
+    }
+}
+
+/// Writes `reach` over the sum of `rows`. Times a row, that is the reach after its action.
+#[inline(always)]
+pub fn reach_per_weight<I: Isa>(isa: I, rows: &[Block], reach: &[Block], out: &mut [Block]) {
+    sum_rows(isa, rows, out);
+    for (out, &reach) in out.iter_mut().zip(reach) {
+        *out = isa.div(reach, *out);
+    }
+}
+
+/// Writes the products, and returns whether they are worth following.
+#[inline(always)]
+pub fn multiply<I: Isa>(isa: I, a: &[Block], b: &[Block], out: &mut [Block]) -> bool {
+    let mut most = ZERO;
+    for ((out, a), &b) in out.iter_mut().zip(a).zip(b) {
+        prefetch(isa, a);
+        *out = isa.mul(*a, b);
+        most = isa.max(most, *out);
+    }
+    isa.any_positive(isa.sub(most, splat(NEGLIGIBLE)))
+}
+
+#[inline(always)]
+pub fn add_scaled<I: Isa>(isa: I, sums: &mut [Block], row: &[Block], factor: f32) {
+    for (sum, &term) in sums.iter_mut().zip(row) {
+        prefetch(isa, sum);
+        *sum = isa.mul_add(term, splat(factor), *sum);
+    }
+}
+
+#[inline(always)]
+pub fn dot<I: Isa>(isa: I, a: &[Block], b: &[Block]) -> f64 {
+    a.iter().zip(b).map(|(&a, &b)| f64::from(isa.total(isa.mul(a, b)))).sum()
+}
+
+/// The sum of `row` in each group, for fewer than `N` groups or that many.
+#[inline(always)]
+fn group_sums_of<I: Isa, const N: usize>(isa: I, row: &[Block], groups: &[Groups]) -> Block {
+    let mut sums = [ZERO; N];
+    for (&block, &groups) in row.iter().zip(groups) {
+        for (group, sum) in sums.iter_mut().enumerate() {
+            *sum = isa.add(*sum, isa.members(block, groups, group as u32));
+        }
+    }
+    let mut totals = ZERO;
+    for (total, sum) in totals.0.iter_mut().zip(sums) {
+        *total = isa.total(sum);
+    }
+    totals
+}
+
+/// The sum of `row` in each of `count` groups.
+#[inline(always)]
+pub fn group_sums<I: Isa>(isa: I, row: &[Block], groups: &[Groups], count: usize) -> Block {
+    match count {
+        ..=2 => group_sums_of::<I, 2>(isa, row, groups),
+        3 | 4 => group_sums_of::<I, 4>(isa, row, groups),
+        5 | 6 => group_sums_of::<I, 6>(isa, row, groups),
+        _ => group_sums_of::<I, LANES>(isa, row, groups),
+    }
+}
+
+/// Lane `l` is the sum over the groups `g` of `weights[g] * table[g + l]`.
+#[inline(always)]
+pub fn correlate<I: Isa>(isa: I, weights: &[f32], table: &[f32]) -> Block {
+    let mut sum = ZERO;
+    for (&weight, window) in weights.iter().zip(table.windows(LANES)) {
+        let mut block = ZERO;
+        block.0.copy_from_slice(window);
+        sum = isa.mul_add(splat(weight), block, sum);
+    }
+    sum
+}
+
+/// Writes, for each hand, the value of its group.
+#[inline(always)]
+pub fn spread<I: Isa>(isa: I, values: Block, groups: &[Groups], out: &mut [Block]) {
+    for (out, &groups) in out.iter_mut().zip(groups) {
+        *out = isa.look_up(values, groups);
+    }
+}
+
+/// Adds, for each hand, the value of its group.
+#[inline(always)]
+pub fn add_spread<I: Isa>(isa: I, values: Block, groups: &[Groups], out: &mut [Block]) {
+    for (out, &groups) in out.iter_mut().zip(groups) {
+        *out = isa.add(*out, isa.look_up(values, groups));
+    }
+}
+
+/// How much more than `best` the hands win by their groups' `values`, weighted by `reach`.
+#[inline(always)]
+pub fn gain<I: Isa>(
+    isa: I,
+    values: Block,
+    groups: &[Groups],
+    best: &[Block],
+    reach: &[Block],
+) -> f32 {
+    let mut sum = ZERO;
+    for ((&groups, &best), &reach) in groups.iter().zip(best).zip(reach) {
+        let excess = isa.max(isa.sub(isa.look_up(values, groups), best), ZERO);
+        sum = isa.mul_add(excess, reach, sum);
+    }
+    isa.total(sum)
+}
+
+/// Raises each hand's `best` to the value of its group.
+#[inline(always)]
+pub fn keep_best_spread<I: Isa>(isa: I, values: Block, groups: &[Groups], best: &mut [Block]) {
+    for (best, &groups) in best.iter_mut().zip(groups) {
+        *best = isa.max(*best, isa.look_up(values, groups));
+    }
+}
+
+/// Writes each hand's greatest value among the rows.
+#[inline(always)]
+pub fn best_of<I: Isa>(isa: I, values: &[Block], best: &mut [Block]) {
+    best.copy_from_slice(&values[..best.len()]);
+    for row in values.chunks_exact(best.len()).skip(1) {
+        for (best, &value) in best.iter_mut().zip(row) {
+            *best = isa.max(*best, value);
+        }
+    }
+}
+
+/// The mean of `values` for one block of hands, whose rows lie `blocks` apart.
+#[inline(always)]
+fn mean<I: Isa>(isa: I, weights: &[Block], values: &[Block], first: usize, blocks: usize) -> Block {
+    let (mut total, mut sum, mut index) = (ZERO, ZERO, first);
+    while index < weights.len() {
+        total = isa.add(total, weights[index]);
+        sum = isa.mul_add(weights[index], values[index], sum);
+        index += blocks;
+    }
+    isa.div(sum, total)
+}
+
+/// Adds each hand's mean of `values`.
+#[inline(always)]
+pub fn add_mean<I: Isa>(isa: I, weights: &[Block], values: &[Block], out: &mut [Block]) {
+    let (blocks, values) = (out.len(), &values[..weights.len()]);
+    for (block, out) in out.iter_mut().enumerate() {
+        *out = isa.add(*out, mean(isa, weights, values, block, blocks));
+    }
+}
+
+/// Adds each hand's mean of `values` under regret matching, and then updates the regrets: each is
+/// discounted, gains its action's advantage, and is cut off at zero.
+#[inline(always)]
+pub fn update<I: Isa>(
+    isa: I,
+    regrets: &mut [Block],
+    values: &[Block],
+    discount: f32,
+    out: &mut [Block],
+) {
+    match regrets.len() / out.len() {
+        1 => add_scaled(isa, out, values, 1.0),
+        2 => update_few::<I, 2>(isa, regrets, values, discount, out),
+        3 => update_few::<I, 3>(isa, regrets, values, discount, out),
+        4 => update_few::<I, 4>(isa, regrets, values, discount, out),
+        5 => update_few::<I, 5>(isa, regrets, values, discount, out),
+        6 => update_few::<I, 6>(isa, regrets, values, discount, out),
+        7 => update_few::<I, 7>(isa, regrets, values, discount, out),
+        _ => update_any(isa, regrets, values, discount, out),
+    }
+}
+
+/// [`update`] for a number of rows that fits in the registers.
+#[inline(always)]
+fn update_few<I: Isa, const ROWS: usize>(
+    isa: I,
+    regrets: &mut [Block],
+    values: &[Block],
+    discount: f32,
+    out: &mut [Block],
+) {
+    let (blocks, start) = (out.len(), regrets.as_ptr());
+    let mut rest = regrets;
+    let regrets: [&mut [Block]; ROWS] = std::array::from_fn(|_| take(&mut rest, blocks));
+    let values: [&[Block]; ROWS] = std::array::from_fn(|row| &values[row * blocks..][..blocks]);
+    for block in 0..blocks {
+        let (mut total, mut sum, mut old) = (ZERO, ZERO, [(ZERO, ZERO); ROWS]);
+        for row in 0..ROWS {
+            if row % 2 == 0 {
+                isa.prefetch(start.wrapping_add(AHEAD + ROWS * block + row));
+            }
+            let (regret, value) = (regrets[row][block], values[row][block]);
+            (total, sum) = (isa.add(total, regret), isa.mul_add(regret, value, sum));
+            old[row] = (regret, value);
+        }
+        let (expected, mut most) = (isa.div(sum, total), ZERO);
+        out[block] = isa.add(out[block], expected);
+        for row in (0..ROWS).rev() {
+            let advantage = isa.sub(old[row].1, expected);
+            let regret = isa.max(isa.mul_add(old[row].0, splat(discount), advantage), ZERO);
+            most = isa.max(most, regret);
+            regrets[row][block] = if row == 0 { or_tiny(isa, regret, most) } else { regret };
+        }
+    }
+}
+
+/// `first`, unless the greatest weight of its hand is about zero.
+#[inline(always)]
+fn or_tiny<I: Isa>(isa: I, first: Block, most: Block) -> Block {
+    isa.if_positive(isa.sub(most, splat(TINY)), first, splat(TINY))
+}
+
+#[inline(always)]
+fn update_any<I: Isa>(
+    isa: I,
+    regrets: &mut [Block],
+    values: &[Block],
+    discount: f32,
+    out: &mut [Block],
+) {
+    let (blocks, values) = (out.len(), &values[..regrets.len()]);
+    for (block, out) in out.iter_mut().enumerate() {
+        let expected = mean(isa, regrets, values, block, blocks);
+        *out = isa.add(*out, expected);
+        let (mut most, mut index) = (ZERO, block);
+        while index < regrets.len() {
+            prefetch(isa, &regrets[index]);
+            let advantage = isa.sub(values[index], expected);
+            let regret = isa.max(isa.mul_add(regrets[index], splat(discount), advantage), ZERO);
+            (regrets[index], most) = (regret, isa.max(most, regret));
+            index += blocks;
+        }
+        regrets[block] = or_tiny(isa, regrets[block], most);
+    }
+}
+
+/// Gives the first row some weight for each hand that has none.
+#[inline(always)]
+pub fn keep_positive<I: Isa>(isa: I, rows: &mut [Block], blocks: usize) {
+    for block in 0..blocks.min(rows.len()) {
+        let (mut most, mut index) = (ZERO, block);
+        while let Some(&weight) = rows.get(index) {
+            most = isa.max(most, weight);
+            index += blocks;
+        }
+        rows[block] = or_tiny(isa, rows[block], most);
+    }
+}
+
+/// Multiplies the weights by `factor`, and drops those that would soon be denormal and so slow.
+#[inline(always)]
+pub fn rescale<I: Isa>(isa: I, weights: &mut [Block], factor: f32) {
+    for weight in weights {
+        let scaled = isa.mul(*weight, splat(factor));
+        *weight = isa.if_positive(isa.sub(scaled, splat(1e4 * TINY)), scaled, ZERO);
+    }
+}
+
+#[inline(always)]
+pub fn sum<I: Isa>(isa: I, row: &[Block]) -> f32 {
+    let mut sum = ZERO;
+    for &block in row {
+        sum = isa.add(sum, block);
+    }
+    isa.total(sum)
+}

@@ -1,0 +1,48 @@
+//! CFR for bidding games, in which the players raise a claim about all hands until one calls it.
+//!
+//! With a constant sum, NashConv is the sum of the players' best responses, less a constant. This
+//! solver minimises that sum directly, as a zero-sum game. On one side are the strategies, as a
+//! team. On the other is one response for each player, which plays against the others' strategies.
+//! Both sides learn by DCFR without negative regrets.
+//!
+//! On the path of play, each strategy also seeks its own payoff. At an equilibrium the two aims
+//! agree. Off the path, the others play against the deviator. That deters most bids, and so keeps the
+//! tree small. With two players this is the usual pair of restricted games of a double oracle.
+
+mod calls;
+mod checks;
+mod compile;
+mod epochs;
+mod export;
+mod graph;
+mod grow;
+mod kernels;
+mod kinds;
+mod matches;
+mod round;
+mod schedule;
+mod showdown;
+mod single;
+#[cfg(test)]
+mod tests;
+mod traverse;
+mod tree;
+mod walk;
+
+pub(crate) use compile::compile;
+pub(crate) use kinds::Kinds;
+pub(crate) use matches::MatchEngine;
+pub(crate) use schedule::Schedule;
+pub(crate) use single::{BiddingEngine, BiddingState};
+
+use crate::Error;
+use crate::solve::tuning::bidding::BATCH_WORK;
+
+/// How many iterations of this much work to run between two looks at the clock.
+fn iterations_for(work: usize) -> u64 {
+    (BATCH_WORK / work.max(1)).max(1) as u64
+}
+
+pub(crate) fn foreign() -> Error {
+    Error::strategy("the run to resume belongs to another game")
+}

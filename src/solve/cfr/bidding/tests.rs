@@ -1,0 +1,139 @@
+//! The solver's own arithmetic, against the flat tree and against plain loops.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::calls::call_chances;
+use super::epochs::Setting;
+use super::graph::Payoffs;
+use super::round::Round;
+use super::{Kinds, MatchEngine, compile, kernels};
+use crate::game::stages::Plan;
+use crate::games::liars_dice::{Builder, LiarsDice, Match, MatchKind, Raise, Rules, Wild};
+use crate::games::{Leduc, SevenFields};
+use crate::solve::cfr::public::simd::vector::{Block, Groups, Isa, Portable, floats, with_isa};
+use crate::solve::engine::{Engine, Quality};
+use crate::solve::options::Options;
+use crate::strategy::Part;
+use crate::{Budget, Evaluation, Evaluator, Game, Profile, TreeKind};
+
+fn dice(dice: &[usize], faces: usize) -> Builder {
+    LiarsDice::builder().dice(dice.iter().copied()).faces(faces)
+}
+
+fn flat<G: Game>(game: &G, profile: &Profile<G>) -> Evaluation {
+    Evaluator::new(game).tree(TreeKind::Flat).evaluate(profile).unwrap()
+}
+
+#[test]
+fn a_review_finds_the_best_responses_of_the_flat_tree() {
+    let games = [
+        dice(&[2, 1], 3),
+        dice(&[2, 2], 3).raise(Raise::Perudo),
+        dice(&[2, 2], 2).wild(Wild::Top).raise(Raise::Face),
+        dice(&[1, 1], 5).raise(Raise::Max),
+        dice(&[1, 2, 1], 3).raise(Raise::Bluff).cut(0.25),
+        dice(&[1, 1, 1], 3).everyone_loses(true),
+        dice(&[1, 1, 2, 1], 2),
+    ];
+    let mut shares_an_answer = 0;
+    for game in games.map(|builder| builder.build().unwrap()) {
+        let (compiled, players) = (compile(&game).unwrap(), game.players());
+        let tables: Vec<_> = (0..players).map(|p| compiled.payoffs_of(&game, p)).collect();
+        let (graph, totals) = (&compiled.graph, compiled.graph.totals());
+        let payoffs =
+            Payoffs::new(graph, |state, p, total| tables[p][state * totals + total] as f32);
+        let mut round = Round::new(graph, 0);
+        shares_an_answer += usize::from(round.learner.quiet_openings > 1);
+        for epoch in 0..40 {
+            assert!(round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, true));
+            assert!(round.fits(&game, graph), "{game}");
+            if ![0, 4, 39].contains(&epoch) {
+                continue;
+            }
+            let parts = round.strategies.iter().cloned().map(Part::Public).collect();
+            let (found, calls) =
+                (flat(&game, &Profile { parts }), call_chances(graph, &round.strategies));
+            for (player, table) in tables.iter().enumerate() {
+                let (own, exact) =
+                    (round.best_responses[player], found.best_response_values()[player]);
+                assert!((own - exact).abs() < 2e-6, "{game}: {own} for {exact}");
+                let value: f64 = calls.iter().zip(table).map(|(chance, paid)| chance * paid).sum();
+                assert!((value - found.values()[player]).abs() < 1e-4, "{game}");
+            }
+        }
+        assert!(round.nash_conv() < 0.03, "{game}: {}", round.nash_conv());
+    }
+    assert!(shares_an_answer >= 2);
+}
+
+#[test]
+fn a_match_has_the_figures_of_its_flat_tree() {
+    let matches = [
+        Rules::Perudo.builder(dice(&[2, 1], 2)).palifico(2),
+        Rules::Bluff.builder(dice(&[1, 1, 1], 2)),
+        Match::builder(MatchKind::Tavern).round(dice(&[1, 1, 1], 2).raise(Raise::Max)).mugs(2),
+    ];
+    for game in matches.map(|builder| builder.build().unwrap()) {
+        let (budget, options) = (Budget::new(), Options::default());
+        let plan = Plan::within(&game, &budget).unwrap();
+        let kinds = Kinds::new(&game, &plan, &budget).unwrap().unwrap();
+        let mut engine = MatchEngine::new(&game, (plan, kinds), &options, None).unwrap();
+        for iterations in [0, 1, 40, 3000] {
+            while engine.iterations() < iterations {
+                engine.advance(iterations - engine.iterations(), &budget).unwrap();
+            }
+            let outcome = engine.outcome(&budget).unwrap();
+            let Quality::Exact(found) = outcome.quality else { panic!("{game} has no figures") };
+            assert!((found.nash_conv() - flat(&game, &outcome.profile).nash_conv()).abs() < 1e-9);
+            assert!(iterations < 3000 || found.nash_conv() < 0.01, "{game}: {}", found.nash_conv());
+        }
+    }
+}
+
+#[test]
+fn other_games_are_left_to_the_general_solver() {
+    assert!(compile(&dice(&[3, 3], 3).reroll(true).build().unwrap()).is_none());
+    assert!(compile(&dice(&[8, 1], 2).build().unwrap()).is_none());
+    assert!(compile(&SevenFields::builder().build().unwrap()).is_none());
+    assert!(compile(Leduc::new().public_form().unwrap().rules).is_none());
+}
+
+fn assert_kernels<I: Isa>(isa: I) {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let is_close = |found: f32, expected: f32| (found - expected).abs() < 1e-5;
+    for (rows, blocks) in (2..10).flat_map(|rows| [(rows, 1), (rows, 3)]) {
+        let mut draw = || -> Vec<Block> {
+            (0..rows * blocks).map(|_| Block(std::array::from_fn(|_| random.random()))).collect()
+        };
+        let (before, values, hands) = (draw(), draw(), 8 * blocks);
+        let (mut after, mut out) = (before.clone(), vec![Block::default(); blocks]);
+        isa.enter(|| kernels::update(isa, &mut after, &values, 0.5, &mut out));
+        for hand in 0..hands {
+            let at = |all: &[Block], row: usize| floats(all)[row * hands + hand];
+            let total: f32 = (0..rows).map(|row| at(&before, row)).sum();
+            let mean =
+                (0..rows).map(|row| at(&before, row) * at(&values, row)).sum::<f32>() / total;
+            assert!(is_close(at(&out, 0), mean));
+            let regret = |row| (0.5 * at(&before, row) + at(&values, row) - mean).max(0.0);
+            assert!((0..rows).all(|row| is_close(at(&after, row), regret(row))));
+        }
+
+        let count = rows - 1;
+        let group = |hand: usize| hand * 5 % count;
+        let groups: Vec<Groups> = (0..blocks)
+            .map(|block| Groups(std::array::from_fn(|lane| group(8 * block + lane) as u32)))
+            .collect();
+        let sums = isa.enter(|| kernels::group_sums(isa, &values[..blocks], &groups, count));
+        for (index, &sum) in sums.0.iter().enumerate() {
+            let members = (0..hands).filter(|&hand| group(hand) == index);
+            assert!(is_close(sum, members.map(|hand| floats(&values)[hand]).sum()));
+        }
+    }
+}
+
+#[test]
+fn the_kernels_agree_with_plain_loops() {
+    assert_kernels(Portable);
+    with_isa!(|isa| assert_kernels(isa));
+}

@@ -1,0 +1,356 @@
+//! The walk of one branch, for one player in one kind of play.
+
+use super::graph::{MAX_FACES, ROOT, StateId};
+use super::kernels::{self, take};
+use super::showdown::{Range, Ranges, Showdown};
+use super::tree::{
+    Branch, CALL, Edge, Node, RESPONSE, Responders, STRATEGY, key_after, plays, responders_after,
+};
+use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO};
+use crate::solve::tuning::bidding as tuning;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Task {
+    /// Update the player's regrets against the others' present play. The others' play is added to
+    /// their averages with these weights, one for each kind.
+    Update { discount: f32, weights: [f32; 2] },
+    /// Value the player's play against the others' averages, and find the raises that it lacks.
+    /// In place of a response's average this takes the best response in the whole game.
+    Review,
+}
+
+/// A raise that one kind of play lacks.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub node: u32,
+    /// The edge of `node` after which the raise belongs, if that has no node yet.
+    pub after: Option<StateId>,
+    pub to: StateId,
+    pub play: usize,
+    pub score: f32,
+}
+
+pub struct Walk<'a, I> {
+    pub showdown: Showdown<'a, I>,
+    pub task: Task,
+    pub branch: &'a mut Branch,
+    pub candidates: Vec<Candidate>,
+    /// The first openings, which share one answer and which no strategy takes.
+    pub quiet_openings: usize,
+}
+
+/// How play has come to a node.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    /// Those for whom the others' reach is not zero.
+    pub responders: Responders,
+    /// The player's own is kept up only in the review of a strategy.
+    pub ranges: &'a Ranges<'a>,
+}
+
+/// The scratch space that a walk needs at a node, beside that of the nodes below.
+pub fn scratch_for(rows: usize, most_blocks: usize) -> usize {
+    (rows + 4) * most_blocks + 2 * MAX_FACES
+}
+
+impl<I: Isa> Walk<'_, I> {
+    /// Adds to `out` the counterfactual value of each of the player's hands.
+    #[inline(never)]
+    pub fn visit(&mut self, index: u32, line: Line, out: &mut [Block], scratch: &mut [Block]) {
+        self.showdown.isa.enter(
+            #[inline(always)]
+            || {
+                let node = self.branch.nodes[index as usize];
+                let mover = self.showdown.graph.state(node.state).mover;
+                if mover == self.showdown.player {
+                    self.own_turn(index, &node, line, out, scratch);
+                } else {
+                    self.others_turn(index, &node, mover, line, out, scratch);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn weights(&self, play: usize) -> &[Block] {
+        match self.task {
+            Task::Update { .. } => &self.branch.regrets[play],
+            Task::Review => &self.branch.averages[play],
+        }
+    }
+
+    /// Prepares [`narrow`](Self::narrow) for the rows of `node`.
+    #[inline(always)]
+    pub fn divide(&self, node: &Node, play: usize, reach: &[Block], out: &mut [Block]) {
+        let rows = &self.weights(play)[node.block_range(play, out.len())];
+        kernels::reach_per_weight(self.showdown.isa, rows, reach, out);
+    }
+
+    /// Writes the mover's reach after the row that begins at `first`. Returns whether any is left.
+    #[inline(always)]
+    pub fn narrow(
+        &mut self,
+        play: usize,
+        first: usize,
+        parts: &[Block],
+        out: &mut [Block],
+    ) -> bool {
+        let (isa, row) = (self.showdown.isa, first..first + out.len());
+        let is_reached = kernels::multiply(isa, &self.weights(play)[row.clone()], parts, out);
+        if let Task::Update { weights, .. } = self.task
+            && is_reached
+            && weights[play] > 0.0
+        {
+            kernels::add_scaled(isa, &mut self.branch.averages[play][row], out, weights[play]);
+        }
+        is_reached
+    }
+
+    #[inline(always)]
+    fn others_turn(
+        &mut self,
+        index: u32,
+        node: &Node,
+        mover: usize,
+        line: Line,
+        out: &mut [Block],
+        mut scratch: &mut [Block],
+    ) {
+        let graph = self.showdown.graph;
+        let (blocks, plays) = (graph.blocks(mover), plays(line.responders, mover));
+        let parts = [take(&mut scratch, blocks), take(&mut scratch, blocks)];
+        let reach = [take(&mut scratch, blocks), take(&mut scratch, blocks)];
+        let sums = (take(&mut scratch, graph.faces), take(&mut scratch, graph.faces));
+        for play in [STRATEGY, RESPONSE] {
+            if plays[play] {
+                self.divide(node, play, line.ranges[play][mover].reach, parts[play]);
+            }
+        }
+        let mut first = node.first_block.map(|first| first as usize);
+        for edge in node.edge_range() {
+            let (edge, mut taken) = (self.branch.edges[edge], [false; 2]);
+            for play in [STRATEGY, RESPONSE] {
+                if plays[play] && edge.has_row[play] {
+                    taken[play] = self.narrow(play, first[play], parts[play], reach[play]);
+                    first[play] += blocks;
+                }
+            }
+            let responders = responders_after(line.responders, mover, taken);
+            if responders != 0 {
+                let strategy = Range::new(reach[STRATEGY], sums.0);
+                let response = Range::new(reach[RESPONSE], sums.1);
+                let mut ranges = *line.ranges;
+                (ranges[STRATEGY][mover], ranges[RESPONSE][mover]) = (&strategy, &response);
+                let line = Line { responders, ranges: &ranges };
+                self.follow::<true>((index, node), edge, line, out, scratch);
+            }
+        }
+    }
+
+    /// Adds the values after `edge` to `out`, or writes them there.
+    #[inline(always)]
+    fn follow<const ADDS: bool>(
+        &mut self,
+        (index, node): (u32, &Node),
+        edge: Edge,
+        line: Line,
+        out: &mut [Block],
+        scratch: &mut [Block],
+    ) {
+        if edge.child != 0 {
+            if !ADDS {
+                out.fill(ZERO);
+            }
+            return self.visit(edge.child, line, out, scratch);
+        }
+        let Showdown { isa, graph, player, play, .. } = self.showdown;
+        let called = if edge.to == CALL { node.state } else { edge.to };
+        let values = self.showdown.called(called, line.responders, line.ranges);
+        let groups = &graph.hands[player].by_face[graph.state(called).face];
+        if ADDS {
+            kernels::add_spread(isa, values, groups, out);
+        } else {
+            kernels::spread(isa, values, groups, out);
+        }
+        let is_own_call = edge.to != CALL && graph.state(called).mover == player;
+        if self.task == Task::Review && play == STRATEGY && is_own_call {
+            let best = &mut scratch[..out.len()];
+            kernels::spread(isa, values, groups, best);
+            self.find_strategy_raises(index, Some(called), line, best);
+        }
+    }
+
+    #[inline(always)]
+    fn own_turn(
+        &mut self,
+        index: u32,
+        node: &Node,
+        line: Line,
+        out: &mut [Block],
+        mut scratch: &mut [Block],
+    ) {
+        let Showdown { player, play, .. } = self.showdown;
+        let blocks = out.len();
+        let values = take(&mut scratch, usize::from(node.rows[play]) * blocks);
+        let (parts, reach) = (take(&mut scratch, blocks), take(&mut scratch, blocks));
+        let needs_reach = self.task == Task::Review && play == STRATEGY;
+        if needs_reach {
+            self.divide(node, play, line.ranges[play][player].reach, parts);
+        }
+        let mut first = 0;
+        for edge in node.edge_range() {
+            let edge = self.branch.edges[edge];
+            if !edge.has_row[play] {
+                continue;
+            }
+            let (own, mut ranges, mut line) = (&mut None, None, line);
+            if needs_reach {
+                self.narrow(play, node.first_block[play] as usize + first, parts, reach);
+                let ranges = ranges.insert(*line.ranges);
+                ranges[play][player] = own.insert(Range::new(reach, &mut []));
+                line.ranges = ranges;
+            }
+            self.follow::<false>(
+                (index, node),
+                edge,
+                line,
+                &mut values[first..][..blocks],
+                scratch,
+            );
+            first += blocks;
+        }
+        self.decide(index, values, line, out, parts);
+    }
+
+    /// Ends the player's turn at a node, from the `values` of its rows. `best` is room for one row.
+    #[inline(always)]
+    pub fn decide(
+        &mut self,
+        index: u32,
+        values: &[Block],
+        line: Line,
+        out: &mut [Block],
+        best: &mut [Block],
+    ) {
+        let Showdown { isa, play, .. } = self.showdown;
+        let rows = self.branch.nodes[index as usize].block_range(play, out.len());
+        if let Task::Update { discount, .. } = self.task {
+            let regrets = &mut self.branch.regrets[play][rows];
+            return kernels::update(isa, regrets, values, discount, out);
+        }
+        kernels::best_of(isa, values, best);
+        if play == STRATEGY {
+            kernels::add_mean(isa, &self.branch.averages[play][rows], values, out);
+            self.find_strategy_raises(index, None, line, best);
+        } else {
+            // The root stores every opening.
+            if self.branch.nodes[index as usize].state != ROOT {
+                self.try_called_raises(index, line, best);
+            }
+            kernels::add_scaled(isa, out, best, 1.0);
+        }
+    }
+
+    /// Raises `best` by the raises that are not stored, which the next player calls. Those that
+    /// gain become candidates.
+    #[inline(never)]
+    fn try_called_raises(&mut self, index: u32, line: Line, best: &mut [Block]) {
+        let Showdown { isa, graph, payoffs, player, .. } = self.showdown;
+        let (node, hands) = (self.branch.nodes[index as usize], &graph.hands[player]);
+        let edges = &self.branch.edges[node.edge_range()];
+        let mut open_faces = u16::MAX >> (MAX_FACES - graph.faces);
+        isa.enter(
+            #[inline(always)]
+            || {
+                for raise in &graph.state(node.state).raises {
+                    let face = graph.state(raise.to).face;
+                    if open_faces == 0 {
+                        break;
+                    } else if open_faces & 1 << face == 0 {
+                        continue;
+                    }
+                    let stored = edges.iter().find(|edge| edge.to == raise.to);
+                    if payoffs.is_monotone && stored.is_none_or(|edge| edge.child == 0) {
+                        open_faces &= !(1 << face);
+                    }
+                    if stored.is_some() {
+                        continue;
+                    }
+                    let values = self.showdown.called(raise.to, line.responders, line.ranges);
+                    let score =
+                        kernels::gain(isa, values, &hands.by_face[face], best, &hands.prior);
+                    if score > 0.0 {
+                        kernels::keep_best_spread(isa, values, &hands.by_face[face], best);
+                    }
+                    if score > tuning::LEAST_RESPONSE_GAIN {
+                        let (to, play) = (raise.to, RESPONSE);
+                        self.candidates.push(Candidate {
+                            node: index,
+                            after: None,
+                            to,
+                            play,
+                            score,
+                        });
+                    }
+                }
+            },
+        );
+    }
+
+    /// Makes candidates of the raises that promise the strategy most over its `best` stored action.
+    #[inline(never)]
+    fn find_strategy_raises(
+        &mut self,
+        index: u32,
+        after: Option<StateId>,
+        line: Line,
+        best: &[Block],
+    ) {
+        let Showdown { isa, graph, player, .. } = self.showdown;
+        let node = self.branch.nodes[index as usize];
+        let edges = if after.is_some() { &[] } else { &self.branch.edges[node.edge_range()] };
+        let (reach, by_face) = (line.ranges[STRATEGY][player].reach, &graph.hands[player].by_face);
+        let (first, mut tried) = (self.candidates.len(), [0; MAX_FACES]);
+        isa.enter(
+            #[inline(always)]
+            || {
+                if kernels::sum(isa, reach) == 0.0 {
+                    return;
+                }
+                let state = after.unwrap_or(node.state);
+                let skipped = if state == ROOT { self.quiet_openings } else { 0 };
+                for raise in &graph.state(state).raises[skipped..] {
+                    let bid = graph.state(raise.to);
+                    if tried[bid.face] == tuning::RAISES_TRIED_A_FACE {
+                        continue;
+                    }
+                    tried[bid.face] += usize::from(bid.odds < 0.5);
+                    if edges.iter().any(|edge| edge.to == raise.to && edge.has_row[STRATEGY]) {
+                        continue;
+                    }
+                    let values = self.showdown.guessed(raise.to, line.responders, line.ranges);
+                    let gain = kernels::gain(isa, values, &by_face[bid.face], best, reach);
+                    if gain > 0.0 {
+                        let key = after.map_or(node.key, |after| key_after(node.key, after));
+                        let failures = self.branch.times_dropped(key_after(key, raise.to)) as i32;
+                        let doubt = tuning::DROPPED_DISCOUNT.powi(failures);
+                        let (to, score) = (raise.to, gain * bid.priority * doubt);
+                        self.candidates.push(Candidate {
+                            node: index,
+                            after,
+                            to,
+                            play: STRATEGY,
+                            score,
+                        });
+                    }
+                }
+            },
+        );
+        // Raises at one node compete for the same hands, so each gains less once another is there.
+        self.candidates[first..].sort_by(|a, b| b.score.total_cmp(&a.score));
+        self.candidates.truncate(first + tuning::RAISES_ADDED_A_NODE);
+        for (rank, candidate) in self.candidates[first..].iter_mut().enumerate() {
+            candidate.score *= tuning::RIVAL_DISCOUNT.powi(rank as i32);
+        }
+    }
+}
