@@ -318,6 +318,8 @@ pub(crate) mod bidding {
     /// An epoch adds this share to the strategies' rows: the same trade. With much less, a low
     /// raise never gets the subtree that it needs to prove itself, and the run stalls.
     pub const GROWTH: f64 = 0.15;
+    /// After stalls, an epoch adds up to this many times as much.
+    pub const MOST_BOLDNESS: u8 = 2;
     /// An epoch may always add this many, which gets a small tree started.
     pub const LEAST_QUOTA: usize = 6;
     /// The doubtful raises on each face that a review tries. Higher ones are seldom good.
@@ -328,13 +330,16 @@ pub(crate) mod bidding {
     pub const RIVAL_DISCOUNT: f32 = 0.7;
     /// A candidate's gain is weighted by the game's priority to this power. More prefers high bids,
     /// after which little need be stored.
-    pub const PRIORITY_EXPONENT: f64 = 0.5;
+    pub const PRIORITY_EXPONENT: f64 = 0.4;
     /// A guess calls where a bid is false with a chance in this range, and more often above it.
     /// Lower chances make new raises look better.
     pub const CALLING_CHANCES: [f64; 2] = [0.6, 0.95];
+    /// What a raise would gain if it were always called counts this much beside that guess. More
+    /// finds every good raise sooner, among many more bad ones.
+    pub const CALLED_WEIGHT: f32 = 0.01;
     /// A response gains any raise that is worth more than this. More keeps the tree smaller, but
     /// lets the strategies learn to exploit the responses.
-    pub const LEAST_RESPONSE_GAIN: f32 = 1e-7;
+    pub const LEAST_RESPONSE_GAIN: f32 = 1e-9;
     /// For strategies and responses, the share of a node's average below which an edge is unused.
     /// More keeps the tree smaller, but drops edges that must be found again.
     pub const UNUSED: [f32; 2] = [0.003, 0.001];
@@ -352,8 +357,8 @@ pub(crate) mod bidding {
     pub const STALL_EPOCHS: usize = 5;
     /// See [`STALL_EPOCHS`].
     pub const STALL_SHARE: f64 = 0.88;
-    /// Above this NashConv a pause is normal, because the first raises are still missing.
-    pub const STALL_BELOW: f64 = 0.03;
+    /// In fewer iterations a pause is normal, because the first raises are still missing.
+    pub const STALL_AFTER: u64 = 500;
     /// A public tree with more nodes than this gets the solver for bidding games.
     pub const LEAST_NODES: f64 = 1e5;
     /// The nanoseconds of work between two readings of the clock. Less keeps the time limit more

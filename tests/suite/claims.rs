@@ -11,6 +11,7 @@ const SMALL: liars_dice::Sizes = liars_dice::Sizes {
     duel_dice: 2,
     trio_dice: 1,
     reroll_dice: 3,
+    tavern_dice: 1,
     faces: 4,
     mugs: 5,
     digits: 2,

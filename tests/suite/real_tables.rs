@@ -126,6 +126,6 @@ fn assert_repeats<G: Game + 'static>(game: &G) {
 fn threads_and_pauses_do_not_change_the_result() {
     assert_repeats(&round(&[2, 2], 6).raise(Raise::Perudo).build().unwrap());
     assert_repeats(&round(&[2, 1, 2], 6).build().unwrap());
-    let tavern = Match::builder(MatchKind::Tavern).round(round(&[1, 1, 1], 6)).mugs(2);
+    let tavern = Match::builder(MatchKind::Tavern).round(round(&[1, 1, 1], 6)).mugs(4).thirst(0.0);
     assert_repeats(&tavern.build().unwrap());
 }

@@ -28,6 +28,7 @@ pub struct Sizes {
     pub duel_dice: usize,
     pub trio_dice: usize,
     pub reroll_dice: usize,
+    pub tavern_dice: usize,
     pub faces: usize,
     pub mugs: usize,
     pub digits: usize,

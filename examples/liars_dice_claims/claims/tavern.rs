@@ -9,8 +9,9 @@ use parlour::{Evaluator, Profile, ScoreValue, Strategy};
 use super::{Fallible, Sizes, Verdict};
 
 const PLAYERS: usize = 3;
-/// Each player's. The claims name no number, and the bots are asked about every line at every score.
-const DICE: usize = 1;
+/// Each player's, against the bots. They are asked about every line at every score, which rules out
+/// exact best play with five dice.
+const BOT_DICE: usize = 1;
 /// The player who is stronger than the bots.
 const STRONG: usize = 0;
 
@@ -149,16 +150,17 @@ fn scores_to_throw(game: &Match, scores: &[ScoreValue]) -> Vec<(Standing, usize)
 /// L6: a shutout is pointless, so a stronger player throws some rounds, which evens the odds. It
 /// holds if best play for the match gains by losing more rounds, wins fewer, and pays more often.
 pub fn the_stronger_throws_rounds(sizes: &Sizes) -> Fallible<Verdict> {
-    let (dice, mugs) = (DICE, sizes.mugs);
-    let game = Match::builder(MatchKind::Tavern)
-        .round(sizes.round(&[dice; PLAYERS]))
-        .mugs(mugs)
-        .build()?;
+    let (dice, mugs) = (sizes.tavern_dice, sizes.mugs);
+    let tavern = |dice| {
+        Match::builder(MatchKind::Tavern).round(sizes.round(&[dice; PLAYERS])).mugs(mugs).build()
+    };
+    let game = tavern(dice)?;
     let solution = sizes.solve(&game, 4)?;
     let scores = Evaluator::new(&game).scores(solution.profile())?;
     let to_throw = scores_to_throw(&game, &scores);
     let example = to_throw.first().map(|(at, player)| format!(" (first player {player} at {at})"));
 
+    let game = tavern(BOT_DICE)?;
     let round = game.first_round();
     let round_bots =
         (0..PLAYERS).try_fold(Profile::uniform(round), |p, s| p.with_player(s, Bot::Odds))?;
@@ -173,8 +175,8 @@ pub fn the_stronger_throws_rounds(sizes: &Sizes) -> Fallible<Verdict> {
     let evens = for_match.won < for_rounds.won && for_match.pays > for_rounds.pays;
     let evidence = format!(
         "with {mugs} mugs and {dice} v {dice} v {dice} dice, at NashConv {:.1e}, a player prefers to \
-         lose the round at {} of {} scores{}; against two odds bots, exact best play for the match \
-         {}, and for each round it {}",
+         lose the round at {} of {} scores{}; with {BOT_DICE} die each against two odds bots, \
+         exact best play for the match {}, and for each round it {}",
         solution.nash_conv()?,
         to_throw.len(),
         scores.iter().filter(|row| !row.is_final()).count(),

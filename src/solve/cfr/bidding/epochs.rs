@@ -32,8 +32,11 @@ pub struct Learner {
     /// The iterations that the averages count as, and the weight of the last of them.
     span: f64,
     weight: f64,
-    /// The least NashConv at each growth since the quiet openings last changed.
+    /// The least NashConv at each growth since the last stall.
     history: Vec<f64>,
+    /// The factor on growth, and on the time that a new raise has to prove itself. Each stall
+    /// doubles it.
+    patience: u8,
     /// Whether the memory limit has held the tree back.
     pub was_limited: bool,
 }
@@ -63,6 +66,7 @@ impl Learner {
             span: 0.0,
             weight: 1.0,
             history: Vec::new(),
+            patience: 1,
             was_limited: false,
         };
         learner.rebuild(graph, Vec::new(), 0.0);
@@ -216,6 +220,7 @@ impl Learner {
         if quota > 0 && self.has_stalled() {
             let mut counts = tuning::QUIET_ODDS.iter().map(|&odds| graph.quiet_openings(odds));
             self.quiet_openings = counts.find(|&count| count < self.quiet_openings).unwrap_or(0);
+            self.patience = self.patience.saturating_mul(2);
             self.history.clear();
         }
         let shortest = self.shortest_epoch();
@@ -228,7 +233,8 @@ impl Learner {
 
     fn quota(&self) -> usize {
         let rows: usize = self.parts().map(|part| part.rows(STRATEGY)).sum();
-        tuning::LEAST_QUOTA + (tuning::GROWTH * rows as f64) as usize
+        let share = tuning::GROWTH * f64::from(self.patience.min(tuning::MOST_BOLDNESS));
+        tuning::LEAST_QUOTA + (share * rows as f64) as usize
     }
 
     /// Keeps the responses' candidates, and the best `quota` of the strategies'. Returns whether
@@ -254,22 +260,25 @@ impl Learner {
         scores.iter().any(|&score| score > least)
     }
 
-    /// Whether the shared answer to the quiet openings seems to be what holds the run back.
+    /// Whether growth has stopped helping. Then the shared answer to the quiet openings may be the
+    /// cause, or raises that need a large subtree before they pay.
     fn has_stalled(&self) -> bool {
         let mut recent = self.history.iter().rev();
         let (Some(now), Some(before)) = (recent.next(), recent.nth(tuning::STALL_EPOCHS)) else {
             return false;
         };
-        self.quiet_openings > 0 && *now > tuning::STALL_SHARE * before && *now < tuning::STALL_BELOW
+        *now > tuning::STALL_SHARE * before && self.iterations > tuning::STALL_AFTER
     }
 
     fn rebuild(&mut self, graph: &Graph, mut chosen: Vec<Candidates>, nash_conv: f64) {
         let unused =
             tuning::UNUSED.map(|most| most.min(most * nash_conv as f32 / tuning::UNUSED_BELOW));
         let (quiet_openings, rescale) = (self.quiet_openings, self.weight.recip() as f32);
+        let mut idle_epochs = tuning::IDLE_EPOCHS;
+        idle_epochs[STRATEGY] = idle_epochs[STRATEGY].saturating_mul(self.patience);
         chosen.resize(self.trees.len(), Vec::new());
         with_isa!(|isa| {
-            let growth = Growth { isa, graph, quiet_openings, unused, rescale };
+            let growth = Growth { isa, graph, quiet_openings, unused, idle_epochs, rescale };
             let trees = std::mem::take(&mut self.trees).into_iter().zip(&chosen);
             self.trees = parallel::map(trees, |(tree, chosen)| growth.apply(tree, chosen))
         });

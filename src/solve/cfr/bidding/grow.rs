@@ -23,6 +23,8 @@ pub struct Growth<'a, I> {
     pub quiet_openings: usize,
     /// For each kind of play, the share of a node's average below which an edge counts as unused.
     pub unused: [f32; 2],
+    /// For each kind of play, the epochs for which an unused edge stays.
+    pub idle_epochs: [u8; 2],
     /// The factor for the strategies' averages.
     pub rescale: f32,
 }
@@ -154,9 +156,8 @@ impl<I: Isa> Growth<'_, I> {
                 row[play] += 1;
             }
             let is_default = edge.to == drafts[0].edge.to;
-            let is_used = |play: usize| {
-                edge.has_row[play] && kept.edge.idle[play] < tuning::IDLE_EPOCHS[play]
-            };
+            let is_used =
+                |play: usize| edge.has_row[play] && kept.edge.idle[play] < self.idle_epochs[play];
             let in_strategy = needed[STRATEGY] && (is_default || is_used(STRATEGY));
             let is_answered = edge.child != 0 || node.state == ROOT;
             let in_response = is_default || in_strategy || is_answered || is_used(RESPONSE);

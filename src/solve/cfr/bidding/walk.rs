@@ -329,7 +329,11 @@ impl<I: Isa> Walk<'_, I> {
                         continue;
                     }
                     let values = self.showdown.guessed(raise.to, line.responders, line.ranges);
-                    let gain = kernels::gain(isa, values, &by_face[bid.face], best, reach);
+                    let mut gain = kernels::gain(isa, values, &by_face[bid.face], best, reach);
+                    // A guess can be wrong, so every raise that gains if called gets its turn.
+                    let called = self.showdown.called(raise.to, line.responders, line.ranges);
+                    gain += tuning::CALLED_WEIGHT
+                        * kernels::gain(isa, called, &by_face[bid.face], best, reach);
                     if gain > 0.0 {
                         let key = after.map_or(node.key, |after| key_after(node.key, after));
                         let failures = self.branch.times_dropped(key_after(key, raise.to)) as i32;
