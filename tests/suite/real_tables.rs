@@ -114,12 +114,19 @@ fn assert_repeats<G: Game + 'static>(game: &G) {
     let solver = |iterations| Solver::new(game).target(0.0).iterations(iterations);
     let whole = figures(solver(150).threads(1).solve().unwrap());
     assert_eq!(figures(solver(150).threads(3).solve().unwrap()), whole);
-    assert_ne!(figures(solver(150).seed(1).solve().unwrap()), whole);
     for pause in [0, 1, 16, 77] {
         solver(pause).solve().unwrap().save(game, &path).unwrap();
         let earlier = Solution::load(game, &path).unwrap();
         assert_eq!(figures(solver(150 - pause).resume(earlier).solve().unwrap()), whole, "{pause}");
     }
+}
+
+#[test]
+fn seeds_lead_to_different_strategies() {
+    let game = round(&[2, 1, 2], 6).build().unwrap();
+    let values =
+        |seed| Solver::new(&game).seed(seed).iterations(150).solve().unwrap().values().to_vec();
+    assert_ne!(values(0), values(1));
 }
 
 #[test]

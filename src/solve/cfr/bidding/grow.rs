@@ -14,7 +14,6 @@ use super::tree::{
 use super::walk::Candidate;
 use crate::parallel;
 use crate::solve::cfr::public::simd::vector::{Isa, ZERO};
-use crate::solve::tuning::bidding as tuning;
 
 #[derive(Clone, Copy)]
 pub struct Growth<'a, I> {
