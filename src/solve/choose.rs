@@ -12,12 +12,12 @@ use super::stages::StagesEngine;
 use crate::eval::constant_sum::require_on_random_lines;
 use crate::eval::public::Cost;
 use crate::game::public::{Hands, Rules};
-use crate::solve::tuning::flat::{
-    MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
-};
 use crate::game::stages::Plan;
 use crate::game::{PublicForm, StagedForm};
 use crate::solve::tuning::bidding::LEAST_NODES;
+use crate::solve::tuning::flat::{
+    MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
+};
 use crate::solve::tuning::public::FINEST_PUBLIC_TARGET;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
