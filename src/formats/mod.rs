@@ -1,5 +1,6 @@
-//! Files: games in Gambit's formats, and saved solutions.
+//! Files: games in Gambit's formats or as tables, saved solutions, and strategies written out.
 
 pub mod gambit;
 pub(crate) mod replace;
 pub mod saved;
+pub mod strategy_list;

@@ -5,6 +5,7 @@
 //! one sequence for each player, and no inner node is stored.
 
 mod compile;
+mod normal;
 mod scalar;
 mod size;
 
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+pub(crate) use normal::NormalForm;
 pub(crate) use scalar::{SUM_TOLERANCE, Scalar};
 pub use size::Size;
 
@@ -188,6 +190,11 @@ pub(crate) struct Catalogue<View, Action> {
 }
 
 impl<View, Action> Catalogue<View, Action> {
+    /// The last action of a sequence that is not empty.
+    pub fn action(&self, sequence: usize) -> &Action {
+        &self.actions[sequence - 1]
+    }
+
     /// The actions of the information set with this index.
     pub fn actions(&self, set: usize) -> &[Action] {
         let sequences = self.decisions.sets[set].sequences();

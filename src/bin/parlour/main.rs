@@ -30,7 +30,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::try_parse().map_or_else(usage, |cli| cli.command.run(Output::new(cli.json))) {
+    match args::parse::<Cli>().map_or_else(usage, |cli| cli.command.run(Output::new(cli.json))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Input(message)) => fail(&message, 2),

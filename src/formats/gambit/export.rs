@@ -1,4 +1,4 @@
-//! Writes any game as an `.efg` file.
+//! Writes any game as an `.efg` or `.nfg` file.
 //!
 //! The output keeps to what the strictest readers take: one node a line, every detail repeated,
 //! and labels that are unique and need no escapes.
@@ -7,9 +7,11 @@ use num_rational::BigRational;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MAX_FILE_BYTES;
+use super::numbers::spell;
 use crate::game::presentation::steers_terminal;
 use crate::game::walk::Walk;
-use crate::{Bytes, Error, Game, Result, Turn};
+use crate::tree::{NormalForm, Tree};
+use crate::{Budget, Bytes, Error, Game, Result, Turn};
 
 const MAX_NODES: usize = 4_000_000;
 
@@ -26,14 +28,8 @@ const MAX_NODES: usize = 4_000_000;
 /// # Ok::<(), parlour::Error>(())
 /// ```
 pub fn to_efg<G: Game>(game: &G, title: &str) -> Result<String> {
-    // Counting is much quicker than writing, so a large game is refused first.
-    let mut walk = Walk::new(game);
-    while walk.advance()? {
-        if walk.visited() > MAX_NODES {
-            return Err(too_large(format!("the game has over {MAX_NODES} histories")));
-        }
-    }
-    let mut file = EfgText::new(title, game.players());
+    require_small(game)?;
+    let mut file = EfgText::new(&heading(game, title), game.players());
     let mut sets = FxHashMap::default();
     let mut walk = Walk::new(game);
     while walk.advance()? {
@@ -57,6 +53,48 @@ pub fn to_efg<G: Game>(game: &G, title: &str) -> Result<String> {
     Ok(file.text)
 }
 
+/// The text of an `.nfg` file for the reduced normal form of `game`, with exact numbers.
+///
+/// A strategy is named by its actions. A table of over four million payoffs is refused.
+pub fn to_nfg<G: Game>(game: &G, title: &str) -> Result<String> {
+    require_small(game)?;
+    let tree = Tree::<G, BigRational>::compile_within(game, &Budget::new())?;
+    let table = NormalForm::new(&tree.form, &Budget::new())?;
+    let mut text = format!("NFG 1 R {}\n{{", heading(game, title));
+    for (own, strategies) in tree.catalogues.iter().zip(&table.strategies) {
+        let name = |strategy: &Vec<usize>| {
+            let labels = strategy.iter().map(|&sequence| game.action_label(own.action(sequence)));
+            labels.collect::<Vec<_>>().join(", ")
+        };
+        text += &format!(" {{{} }}", actions(strategies.iter().map(name).collect(), &[]));
+    }
+    text += " }\n\"\"\n\n";
+    for cell in table.payoffs.chunks(game.players()) {
+        add_line(&mut text, &cell.iter().map(spell).collect::<Vec<_>>().join(" "))?;
+    }
+    Ok(text)
+}
+
+/// Counting is much quicker than writing, so a large game is refused first.
+fn require_small<G: Game>(game: &G) -> Result<()> {
+    let mut walk = Walk::new(game);
+    while walk.advance()? {
+        if walk.visited() > MAX_NODES {
+            return Err(too_large(format!("the game has over {MAX_NODES} histories")));
+        }
+    }
+    Ok(())
+}
+
+/// The title and the players' names.
+fn heading<G: Game>(game: &G, title: &str) -> String {
+    let name = |player| {
+        let given = game.presenter().and_then(|presenter| presenter.given_name(player));
+        given.unwrap_or_else(|| format!("Player {player}"))
+    };
+    format!("\"{}\" {{{} }}", plain(title), actions((0..game.players()).map(name).collect(), &[]))
+}
+
 /// The file so far. It knows no game's types, so it is compiled once.
 #[derive(Default)]
 struct EfgText {
@@ -69,15 +107,14 @@ struct EfgText {
 }
 
 impl EfgText {
-    fn new(title: &str, players: usize) -> Self {
-        let names: String = (0..players).map(|player| format!(" \"Player {player}\"")).collect();
-        let text = format!("EFG 2 R \"{}\" {{{names} }}\n\"\"\n\n", plain(title));
+    fn new(heading: &str, players: usize) -> Self {
+        let text = format!("EFG 2 R {heading}\n\"\"\n\n");
         Self { text, sets: vec![0; players], ..Self::default() }
     }
 
     fn add_leaf(&mut self, payoffs: &[BigRational]) -> Result<()> {
         self.leaves += 1;
-        let payoffs: Vec<_> = payoffs.iter().map(BigRational::to_string).collect();
+        let payoffs: Vec<_> = payoffs.iter().map(spell).collect();
         self.add_line(&format!("t \"\" {} \"\" {{ {} }}", self.leaves, payoffs.join(", ")))
     }
 
@@ -95,13 +132,17 @@ impl EfgText {
     }
 
     fn add_line(&mut self, line: &str) -> Result<()> {
-        self.text.extend([line, "\n"]);
-        if self.text.len() > MAX_FILE_BYTES {
-            let limit = Bytes::new(MAX_FILE_BYTES as u64);
-            return Err(too_large(format!("the file would pass {limit}")));
-        }
-        Ok(())
+        add_line(&mut self.text, line)
     }
+}
+
+fn add_line(text: &mut String, line: &str) -> Result<()> {
+    text.extend([line, "\n"]);
+    if text.len() > MAX_FILE_BYTES {
+        let limit = Bytes::new(MAX_FILE_BYTES as u64);
+        return Err(too_large(format!("the file would pass {limit}")));
+    }
+    Ok(())
 }
 
 fn too_large(size: String) -> Error {
@@ -113,7 +154,7 @@ fn actions(labels: Vec<String>, chances: &[BigRational]) -> String {
     let mut names = Names::default();
     let mut chances = chances.iter();
     let entry = |label: &String| {
-        let chance = chances.next().map(|chance| format!(" {chance}")).unwrap_or_default();
+        let chance = chances.next().map(|chance| format!(" {}", spell(chance))).unwrap_or_default();
         format!(" \"{}\"{chance}", names.unique(label))
     };
     labels.iter().map(entry).collect()

@@ -12,12 +12,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::body::{Body, Node, Room, Set, Shape};
 use super::lexer::{self, Lexer};
+use super::matrix::Table;
 use super::{MAX_FILE_BYTES, MAX_PLAYERS, efg, nfg};
 use crate::game::Presentation;
 use crate::game::presentation::Presenter;
 use crate::{Budget, Bytes, Error, Game, Number, Result, Turn};
 
-/// A game from an `.efg` or `.nfg` file. The file's header decides which, not its name.
+/// A game from an `.efg` or `.nfg` file, a CSV table or lrsnash's two matrices. The file's
+/// contents decide which, not its name.
 ///
 /// The file's player 1 is player 0 here. In a table, the players choose in turn and unseen.
 ///
@@ -91,6 +93,22 @@ impl GambitGame {
     }
 
     fn from_text(text: String, budget: &Budget) -> Result<Self> {
+        let first = Lexer::new(&text).peek_word().to_ascii_lowercase();
+        // Gambit's own files are XML, and some are compressed.
+        if ["<?xml", "<gambit", "\u{1f}\u{8b}"].iter().any(|start| first.starts_with(start)) {
+            return Err(Error::unsupported(
+                "a .gbt, XML or compressed file is not read; open it in Gambit, and export it as \
+                 .efg or .nfg (File > Export)",
+            ));
+        } else if ["efg", "nfg"].contains(&&*first) || !text.contains(|c: char| c.is_ascii_digit())
+        {
+            return Self::from_gambit(text, Vec::new(), budget);
+        }
+        let table = Table::read(&text, Room { budget, text_bytes: text.len() })?;
+        Self::from_gambit(table.to_nfg(), table.warnings, budget)
+    }
+
+    fn from_gambit(text: String, warnings: Vec<String>, budget: &Budget) -> Result<Self> {
         let mut lexer = Lexer::new(&text);
         let is_tree = lexer.keyword("a Gambit header, EFG or NFG", &["EFG", "NFG"])? == 0;
         let version = if is_tree { "2" } else { "1" };
@@ -105,7 +123,8 @@ impl GambitGame {
             return Err(Error::too_large(size, "implement the Game trait for such a game"));
         }
         let read = if is_tree { efg::read } else { nfg::read };
-        let body = read(lexer, players.len(), Room { budget, text_bytes: text.len() })?;
+        let mut body = read(lexer, players.len(), Room { budget, text_bytes: text.len() })?;
+        body.warnings.extend(warnings);
         let constant_sum = body.constant_sum(players.len());
         Ok(Self { text: Arc::new(text), title, players, body: Arc::new(body), constant_sum })
     }
@@ -258,6 +277,14 @@ impl Game for GambitGame {
 impl Presenter<GambitState, GambitAction, GambitView> for GambitGame {
     fn title(&self) -> String {
         self.title.clone()
+    }
+
+    fn given_name(&self, player: usize) -> Option<String> {
+        self.players.get(player).filter(|name| !name.trim().is_empty()).cloned()
+    }
+
+    fn view_number(&self, view: &GambitView) -> Option<u64> {
+        Some(self.body.sets[view.0 as usize].number)
     }
 
     fn player_name(&self, player: usize) -> String {

@@ -1,4 +1,5 @@
-//! Gambit's game files: reads `.efg` trees and `.nfg` tables, and writes any small game as `.efg`.
+//! Gambit's game files: reads `.efg` trees and `.nfg` tables, and writes any small game as either.
+//! A table in CSV or in lrsnash's layout is read as the `.nfg` game that it stands for.
 //!
 //! Numbers stay exact from the file to the answer. Reading takes time and memory in proportion to
 //! the file, and never recurses.
@@ -8,10 +9,11 @@ mod efg;
 mod export;
 mod game;
 mod lexer;
+mod matrix;
 mod nfg;
 mod numbers;
 
-pub use export::to_efg;
+pub use export::{to_efg, to_nfg};
 pub use game::{GambitAction, GambitGame, GambitState, GambitView};
 
 /// The largest file that is read or written.

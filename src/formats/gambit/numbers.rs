@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::Zero;
+use num_traits::{One, Signed, Zero};
 
 use crate::Number;
 
@@ -46,6 +46,23 @@ fn decimal(word: &str) -> Option<BigRational> {
     let shift = exponent - fraction.len() as i32;
     let power = BigInt::from(10).pow(shift.unsigned_abs());
     Some(if shift < 0 { BigRational::new(digits, power) } else { (digits * power).into() })
+}
+
+/// A decimal if one is exact, since OpenSpiel reads only fractions of 32 bits. Otherwise `a/b`.
+pub(super) fn spell(number: &BigRational) -> String {
+    let twos = number.denom().trailing_zeros().unwrap_or(0) as usize;
+    let (mut rest, mut fives) = (number.denom() >> twos, 0);
+    while (&rest % 5u32).is_zero() {
+        (rest, fives) = (rest / 5u32, fives + 1);
+    }
+    let places = twos.max(fives);
+    if !rest.is_one() || !(1..MAX_CHARACTERS / 2).contains(&places) {
+        return number.to_string();
+    }
+    let digits = number.numer().abs() * BigInt::from(10).pow(places as u32) / number.denom();
+    let digits = format!("{digits:0>width$}", digits = digits.to_string(), width = places + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - places);
+    format!("{}{whole}.{fraction}", if number.is_negative() { "-" } else { "" })
 }
 
 /// The exact sum, or `None` if its denominator grows past the limit.

@@ -14,6 +14,16 @@ pub trait Presenter<State, Action, View>: Sync {
         format!("Player {player}")
     }
 
+    /// The name that the rules give a player, if any. Exported files keep it.
+    fn given_name(&self, _player: usize) -> Option<String> {
+        None
+    }
+
+    /// The number that the rules give an information set, if any. Strategy lists keep it.
+    fn view_number(&self, _view: &View) -> Option<u64> {
+        None
+    }
+
     /// Reads a `hand` and a `history` as people type them. It returns the player to act, with that
     /// player's view and legal actions. In a game in stages, `score` says which round is meant.
     fn read_situation(

@@ -7,7 +7,7 @@ use std::time::Duration;
 use parlour::formats::saved::SavedSolution;
 use parlour::{Budget, Bytes};
 
-use super::seconds;
+use super::values::{memory, seconds};
 use crate::failure::Failure;
 use crate::progress;
 
@@ -19,7 +19,7 @@ pub struct Saved {
     /// A file written by `solve --save`
     pub file: PathBuf,
     /// The most memory to use
-    #[arg(long, value_name = "SIZE", default_value = "4G", allow_hyphen_values = true)]
+    #[arg(long, value_name = "SIZE", default_value = "4G", allow_hyphen_values = true, value_parser = memory)]
     pub memory: Bytes,
     /// The most time for an exact evaluation [default: none, or 10 if the solver made none]
     #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
@@ -42,6 +42,12 @@ impl Saved {
 pub fn evaluation_budget(nash_conv: Option<f64>, time: Option<Duration>) -> Budget {
     let time = time.or(nash_conv.is_none().then_some(DOUBTFUL_EVALUATION));
     time.into_iter().fold(Budget::new(), Budget::time)
+}
+
+/// Whether a file exists, and is named as games are.
+pub fn is_game_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    path.is_file() && ["efg", "nfg", "gbt", "csv"].iter().any(|e| extension.eq_ignore_ascii_case(e))
 }
 
 /// Whether both paths lead to one existing file, by whatever links.

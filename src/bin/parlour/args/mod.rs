@@ -1,9 +1,11 @@
 //! The flags and values that several commands and games share.
 
 mod files;
+mod line;
 mod solver;
 mod values;
 
-pub use files::{Saved, evaluation_budget, is_same_file};
+pub use files::{Saved, evaluation_budget, is_game_file, is_same_file};
+pub use line::parse;
 pub use solver::SolverFlags;
-pub use values::{seconds, whole_number};
+pub use values::{PerPlayer, amount, count, per_player, seconds, whole_number};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use parlour::{Algorithm, Bytes, Game, Solver, TreeKind};
 
-use super::seconds;
+use super::values::{algorithm, count, memory, seconds};
 use crate::{interrupt, progress};
 
 #[derive(clap::Args)]
@@ -13,14 +13,14 @@ pub struct SolverFlags {
     /// Stop once NashConv is at most this, in payoff units [default: 1e-3]
     #[arg(long, global = true, value_name = "X", allow_hyphen_values = true)]
     pub target: Option<f64>,
-    /// Stop after this long [default: 60, unless --target or --iterations is given]
+    /// Stop after this long, in seconds or as in 2m [default: 60, unless --target or --iterations is given]
     #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
     pub time: Option<Duration>,
     /// Stop after this many iterations
-    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, value_parser = count)]
     pub iterations: Option<u64>,
     /// auto, cfr, cfr+, dcfr, pcfr+, mccfr, search or exact
-    #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
+    #[arg(long, global = true, value_name = "NAME", default_value = "auto", value_parser = algorithm)]
     pub algorithm: Algorithm,
     /// The form of the game that CFR works on: auto, flat or public
     #[arg(long, global = true, value_name = "FORM", default_value = "auto")]
@@ -43,6 +43,7 @@ pub struct SolverFlags {
         global = true,
         value_name = "SIZE",
         default_value = "4G",
+        value_parser = memory,
         allow_hyphen_values = true
     )]
     pub memory: Bytes,

@@ -1,7 +1,7 @@
 //! `parlour export`: a game as a Gambit file.
 
 use parlour::Budget;
-use parlour::formats::gambit::to_efg;
+use parlour::formats::gambit::{to_efg, to_nfg};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -14,17 +14,31 @@ use crate::progress;
 pub struct Args {
     #[command(subcommand)]
     game: GameArgs,
+    /// The kind of file
+    #[arg(long, global = true, default_value = "efg", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The tree
+    Efg,
+    /// The table of pure strategies
+    Nfg,
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    args.game.choose(&Budget::new())?.run(Export(output))
+    args.game.choose(&Budget::new())?.run(Export(output, args.format))
 }
 
-struct Export(Output);
+struct Export(Output, Format);
 
 impl Task for Export {
     fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
-        let text = progress::during("writing the tree", || to_efg(game, &title(game)))?;
-        self.0.print(&json!({ "efg": text }), || Ok(text))
+        let (key, text) = progress::during("writing the game", || match self.1 {
+            Format::Efg => to_efg(game, &title(game)).map(|text| ("efg", text)),
+            Format::Nfg => to_nfg(game, &title(game)).map(|text| ("nfg", text)),
+        })?;
+        self.0.print(&json!({ key: text }), || Ok(text))
     }
 }

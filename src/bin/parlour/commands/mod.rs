@@ -7,6 +7,7 @@ mod info;
 mod play;
 mod report;
 mod solve;
+mod strategy;
 
 use clap::Subcommand;
 
@@ -21,7 +22,9 @@ pub enum Command {
     Solve(solve::Args),
     /// Compute the values and NashConv of a saved strategy afresh
     Check(check::Args),
-    /// Write a game to standard output as a Gambit .efg file
+    /// Write the whole of a saved strategy to standard output, as CSV or JSON
+    Strategy(strategy::Args),
+    /// Write a game to standard output as a Gambit .efg or .nfg file
     Export(export::Args),
     /// Say what a saved strategy does with a hand after some bids, and what each action is worth
     Advise(advise::Args),
@@ -37,6 +40,7 @@ impl Command {
             Self::Info(args) => info::run(args, output),
             Self::Solve(args) => solve::run(args, output),
             Self::Check(args) => check::run(args, output),
+            Self::Strategy(args) => strategy::run(args, output),
             Self::Export(args) => export::run(args, output),
             Self::Advise(args) => advise::run(args, output),
             Self::Report(args) => report::run(args, output),

@@ -10,10 +10,10 @@ use super::shown::{Chosen, GameFlags, Shown};
 use crate::failure::Failure;
 use crate::{output, progress};
 
-/// A game in a Gambit file
+/// A game in a file; the word `file` may be left out
 #[derive(clap::Args)]
 pub struct Flags {
-    /// An .efg or .nfg file
+    /// An .efg or .nfg file, a CSV table, or lrsnash's two matrices
     path: PathBuf,
 }
 

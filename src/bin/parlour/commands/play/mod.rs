@@ -12,7 +12,7 @@ use parlour::formats::saved::SavedSolution;
 use parlour::game::presentation::printable;
 use parlour::{Budget, Game, Solution, Solver};
 
-use crate::args::{evaluation_budget, seconds, whole_number};
+use crate::args::{count, evaluation_budget, seconds, whole_number};
 use crate::failure::Failure;
 use crate::games::{Chosen, GameArgs, Shown, Task, title};
 use crate::output::{self, Output};
@@ -55,7 +55,7 @@ struct Flags {
     #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
     time: Option<Duration>,
     /// Solve for this many iterations first [default: 1000, or 5000 for a match, in at most 15 seconds]
-    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, value_parser = count)]
     iterations: Option<u64>,
 }
 

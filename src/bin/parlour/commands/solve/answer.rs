@@ -1,9 +1,11 @@
 //! What `solve` prints.
 
 use parlour::Summary;
+use parlour::formats::strategy_list::StrategyList;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::strategy;
 use crate::failure::Failure;
 use crate::output::{self, Output};
 
@@ -11,6 +13,7 @@ pub struct Answer<'a> {
     pub title: String,
     pub summary: &'a Summary,
     pub seeds: Option<Seeds>,
+    pub strategy: Option<StrategyList>,
     /// The game's own tables with their key in JSON. For people they are one string.
     pub tables: Option<(&'static str, Value)>,
 }
@@ -30,20 +33,24 @@ struct Keys<'a> {
     tables: Map<String, Value>,
     #[serde(flatten)]
     seeds: Option<&'a Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<StrategyList>,
 }
 
 impl Answer<'_> {
     pub fn print(self, output: Output) -> Result<(), Failure> {
-        let Self { title, summary, seeds, tables } = self;
+        let Self { title, summary, seeds, strategy, tables } = self;
         let keys = Keys {
             summary,
+            strategy,
             tables: tables.into_iter().map(|(key, tables)| (key.into(), tables)).collect(),
             seeds: seeds.as_ref().map(|seeds| &seeds.json),
         };
         output.print(&keys, || {
             let tables: String = keys.tables.values().filter_map(Value::as_str).collect();
             let seeds = seeds.as_ref().map_or("", |seeds| &seeds.text);
-            Ok(format!("{}\n{seeds}{tables}", describe(title, summary)))
+            let strategy = keys.strategy.as_ref().map(strategy::describe).unwrap_or_default();
+            Ok(format!("{}\n{seeds}{strategy}{tables}", describe(title, summary)))
         })
     }
 }

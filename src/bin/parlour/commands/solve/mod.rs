@@ -1,6 +1,7 @@
 //! `parlour solve`: an equilibrium and its error bound.
 
 mod answer;
+mod strategy;
 mod tables;
 
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use std::time::{Duration, Instant};
 use parlour::formats::saved::SavedSolution;
 use parlour::{Algorithm, Budget, Solution, Spread, StopHandle};
 
-use crate::args::{SolverFlags, is_same_file, whole_number};
+use crate::args::{SolverFlags, is_game_file, is_same_file, whole_number};
 use crate::failure::Failure;
 use crate::games::{Chosen, Found, GameArgs, Shown, Task, title};
 use crate::output::{self, Output};
@@ -49,10 +50,10 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
             return Err(Failure::Input("name a game, or a file with --resume; see --help".into()));
         }
     };
-    if let Some((source, save)) = chosen.source.as_ref().zip(save.as_ref())
-        && is_same_file(source, save)
+    if let Some(save) = &save
+        && (chosen.source.iter().any(|source| is_same_file(source, save)) || is_game_file(save))
     {
-        let game = source.display();
+        let game = save.display();
         return Err(Failure::Input(format!(
             "--save would replace the game {game}; name another file"
         )));
@@ -119,7 +120,9 @@ impl Solve {
             ));
         }
         let seeds = spread.map(|spread| Seeds::new(spread.runs(), &spread.ranges()));
-        let mut answer = Answer { title: title(game), summary, seeds, tables: None };
+        let left = || allowed(&self.flags, self.seeds).saturating_sub(self.started.elapsed());
+        let strategy = strategy::list(game, solution, self.output, left());
+        let mut answer = Answer { title: title(game), summary, seeds, strategy, tables: None };
         if let Some(key) = G::DETAILS_KEY {
             let wrap_up = StopHandle::new();
             let budget = Budget::new().memory(self.flags.memory).stop_handle(wrap_up.clone());
@@ -130,8 +133,7 @@ impl Solve {
                 true => game.details(&found),
                 false => game.highlights(&found).map(|text| Some(text.into())),
             });
-            let left = allowed(&self.flags, self.seeds).saturating_sub(self.started.elapsed());
-            answer.tables = tables::in_time(make, &wrap_up, left)?.map(|tables| (key, tables));
+            answer.tables = tables::in_time(make, &wrap_up, left())?.map(|tables| (key, tables));
         }
         let printed = answer.print(self.output);
         saved?;

@@ -6,7 +6,7 @@ use parlour::games::liars_dice::{
     Builder, LiarsDice, Match, MatchBuilder, MatchKind, Raise, Rules, Wild,
 };
 
-use crate::args::whole_number;
+use crate::args::{PerPlayer, amount, per_player, whole_number};
 use crate::failure::Failure;
 use crate::games::shown::{Chosen, GameFlags};
 
@@ -14,8 +14,8 @@ use crate::games::shown::{Chosen, GameFlags};
 #[derive(clap::Args)]
 pub struct Flags {
     /// The dice of each of 2 to 6 players [default: 5,5]
-    #[arg(long, value_name = "N,N", value_delimiter = ',', allow_hyphen_values = true, value_parser = whole_number, action = clap::ArgAction::Set)]
-    dice: Option<Vec<usize>>,
+    #[arg(long, value_name = "N,N", allow_hyphen_values = true, value_parser = per_player)]
+    dice: Option<PerPlayer>,
     /// The faces of a die, from 2 to 10 [default: 6]
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
     faces: Option<usize>,
@@ -23,13 +23,13 @@ pub struct Flags {
     #[arg(long, value_name = "RULE")]
     raise: Option<Raise>,
     /// The face that counts as any: none, ones or top [default: ones for perudo, top for bluff, else none]
-    #[arg(long, value_name = "FACE")]
+    #[arg(long, value_name = "FACE", value_parser = wild)]
     wild: Option<Wild>,
     /// What the loser pays [default: 1]
-    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = amount)]
     stake: Option<f64>,
     /// What each neutral player gets of the stake [default: 0]
-    #[arg(long, value_name = "C", allow_hyphen_values = true)]
+    #[arg(long, value_name = "C", allow_hyphen_values = true, value_parser = amount)]
     cut: Option<f64>,
     /// All the others pay a bidder whose called bid is exactly right
     #[arg(long)]
@@ -53,11 +53,15 @@ pub struct Flags {
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
     mugs: Option<usize>,
     /// What drinking a mug is worth in a tavern match, where one costs 1 [default: 1]
-    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = amount)]
     thirst: Option<f64>,
     /// The drinks at which each player of a last-standing match passes out [default: 3 each]
-    #[arg(long, value_name = "N,N", value_delimiter = ',', allow_hyphen_values = true, value_parser = whole_number, action = clap::ArgAction::Set)]
-    limits: Option<Vec<usize>>,
+    #[arg(long, value_name = "N,N", allow_hyphen_values = true, value_parser = per_player)]
+    limits: Option<PerPlayer>,
+}
+
+fn wild(text: &str) -> parlour::Result<Wild> {
+    if ["1", "1s", "one", "aces"].contains(&text.trim()) { Ok(Wild::Ones) } else { text.parse() }
 }
 
 impl GameFlags for Flags {
@@ -92,7 +96,9 @@ impl Flags {
         let builder = self.palifico.into_iter().fold(builder, MatchBuilder::palifico);
         let builder = self.mugs.into_iter().fold(builder, MatchBuilder::mugs);
         let builder = self.thirst.into_iter().fold(builder, MatchBuilder::thirst);
-        Ok(Some(self.limits.clone().into_iter().fold(builder, MatchBuilder::limits)))
+        Ok(Some(
+            self.limits.iter().map(|limits| limits.0.clone()).fold(builder, MatchBuilder::limits),
+        ))
     }
 
     fn boxed(&self, rules: Rules) -> Result<MatchBuilder, Failure> {
@@ -113,7 +119,7 @@ impl Flags {
             .raise(self.raise.unwrap_or_default())
             .everyone_loses(self.everyone_loses)
             .reroll(self.reroll);
-        if let Some(dice) = self.dice.clone() {
+        if let Some(PerPlayer(dice)) = self.dice.clone() {
             builder = builder.dice(dice);
         }
         if let Some(faces) = self.faces {

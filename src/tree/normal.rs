@@ -1,0 +1,97 @@
+//! The reduced normal form: a table with a cell for each choice of pure strategies.
+
+use num_rational::BigRational;
+use num_traits::{One, Zero};
+
+use super::{Decisions, EMPTY_SEQUENCE, SequenceForm};
+use crate::{Budget, Error, Result};
+
+/// The most payoffs in a table, and the most actions in all the strategies of one player.
+const MAX_ENTRIES: usize = 1 << 22;
+/// About the bytes of a small fraction, and the nanoseconds that adding one takes.
+const FRACTION_BYTES: usize = 128;
+const FRACTION_WORK: usize = 500;
+
+pub(crate) struct NormalForm {
+    /// For each player and pure strategy, the sequences that it plays, without the empty one.
+    pub strategies: Vec<Vec<Vec<usize>>>,
+    /// Each cell's payoffs, one for each player. The first player's strategy changes fastest.
+    pub payoffs: Vec<BigRational>,
+}
+
+impl NormalForm {
+    pub fn new(form: &SequenceForm<BigRational>, budget: &Budget) -> Result<Self> {
+        let strategies = form.decisions.iter().map(|own| pure_strategies(own, budget));
+        let strategies: Vec<_> = strategies.collect::<Result<_>>()?;
+        let players = form.players();
+        let entries = strategies.iter().fold(players, |size, own| size.saturating_mul(own.len()));
+        if entries > MAX_ENTRIES {
+            return Err(too_large());
+        } else if (entries * FRACTION_BYTES) as u64 > budget.memory.get() {
+            let size = format!("the game's table passes the memory limit of {}", budget.memory);
+            return Err(Error::too_large(size, "allow more memory"));
+        }
+        let mut table = Self { strategies, payoffs: vec![BigRational::zero(); entries] };
+        // For each player and sequence, what the strategies that play it add to a cell's number.
+        let offsets = |player: usize| {
+            let mut offsets = vec![Vec::new(); form.decisions[player].sequences()];
+            let stride = table.stride(player);
+            for (index, strategy) in table.strategies[player].iter().enumerate() {
+                offsets[EMPTY_SEQUENCE as usize].push(index * stride);
+                strategy.iter().for_each(|&sequence| offsets[sequence].push(index * stride));
+            }
+            offsets
+        };
+        let offsets: Vec<_> = (0..players).map(offsets).collect();
+        let mut pace = budget.pace();
+        for (chance, sequences, payoffs) in form.endings() {
+            let mut cells = vec![0];
+            for (own, &sequence) in offsets.iter().zip(sequences) {
+                let own = &own[sequence as usize];
+                cells = cells.iter().flat_map(|cell| own.iter().map(move |o| cell + o)).collect();
+            }
+            for (player, payoff) in payoffs.iter().enumerate() {
+                let term = if chance.is_one() { payoff.clone() } else { &chance * payoff };
+                for cell in &cells {
+                    pace.spend(FRACTION_WORK)?;
+                    let sum = &mut table.payoffs[cell * players + player];
+                    *sum = if sum.is_zero() { term.clone() } else { &*sum + &term };
+                }
+            }
+        }
+        Ok(table)
+    }
+
+    /// How far apart the cells of two neighbouring strategies of `player` are.
+    pub fn stride(&self, player: usize) -> usize {
+        self.strategies[..player].iter().map(Vec::len).product()
+    }
+}
+
+/// A strategy chooses only at the information sets that its own choices lead to.
+fn pure_strategies(decisions: &Decisions, budget: &Budget) -> Result<Vec<Vec<usize>>> {
+    let mut strategies = vec![Vec::new()];
+    for set in &decisions.sets {
+        budget.check()?;
+        let (mut longer, mut entries) = (Vec::new(), 0);
+        for strategy in strategies {
+            if set.parent == EMPTY_SEQUENCE || strategy.contains(&(set.parent as usize)) {
+                entries += (strategy.len() + 1) * set.sequences().len();
+                if entries > MAX_ENTRIES {
+                    return Err(too_large());
+                }
+                longer.extend(set.sequences().map(|next| [&strategy[..], &[next]].concat()));
+            } else {
+                entries += strategy.len();
+                longer.push(strategy);
+            }
+        }
+        strategies = longer;
+    }
+    Ok(strategies)
+}
+
+fn too_large() -> Error {
+    let size = format!("as a table, the game has over {MAX_ENTRIES} entries");
+    Error::too_large(size, "try a smaller game")
+}

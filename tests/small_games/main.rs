@@ -1,0 +1,6 @@
+//! Small games in files, answered by the command.
+#![cfg(feature = "cli")]
+
+mod files;
+mod flags;
+mod running;
