@@ -94,14 +94,14 @@ impl GambitGame {
 
     fn from_text(text: String, budget: &Budget) -> Result<Self> {
         let first = Lexer::new(&text).peek_word().to_ascii_lowercase();
+        let may_be_table = text.contains(|c: char| c.is_ascii_digit()) && !text.contains('\0');
         // Gambit's own files are XML, and some are compressed.
         if ["<?xml", "<gambit", "\u{1f}\u{8b}"].iter().any(|start| first.starts_with(start)) {
             return Err(Error::unsupported(
                 "a .gbt, XML or compressed file is not read; open it in Gambit, and export it as \
                  .efg or .nfg (File > Export)",
             ));
-        } else if ["efg", "nfg"].contains(&&*first) || !text.contains(|c: char| c.is_ascii_digit())
-        {
+        } else if ["efg", "nfg"].contains(&&*first) || !may_be_table {
             return Self::from_gambit(text, Vec::new(), budget);
         }
         let table = Table::read(&text, Room { budget, text_bytes: text.len() })?;
