@@ -37,6 +37,7 @@ pub use eval::study::{Decision, Study};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
 pub use game::{Game, Number, Turn};
 pub use limits::{Budget, Bytes, StopHandle};
+pub use solve::equilibria;
 pub use solve::search::{self, Search};
 pub use solve::{
     Algorithm, Estimate, Fixed, Progress, Solution, Solver, Spread, Summary, estimate,

@@ -76,3 +76,31 @@ pub(crate) fn add_best_continuations(decisions: &Decisions, utilities: &mut [f64
         utilities[set.parent as usize] += best;
     }
 }
+
+/// The most by which a probability differs from that of the logit response at this precision.
+/// Information sets that are reached too seldom for floats are left out.
+pub(crate) fn logit_gap(form: &SequenceForm, probabilities: &[Vec<f64>], lambda: f64) -> f64 {
+    let (plans, mut gap) = (plans(form, probabilities), 0.0);
+    for (player, mix) in probabilities.iter().enumerate() {
+        let (mut utilities, mut masses) = (utilities(form, &plans, player), vec![0.0; mix.len()]);
+        for (chance, sequences, _) in form.endings() {
+            let others = (0..plans.len()).filter(|&other| other != player);
+            let reach: f64 = others.map(|other| plans[other][sequences[other] as usize]).product();
+            masses[sequences[player] as usize] += chance * reach;
+        }
+        for set in form.decisions[player].sets.iter().rev() {
+            let (own, parent) = (set.sequences(), set.parent as usize);
+            let mass = masses[own.start];
+            let top = own.clone().map(|action| utilities[action]).fold(f64::NEG_INFINITY, f64::max);
+            let weight = |action: usize| (lambda * (utilities[action] - top) / mass).exp();
+            let total: f64 = own.clone().map(weight).sum();
+            if mass > 1e-250 {
+                let misses = own.clone().map(|action| (weight(action) / total - mix[action]).abs());
+                gap = misses.fold(gap, f64::max);
+            }
+            utilities[parent] += own.map(|action| mix[action] * utilities[action]).sum::<f64>();
+            masses[parent] += mass;
+        }
+    }
+    gap
+}

@@ -5,10 +5,12 @@
 
 pub(crate) mod constant_sum;
 mod evaluation;
+pub(crate) mod exact;
 pub(crate) mod flat;
 mod games;
 pub(crate) mod play;
 pub(crate) mod public;
+pub(crate) mod sequential;
 pub(crate) mod stages;
 pub(crate) mod study;
 

@@ -26,9 +26,11 @@ pub enum Algorithm {
     Search,
     /// An answer in exact fractions.
     Exact,
+    /// Follows the logit equilibria to their limit, for small games of any number of players.
+    Logit,
 }
 
-const NAMES: [(&str, Algorithm); 8] = [
+const NAMES: [(&str, Algorithm); 9] = [
     ("auto", Algorithm::Auto),
     ("cfr", Algorithm::Cfr),
     ("cfr+", Algorithm::CfrPlus),
@@ -37,6 +39,7 @@ const NAMES: [(&str, Algorithm); 8] = [
     ("mccfr", Algorithm::Mccfr),
     ("search", Algorithm::Search),
     ("exact", Algorithm::Exact),
+    ("logit", Algorithm::Logit),
 ];
 
 crate::names::named!(Algorithm, "algorithm", NAMES);

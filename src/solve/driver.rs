@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::cfr::sampling::quick_estimate;
 use super::checkpoint::Resumable;
 use super::engine::{Outcome, Quality};
+use super::finish::Finish;
 use super::options::Options;
 use super::{Progress, Solution, choose};
 use crate::limits::{Limits, unless_stopped};
@@ -57,6 +58,7 @@ struct Run<'a, G: Game> {
     earlier_seconds: f64,
     last_iteration: u64,
     converged: bool,
+    finish: Finish<G>,
     /// The most time to keep for the outcome, once an outcome has been timed.
     reserve: Duration,
 }
@@ -78,6 +80,7 @@ impl<'a, G: Game> Driver<'a, G> {
             run.reserve = reserve;
         };
         let solution = self.solution(&run, outcome)?;
+        let solution = run.finish.better_of(solution);
         Ok(Solution { checkpoint: Some(run.engine.into_checkpoint()), ..solution })
     }
 
@@ -85,9 +88,9 @@ impl<'a, G: Game> Driver<'a, G> {
         let options = &mut self.options;
         let earlier_seconds = earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
         // Only a regular check ends a run, so that a pause does not change where it ends.
-        let converged = earlier.as_ref().is_some_and(|earlier| {
-            earlier.ends_with_check && earlier.nash_conv().is_ok_and(|x| x <= options.target())
-        });
+        let checked = earlier.as_ref().filter(|earlier| earlier.ends_with_check);
+        let last_check = checked.and_then(|earlier| earlier.summary.nash_conv);
+        let method = earlier.as_ref().map(|earlier| earlier.summary.algorithm);
         let (engine, history) = match earlier {
             None => (choose::start(self.game, options)?, Vec::new()),
             Some(Solution { checkpoint: Some(checkpoint), history, profile, .. }) => {
@@ -96,6 +99,11 @@ impl<'a, G: Game> Driver<'a, G> {
             }
             Some(_) => return Err(Error::unsupported("this solution holds no run to resume")),
         };
+        let finish = Finish::new(engine.flat_form(), options, method);
+        if let Some((form, _)) = engine.flat_form() {
+            options.target = Some(options.target_for(form));
+        }
+        let converged = last_check.is_some_and(|nash_conv| nash_conv <= options.target());
         if !engine.has_checks() && options.iterations.is_none() && options.limits.time.is_none() {
             options.limits.time = Some(DEFAULT_TIME);
             options.budget = finishing_budget(&options.limits, self.started);
@@ -108,6 +116,7 @@ impl<'a, G: Game> Driver<'a, G> {
             earlier_seconds,
             last_iteration,
             converged,
+            finish,
             reserve: Duration::MAX,
         })
     }
@@ -115,7 +124,13 @@ impl<'a, G: Game> Driver<'a, G> {
     /// Advances until a limit is reached. Returns whether it was the time.
     fn iterate(&mut self, run: &mut Run<G>) -> Result<bool> {
         let steps = self.options.budget.with_grace(STEP_GRACE);
-        while !run.converged && run.engine.iterations() < run.last_iteration {
+        loop {
+            let (game, done) = (self.game, run.engine.iterations());
+            run.converged =
+                run.finish.consider(game, &self.options, self.started, done, run.converged)?;
+            if run.converged || done >= run.last_iteration {
+                break;
+            }
             let Limits { time, stop, .. } = &self.options.limits;
             let reserve = run.engine.time_to_finish().min(run.reserve);
             let left = time.map_or(Duration::MAX, |time| {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Algorithm, Estimate};
+use crate::tree::SequenceForm;
 use crate::{Bounds, Budget, Evaluation, Game, Profile, Result};
 
 /// An iterative method. Its state depends on the number of iterations alone: not on the clock, the
@@ -21,6 +22,11 @@ pub(crate) trait Engine<G: Game> {
     /// Whether there are regular checks. Without them no target can be reached.
     fn has_checks(&self) -> bool {
         true
+    }
+
+    /// On the flat tree: its form, and whether `auto` chose CFR although it may cycle there.
+    fn flat_form(&self) -> Option<(&SequenceForm, bool)> {
+        None
     }
 
     /// About how long [`outcome`](Self::outcome) takes, so that a time limit can allow for it.

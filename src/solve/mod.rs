@@ -1,7 +1,8 @@
 //! The solvers.
 //!
 //! `solver` holds the options, `choose` picks an engine, and `driver` runs it. `cfr` and `stages`
-//! hold the engines. `exact` and `search` do not iterate, and have loops of their own.
+//! hold the engines. `exact`, `general_sum` and `search` have loops of their own, and `finish` turns
+//! to the first two when CFR stalls.
 
 mod algorithm;
 mod cfr;
@@ -9,10 +10,14 @@ mod checkpoint;
 mod choose;
 mod driver;
 mod engine;
+pub mod equilibria;
 mod exact;
+mod finish;
 mod fixed;
+mod general_sum;
 mod options;
 pub mod search;
+mod small;
 mod solution;
 mod solver;
 mod spread;

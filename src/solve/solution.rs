@@ -121,6 +121,13 @@ impl<G: Game> Solution<G> {
         }
     }
 
+    /// Adds what an exact method has proved.
+    pub(crate) fn with_fractions(mut self, choices: Choices<G>, values: &[BigRational]) -> Self {
+        self.summary.exact_value = values.first().map(BigRational::to_string);
+        self.summary.exact_values = Some(values.iter().map(BigRational::to_string).collect());
+        Self { exact_choices: choices, ..self }
+    }
+
     /// Each player's strategy.
     pub fn profile(&self) -> &Profile<G> {
         &self.profile

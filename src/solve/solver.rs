@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver};
 use super::options::Options;
-use super::{Algorithm, Progress, Solution, Spread, exact};
+use super::{Algorithm, Progress, Solution, Spread, exact, small};
 use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
 
 /// Finds an equilibrium, and proves how close it is.
@@ -35,7 +35,8 @@ impl<'a, G: Game> Solver<'a, G> {
         Self { game, options: Options::default(), on_progress: None, earlier: None, saver: None }
     }
 
-    /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001.
+    /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001, or on
+    /// the flat tree a thousandth of the payoffs' range if that is below 0.01.
     pub fn target(mut self, nash_conv: f64) -> Self {
         self.options.target = Some(nash_conv);
         self
@@ -134,6 +135,7 @@ impl<'a, G: Game> Solver<'a, G> {
             Algorithm::Exact | Algorithm::Search if earlier.is_none() => {
                 exact::solve(game, &options, started)
             }
+            Algorithm::Logit if earlier.is_none() => small::by_logit(game, &options, started),
             _ => Driver { game, options, on_progress, saver, started }.run(earlier),
         })
     }

@@ -254,6 +254,9 @@ pub(crate) mod stages {
 
 /// The linear programme in fractions.
 pub(crate) mod exact {
+    /// Up to this many sequences, Lemke's method replaces the programme's answer by one that is
+    /// also sensible off the path. Its time grows much faster than the programme's.
+    pub const MAX_REFINED: usize = 200;
     /// A game of up to this many sequences starts from pure strategies. That takes more programmes,
     /// and gives plainer fractions.
     pub const FEW_SEQUENCES: usize = 1000;
@@ -398,4 +401,19 @@ pub(crate) mod bidding {
     pub const STEERED_SHARE: f64 = 0.1;
     /// With fewer blocks than this, waking another thread costs more than it saves.
     pub const LEAST_SHARED_BLOCKS: usize = 20_000;
+}
+
+/// Where `auto` turns from CFR to pivoting or to the logit path.
+pub(crate) mod finish {
+    /// The iterations after which CFR counts as stalled. Fewer turn in games that it was about to
+    /// solve, and more are wasted where it cycles.
+    pub const STALL: u64 = 1000;
+    /// The largest game in which it turns. The other methods' time grows like the cube of this.
+    pub const MAX_SEQUENCES: usize = 1000;
+    /// Each step of the logit path visits every ending several times.
+    pub const MAX_ENDINGS: usize = 250_000;
+    /// Up to this size the other methods are quick enough to give every default answer.
+    pub const TINY_SEQUENCES: usize = 100;
+    /// In a general-sum table with more strategies, fractions grow long and floats are quicker.
+    pub const MAX_EXACT_TABLE: usize = 200;
 }

@@ -88,8 +88,30 @@ impl<T: Clone> SequenceForm<T> {
         })
     }
 
+    /// The sequences of all players together.
+    pub fn all_sequences(&self) -> usize {
+        self.decisions.iter().map(|own| own.sequences()).sum()
+    }
+
+    /// Whether each player chooses once in every history, knowing nothing.
+    pub fn is_table(&self) -> bool {
+        self.decisions.iter().all(|own| own.sets.len() == 1)
+            && !self.sequences.contains(&EMPTY_SEQUENCE)
+    }
+
     pub fn is_two_player_constant_sum(&self) -> bool {
         self.players() == 2 && self.constant_sum.is_some()
+    }
+}
+
+impl SequenceForm {
+    /// The widest range of one player's payoffs.
+    pub fn payoff_range(&self) -> f64 {
+        let range = |player: usize| {
+            let own = self.payoffs.iter().skip(player).step_by(self.players()).copied();
+            own.clone().fold(f64::NEG_INFINITY, f64::max) - own.fold(f64::INFINITY, f64::min)
+        };
+        (0..self.players()).map(range).fold(0.0, f64::max)
     }
 }
 
@@ -190,9 +212,10 @@ pub(crate) struct Catalogue<View, Action> {
 }
 
 impl<View, Action> Catalogue<View, Action> {
-    /// The last action of a sequence that is not empty.
-    pub fn action(&self, sequence: usize) -> &Action {
-        &self.actions[sequence - 1]
+    /// The actions of a pure strategy, which is given by its sequences.
+    pub fn name(&self, game: &impl Game<Action = Action>, strategy: &[usize]) -> String {
+        let labels = strategy.iter().map(|own| game.action_label(&self.actions[own - 1]));
+        labels.collect::<Vec<_>>().join(", ")
     }
 
     /// The actions of the information set with this index.

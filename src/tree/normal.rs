@@ -62,8 +62,50 @@ impl NormalForm {
         Ok(table)
     }
 
+    pub fn cells(&self) -> usize {
+        self.payoffs.len() / self.strategies.len()
+    }
+
+    pub fn payoff(&self, cell: usize, player: usize) -> &BigRational {
+        &self.payoffs[cell * self.strategies.len() + player]
+    }
+
+    /// The strategy of `player` in a cell.
+    pub fn choice(&self, cell: usize, player: usize) -> usize {
+        cell / self.stride(player) % self.strategies[player].len()
+    }
+
+    /// The cell in which `player` alone has changed to this strategy.
+    pub fn with_choice(&self, cell: usize, player: usize, choice: usize) -> usize {
+        cell + choice * self.stride(player) - self.choice(cell, player) * self.stride(player)
+    }
+
+    /// From each player's pure strategies with their probabilities, the probability of the last
+    /// action of each sequence. Where a player's own play never leads, the first action is taken.
+    pub fn behaviour(
+        &self,
+        form: &SequenceForm<BigRational>,
+        mixed: Vec<Vec<(usize, BigRational)>>,
+    ) -> Vec<Vec<BigRational>> {
+        let of_player = |(player, mix): (usize, Vec<(usize, BigRational)>)| {
+            let mut weights = vec![BigRational::zero(); form.decisions[player].sequences()];
+            for (strategy, share) in mix {
+                self.strategies[player][strategy].iter().for_each(|&own| weights[own] += &share);
+            }
+            for set in &form.decisions[player].sets {
+                let own = &mut weights[set.sequences()];
+                match own.iter().sum::<BigRational>() {
+                    total if total.is_zero() => own[0] = BigRational::one(),
+                    total => own.iter_mut().for_each(|weight| *weight /= &total),
+                }
+            }
+            weights
+        };
+        mixed.into_iter().enumerate().map(of_player).collect()
+    }
+
     /// How far apart the cells of two neighbouring strategies of `player` are.
-    pub fn stride(&self, player: usize) -> usize {
+    fn stride(&self, player: usize) -> usize {
         self.strategies[..player].iter().map(Vec::len).product()
     }
 }

@@ -114,8 +114,11 @@ fn a_lone_player_may_lack_information() {
 #[test]
 fn other_games_are_refused() {
     let dilemma = MatrixGame::bimatrix(&array![[3, 0], [5, 1]], &array![[3, 5], [0, 1]]).unwrap();
-    for algorithm in [Algorithm::Exact, Algorithm::Search] {
-        let refusal = Solver::new(&dilemma).algorithm(algorithm).solve().unwrap_err();
+    let three = parlour::games::Kuhn::new(3).unwrap();
+    for refusal in [
+        Solver::new(&dilemma).algorithm(Algorithm::Search).solve().unwrap_err(),
+        Solver::new(&three).algorithm(Algorithm::Exact).solve().unwrap_err(),
+    ] {
         assert!(matches!(refusal, Error::Unsupported { .. }), "{refusal}");
     }
 }

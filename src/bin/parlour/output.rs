@@ -77,7 +77,11 @@ pub fn table<Row: AsRef<[String]>>(rows: &[Row]) -> String {
 
 /// Values, one a player, on one line.
 pub fn values(values: &[f64]) -> String {
-    values.iter().map(|&value| signed(value, 6)).collect::<Vec<_>>().join("  ")
+    // Six decimals would hide tiny values. Still smaller ones are what rounding leaves of zero.
+    let largest = values.iter().fold(0.0, |most, value| value.abs().max(most));
+    let is_tiny = (1e-14..1e-4).contains(&largest);
+    let spell = |&value: &f64| if is_tiny { format!("{value:+.5e}") } else { signed(value, 6) };
+    values.iter().map(spell).collect::<Vec<_>>().join("  ")
 }
 
 /// The rows for the figures of an exact evaluation.

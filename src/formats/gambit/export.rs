@@ -62,10 +62,7 @@ pub fn to_nfg<G: Game>(game: &G, title: &str) -> Result<String> {
     let table = NormalForm::new(&tree.form, &Budget::new())?;
     let mut text = format!("NFG 1 R {}\n{{", heading(game, title));
     for (own, strategies) in tree.catalogues.iter().zip(&table.strategies) {
-        let name = |strategy: &Vec<usize>| {
-            let labels = strategy.iter().map(|&sequence| game.action_label(own.action(sequence)));
-            labels.collect::<Vec<_>>().join(", ")
-        };
+        let name = |strategy: &Vec<usize>| own.name(game, strategy);
         text += &format!(" {{{} }}", actions(strategies.iter().map(name).collect(), &[]));
     }
     text += " }\n\"\"\n\n";

@@ -249,6 +249,10 @@ impl<G: Game> Engine<G> for FlatEngine<G> {
         self.run.state.best.as_ref()?.evaluation.bounds()
     }
 
+    fn flat_form(&self) -> Option<(&SequenceForm, bool)> {
+        Some((&self.tree.form, self.run.state.restarts))
+    }
+
     fn time_to_finish(&self) -> Duration {
         self.check_time
     }

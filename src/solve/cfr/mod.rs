@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// Random weights for a first strategy. Different `stream`s of one seed are independent.
-fn random_weights(seed: u64, stream: u64) -> impl FnMut() -> f64 {
+pub(super) fn random_weights(seed: u64, stream: u64) -> impl FnMut() -> f64 {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(stream);
     // Cubing spreads the starts towards the corners, where different equilibria lie.

@@ -1,5 +1,5 @@
-//! Equilibria in exact fractions: backward induction where there is perfect information, and the
-//! sequence-form linear programme where two players share a constant sum.
+//! Equilibria in exact fractions: backward induction where there is perfect information, the
+//! sequence-form linear programme where two players share a constant sum, and else pivoting.
 
 mod answer;
 mod equation;
@@ -15,16 +15,20 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use num_rational::BigRational;
-use num_traits::ToPrimitive;
+use num_traits::{ToPrimitive, Zero};
 
 use self::answer::Answer;
 use self::matrix::Matrix;
 use super::engine::Outcome;
+use super::general_sum::{bimatrix, lemke};
 use super::options::Options;
+use super::small::{from_fractions, proven};
 use super::solution::Choices;
+use super::tuning::exact::MAX_REFINED;
 use super::{Algorithm, Solution};
-use crate::eval::{self, Evaluation, Rounded};
-use crate::tree::{Catalogue, Scalar, SequenceForm, Tree};
+use crate::eval::{self, exact::float};
+use crate::limits::unless_stopped;
+use crate::tree::{Catalogue, NormalForm, Scalar, SequenceForm, Tree};
 use crate::{Budget, Bytes, Error, Game, Profile, Result};
 
 /// The exact form takes about this many times the memory of the flat tree.
@@ -43,6 +47,21 @@ pub(super) fn solve<G: Game>(game: &G, options: &Options, started: Instant) -> R
         }
         answer => (answer, 0),
     };
+    let needs_pivoting = match &answer {
+        Answer::DoesNotApply => options.algorithm == Algorithm::Exact && game.players() <= 2,
+        Answer::Proved(choices, _) => rounds > 0 && is_worth_refining(&tree, choices),
+        Answer::Stopped(_) => false,
+    };
+    let pivoted = needs_pivoting.then(|| unless_stopped(pivot(game, &tree, &budget, started)));
+    let answer = match (pivoted.transpose()?, answer) {
+        (Some(Some(mut solution)), _) => {
+            solution.summary.iterations = rounds;
+            solution.history.iter_mut().for_each(|check| check.iterations = rounds);
+            return Ok(solution);
+        }
+        (Some(None), Answer::DoesNotApply) => Answer::Stopped(Vec::new()),
+        (_, answer) => answer,
+    };
     let finish = |probabilities, evaluation| {
         let profile = Profile::from_sequences(&tree, probabilities);
         let outcome = Outcome::new(profile, evaluation, options.algorithm);
@@ -50,13 +69,8 @@ pub(super) fn solve<G: Game>(game: &G, options: &Options, started: Instant) -> R
     };
     match answer {
         Answer::Proved(choices, values) => {
-            let floats: Vec<Rounded> = values.iter().map(rounded).collect();
-            let evaluation = Evaluation::new(&floats, &floats, tree.form.constant_sum)?;
-            let mut solution = finish(sequences(&tree, &choices), evaluation);
-            solution.summary.exact_value = Some(values[0].to_string());
-            solution.summary.exact_values = Some(values.iter().map(|v| v.to_string()).collect());
-            solution.exact_choices = choices;
-            Ok(solution)
+            let solution = finish(sequences(&tree, &choices), proven(&values, &tree.form)?);
+            Ok(solution.with_fractions(choices, &values))
         }
         Answer::Stopped(choices) => {
             let probabilities = sequences(&tree, &choices);
@@ -67,12 +81,36 @@ pub(super) fn solve<G: Game>(game: &G, options: &Options, started: Instant) -> R
         }
         Answer::DoesNotApply => Err(Error::unsupported(match options.algorithm {
             Algorithm::Exact => {
-                "exact needs perfect information, or two players and a constant sum; \
-                 for this game use the algorithm auto"
+                "exact needs perfect information, or at most two players; \
+                 for this game use the algorithm auto or logit"
             }
             _ => "search needs perfect information; for this game use the algorithm auto or exact",
         })),
     }
+}
+
+/// The programme's play is arbitrary off the path. Lemke's method mends that, but is slower.
+fn is_worth_refining<G: Game>(tree: &Tree<G>, choices: &Choices<G>) -> bool {
+    let has_unplayed = || choices.iter().flat_map(|own| own.values()).flatten().any(Zero::is_zero);
+    tree.form.all_sequences() <= MAX_REFINED && !tree.form.is_table() && has_unplayed()
+}
+
+/// Lemke-Howson on a table of two players, and Lemke's method on any other game of one or two.
+fn pivot<G: Game>(
+    game: &G,
+    tree: &Tree<G>,
+    budget: &Budget,
+    started: Instant,
+) -> Result<Solution<G>> {
+    let form = Tree::<G, BigRational>::compile_within(game, budget)?.form;
+    let fractions = if form.players() == 2 && form.is_table() {
+        let table = NormalForm::new(&form, budget)?;
+        let mixes = bimatrix::lemke_howson(&table, budget)?;
+        table.behaviour(&form, mixes.map(|mix| mix.into_iter().enumerate().collect()).into())
+    } else {
+        lemke::limits(&lemke::solve(&form, budget)?)
+    };
+    from_fractions(tree, &form, fractions, started)
 }
 
 fn require_memory<G: Game>(tree: &Tree<G>, memory: Bytes) -> Result<()> {
@@ -132,16 +170,6 @@ fn choices<G: Game, T: Scalar>(
         own.views.iter().cloned().zip(mixes).collect()
     };
     (0..catalogues.len()).map(of_player).collect()
-}
-
-fn rounded(fraction: &BigRational) -> Rounded {
-    let value = float(fraction);
-    let is_exact = BigRational::from_float(value).as_ref() == Some(fraction);
-    Rounded::new(value, value.abs(), usize::from(!is_exact))
-}
-
-fn float(number: &impl ToPrimitive) -> f64 {
-    number.to_f64().unwrap_or(f64::NAN)
 }
 
 /// The choices as floats, one for each sequence of the tree. They are uniform where there are none.

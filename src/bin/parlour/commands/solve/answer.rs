@@ -9,6 +9,8 @@ use super::strategy;
 use crate::failure::Failure;
 use crate::output::{self, Output};
 
+const REMEDY: &str = "after --save FILE, `parlour strategy FILE`";
+
 pub struct Answer<'a> {
     pub title: String,
     pub summary: &'a Summary,
@@ -49,7 +51,11 @@ impl Answer<'_> {
         output.print(&keys, || {
             let tables: String = keys.tables.values().filter_map(Value::as_str).collect();
             let seeds = seeds.as_ref().map_or("", |seeds| &seeds.text);
-            let strategy = keys.strategy.as_ref().map(strategy::describe).unwrap_or_default();
+            let strategy = keys
+                .strategy
+                .as_ref()
+                .map(|list| strategy::describe(list, REMEDY))
+                .unwrap_or_default();
             Ok(format!("{}\n{seeds}{strategy}{tables}", describe(title, summary)))
         })
     }

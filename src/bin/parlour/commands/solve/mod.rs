@@ -1,6 +1,7 @@
 //! `parlour solve`: an equilibrium and its error bound.
 
 mod answer;
+mod concepts;
 mod strategy;
 mod tables;
 
@@ -35,10 +36,13 @@ pub struct Args {
     seeds: Option<usize>,
     #[command(flatten)]
     flags: SolverFlags,
+    #[command(flatten)]
+    kind: concepts::Kind,
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    let (Args { game, save, resume, seeds, flags }, started) = (args, Instant::now());
+    let (Args { game, save, resume, seeds, flags, kind }, started) = (args, Instant::now());
+    let other = kind.task(&flags, save.is_some() || resume.is_some() || seeds.is_some(), output)?;
     let earlier =
         resume.map(SavedSolution::read).transpose()?.map(|file| file.memory(flags.memory));
     let chosen = match (game, &earlier) {
@@ -57,6 +61,9 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
         return Err(Failure::Input(format!(
             "--save would replace the game {game}; name another file"
         )));
+    }
+    if let Some(task) = other {
+        return chosen.run(task);
     }
     let searches = matches!(flags.algorithm, Algorithm::Auto | Algorithm::Search);
     match &chosen.search {

@@ -37,15 +37,16 @@ pub fn list<G: Shown>(
     list.inspect_err(|why| output::note(&format!("note: the strategy is left out: {why}"))).ok()?
 }
 
-pub fn describe(list: &StrategyList) -> String {
+/// `remedy` is what shows the rest of a long list.
+pub fn describe(list: &StrategyList, remedy: &str) -> String {
     let mut rows = vec![["Player", "Information set", "Play"].map(String::from)];
     let row = |entry: &Entry| [entry.player.to_string(), entry.label.clone(), play(entry)];
     rows.extend(list.entries().iter().take(MOST_LINES).map(row));
     let rest = match list.entries().len() > MOST_LINES {
-        true => "and more; after --save FILE, `parlour strategy FILE` lists it all\n",
-        false => "",
+        true => format!("and more; {remedy} lists it all\n"),
+        false => String::new(),
     };
-    output::table(&rows) + rest
+    output::table(&rows) + &rest
 }
 
 fn play(entry: &Entry) -> String {

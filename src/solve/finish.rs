@@ -1,0 +1,112 @@
+//! Where `auto` turns from CFR to a method that cannot cycle.
+//!
+//! The answer depends only on the game and the seed, and the run of CFR is kept beside it. So a
+//! saved run goes on as it would have.
+
+use std::time::Instant;
+
+use super::options::Options;
+use super::tuning::finish::{MAX_ENDINGS, MAX_EXACT_TABLE, MAX_SEQUENCES, STALL, TINY_SEQUENCES};
+use super::{Algorithm, Progress, Solution, exact, small};
+use crate::tree::SequenceForm;
+use crate::{Error, Game, Result};
+
+pub(super) struct Finish<G: Game> {
+    /// Whether to turn when CFR has not reached the target after [`STALL`] iterations.
+    on_stall: bool,
+    /// Whether to turn even when it has, for exact figures and sensible play off the path.
+    on_target: bool,
+    tries_exact: bool,
+    found: Option<Solution<G>>,
+}
+
+impl<G: Game> Finish<G> {
+    /// `flat` has the engine's form, and whether it was left to `auto` in a game in which CFR may
+    /// cycle. `earlier` is the method that gave the answer of a resumed run.
+    pub fn new(
+        flat: Option<(&SequenceForm, bool)>,
+        options: &Options,
+        earlier: Option<Algorithm>,
+    ) -> Self {
+        let is_small = |(form, _): &(&SequenceForm, bool)| {
+            form.all_sequences() <= MAX_SEQUENCES && form.chance.len() <= MAX_ENDINGS
+        };
+        let Some((form, may_cycle)) = flat.filter(is_small) else {
+            return Self { on_stall: false, on_target: false, tries_exact: false, found: None };
+        };
+        let has_turned = matches!(earlier, Some(Algorithm::Exact | Algorithm::Logit));
+        let is_free = options.algorithm == Algorithm::Auto
+            && options.iterations.is_none()
+            && earlier.is_none();
+        let is_default = is_free && options.target.is_none() && options.seed == 0;
+        let is_large_table = form.is_table() && form.all_sequences() > MAX_EXACT_TABLE;
+        Self {
+            on_stall: has_turned || is_free || may_cycle,
+            on_target: has_turned || (is_default && form.all_sequences() <= TINY_SEQUENCES),
+            tries_exact: form.constant_sum.is_some() || !is_large_table,
+            found: None,
+        }
+    }
+
+    /// Turns if it is due, but only once. Returns whether the target is now reached.
+    pub fn consider(
+        &mut self,
+        game: &G,
+        options: &Options,
+        started: Instant,
+        iterations: u64,
+        converged: bool,
+    ) -> Result<bool> {
+        if !(if converged { self.on_target } else { self.on_stall && iterations >= STALL }) {
+            return Ok(converged);
+        }
+        (self.on_stall, self.on_target) = (false, false);
+        // Each method leaves half of the time to what follows it.
+        let halved = |algorithm| {
+            let mut options = Options { algorithm, iterations: None, ..options.clone() };
+            let used = started.elapsed();
+            options.limits.time =
+                options.limits.time.map(|all| used + all.saturating_sub(used) / 2);
+            options
+        };
+        if self.tries_exact {
+            let exact = optional(exact::solve(game, &halved(Algorithm::Exact), started))?;
+            self.found = exact.filter(Solution::converged);
+        }
+        if self.found.is_none() {
+            self.found = optional(small::by_logit(game, &halved(Algorithm::Logit), started))?;
+        }
+        Ok(converged || self.found.as_ref().is_some_and(Solution::converged))
+    }
+
+    /// The better answer, with the history of `run`.
+    pub fn better_of(self, run: Solution<G>) -> Solution<G> {
+        let Some(mut found) = self.found else { return run };
+        let Some(nash_conv) = found.summary.nash_conv else { return run };
+        // Of two answers that are exact up to rounding, CFR's may be careless off the path.
+        let scale = found.values().iter().fold(0.0, |most, value| value.abs().max(most));
+        let slack = if found.converged() { 1e-12 * scale } else { 0.0 };
+        if run.summary.nash_conv.is_some_and(|own| own + slack < nash_conv) {
+            return run;
+        }
+        let (iterations, seconds) = (run.summary.iterations, run.summary.seconds);
+        (found.summary.iterations, found.summary.seconds) = (iterations, seconds);
+        found.history = run.history;
+        found.history.pop_if(|last| last.iterations == iterations);
+        found.history.push(Progress {
+            iterations,
+            seconds,
+            nash_conv,
+            bounds: found.summary.bounds,
+        });
+        Solution { ends_with_check: found.converged(), ..found }
+    }
+}
+
+/// CFR's answer stands if a method does not apply, or does not fit the limits.
+fn optional<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Unsupported { .. } | Error::TooLarge { .. } | Error::Stopped { .. }) => Ok(None),
+        result => result.map(Some),
+    }
+}

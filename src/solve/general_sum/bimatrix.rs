@@ -1,0 +1,138 @@
+//! Two-player tables, by their best-response polytopes: one equilibrium by Lemke-Howson, and all
+//! the extreme ones by pairing vertices (Avis, Rosenberg, Savani and von Stengel, 2010).
+//!
+//! A label is a pure strategy, the rows first. A vertex has it if that strategy is the owner's and
+//! unplayed, or the other player's and a best response. An equilibrium has every label.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{One, Zero};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::tableau::{Tableau, positive_numbers, require_bytes};
+use crate::tree::NormalForm;
+use crate::{Budget, Error, Result};
+
+/// Each player's probability of each pure strategy.
+pub(crate) type Mixes = [Vec<BigRational>; 2];
+
+type Labels = u128;
+
+fn bit(index: usize) -> Labels {
+    1 << index
+}
+
+struct Polytope {
+    tableau: Tableau,
+    /// The label of each variable.
+    labels: Vec<usize>,
+    /// The number of the other player's strategies, whose slacks are the first variables.
+    replies: usize,
+}
+
+impl Polytope {
+    fn both(table: &NormalForm) -> [Self; 2] {
+        let counts = [0, 1].map(|player| table.strategies[player].len());
+        let (strides, labels) = ([1, counts[0]], [0..counts[0], counts[0]..counts[0] + counts[1]]);
+        [(0, 1), (1, 0)].map(|(own, other)| {
+            let payoffs: Vec<_> = table.payoffs.iter().skip(other).step_by(2).cloned().collect();
+            let payoffs = positive_numbers(&payoffs);
+            let row = |reply: usize| {
+                let entry = |at: usize| -&payoffs[at * strides[own] + reply * strides[other]];
+                [BigInt::one()].into_iter().chain((0..counts[own]).map(entry)).collect()
+            };
+            Self {
+                tableau: Tableau::new((0..counts[other]).map(row).collect(), 1),
+                labels: labels[other].clone().chain(labels[own].clone()).collect(),
+                replies: counts[other],
+            }
+        })
+    }
+
+    /// Moves along an edge. Returns the row of the pivot and the variable that leaves.
+    fn enter(&mut self, variable: usize, budget: &Budget) -> Result<(usize, usize)> {
+        let row = self.tableau.blocking_row(variable).expect("a polytope is bounded");
+        Ok((row, self.tableau.pivot(row, variable, budget)?))
+    }
+
+    /// The weight of each of the owner's strategies.
+    fn point(&self) -> Vec<BigRational> {
+        let mut point = vec![BigRational::zero(); self.labels.len() - self.replies];
+        for (row, variable) in self.tableau.basis.iter().enumerate() {
+            if let Some(strategy) = variable.checked_sub(self.replies) {
+                point[strategy] = self.tableau.value(row, 0);
+            }
+        }
+        point
+    }
+
+    /// Every vertex but the origin. The bases that the lexicographic rule reaches cover them all.
+    fn vertices(mut self, budget: &Budget) -> Result<FxHashMap<Labels, Vec<BigRational>>> {
+        let bits = |set: Labels, variable: &usize| set | bit(*variable);
+        let mut basis = self.tableau.basis.iter().fold(0, bits);
+        let (mut seen, mut vertices) = (FxHashSet::from_iter([basis]), FxHashMap::default());
+        let (mut way_back, mut next) = (Vec::new(), 0);
+        let all = Labels::MAX >> (Labels::BITS as usize - self.labels.len());
+        loop {
+            if next == self.labels.len() {
+                let Some((row, left, entered)) = way_back.pop() else { break };
+                self.tableau.pivot(row, left, budget)?;
+                (basis, next) = (basis ^ bit(left) ^ bit(entered), entered + 1);
+            } else if let Some(row) = self.tableau.blocking_row(next)
+                && let neighbour = basis ^ bit(self.tableau.basis[row]) ^ bit(next)
+                && seen.insert(neighbour)
+            {
+                way_back.push((row, self.tableau.pivot(row, next, budget)?, next));
+                (basis, next) = (neighbour, 0);
+                let positive = (0..self.replies).filter(|&r| !self.tableau.value(r, 0).is_zero());
+                let missing = positive.map(|row| &self.labels[self.tableau.basis[row]]);
+                vertices.entry(all ^ missing.fold(0, bits)).or_insert_with(|| self.point());
+                require_bytes((seen.len() * 128 * self.labels.len()) as u64, budget)?;
+            } else {
+                next += 1;
+            }
+        }
+        vertices.retain(|_, point| !point.iter().all(Zero::is_zero));
+        Ok(vertices)
+    }
+}
+
+fn normalised(point: &[BigRational]) -> Vec<BigRational> {
+    let total: BigRational = point.iter().sum();
+    point.iter().map(|weight| weight.reduced() / &total).collect()
+}
+
+/// The end of the path on which only the first row's label is missing.
+pub(crate) fn lemke_howson(table: &NormalForm, budget: &Budget) -> Result<Mixes> {
+    let (mut polytopes, mut label) = (Polytope::both(table), 0);
+    for player in [0, 1].into_iter().cycle() {
+        let own = &mut polytopes[player];
+        let variable = own.labels.iter().position(|&l| l == label).expect("each label occurs");
+        let (_, left) = own.enter(variable, budget)?;
+        label = own.labels[left];
+        if label == 0 {
+            break;
+        }
+    }
+    Ok(polytopes.map(|own| normalised(&own.point())))
+}
+
+/// Every equilibrium that is not a mixture of others.
+pub(crate) fn extreme_equilibria(table: &NormalForm, budget: &Budget) -> Result<Vec<Mixes>> {
+    let labels: usize = table.strategies.iter().map(Vec::len).sum();
+    let Some(unused) = (Labels::BITS as usize).checked_sub(labels) else {
+        let size = format!("{labels} strategies in all, and the limit is {}", Labels::BITS);
+        return Err(Error::too_large(size, "ask for one equilibrium, or for the pure ones"));
+    };
+    let [rows, columns] = Polytope::both(table).map(|own| own.vertices(budget));
+    let (rows, columns) = (rows?, Vec::from_iter(columns?));
+    let mut found = Vec::new();
+    for (own, row) in &rows {
+        budget.check()?;
+        require_bytes((found.len() * 512 * labels) as u64, budget)?;
+        let partners = columns.iter().filter(|(other, _)| own | other == Labels::MAX >> unused);
+        found.extend(partners.map(|(_, column)| [normalised(row), normalised(column)]));
+    }
+    found.sort_by(|a, b| b.cmp(a));
+    Ok(found)
+}

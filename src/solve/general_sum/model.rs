@@ -1,0 +1,163 @@
+//! What each action is worth at its information set, as a function of the logarithms of all the
+//! actions' probabilities. Logarithms keep the beliefs at sets that are almost never reached.
+
+use std::ops::Range;
+
+use crate::tree::{EMPTY_SEQUENCE, SequenceForm};
+use crate::{Budget, Error, Result};
+
+/// The equations are dense, so the time of a step grows with the cube of this.
+const MAX_ACTIONS: usize = 4000;
+/// An ending with a smaller share of an action's weight is left out of the slopes.
+const NEGLIGIBLE: f64 = 1e-40;
+
+/// Actions are numbered through all players, in the order of their sequences.
+pub(crate) struct Model<'a> {
+    pub form: &'a SequenceForm,
+    /// The actions of each information set.
+    pub sets: Vec<Range<usize>>,
+    /// The payoff difference that counts as 1.
+    pub unit: f64,
+    /// A NashConv up to this is rounding.
+    pub tolerance: f64,
+    /// The action that each action's player took before it.
+    previous: Vec<Option<usize>>,
+    /// The number of each player's first action.
+    firsts: Vec<usize>,
+    centres: Vec<f64>,
+}
+
+/// Each player's median payoff, and the median distance from it among the payoffs that differ.
+/// Unlike the range, these ignore an outlier.
+pub(crate) fn centres_and_unit(form: &SequenceForm) -> (Vec<f64>, f64) {
+    let median = |mut all: Vec<f64>| {
+        let middle = all.len().checked_sub(1)? / 2;
+        Some(*all.select_nth_unstable_by(middle, f64::total_cmp).1)
+    };
+    let of = |player| form.payoffs.iter().skip(player).step_by(form.players()).copied().collect();
+    let centres: Vec<f64> = (0..form.players()).map(|p| median(of(p)).unwrap_or(0.0)).collect();
+    let distances = form.payoffs.iter().zip(centres.iter().cycle()).map(|(a, b)| (a - b).abs());
+    let unit = median(distances.filter(|&distance| distance > 0.0).collect());
+    (centres, unit.unwrap_or(1.0))
+}
+
+impl<'a> Model<'a> {
+    pub fn new(form: &'a SequenceForm, budget: &Budget) -> Result<Self> {
+        let (mut sets, mut previous, mut firsts) = (Vec::new(), Vec::new(), Vec::new());
+        for own in &form.decisions {
+            let first = previous.len();
+            firsts.push(first);
+            for set in &own.sets {
+                let actions = previous.len()..previous.len() + set.sequences().len();
+                previous.resize(actions.end, action_of(first, set.parent));
+                sets.push(actions);
+            }
+        }
+        let actions = previous.len();
+        if actions > MAX_ACTIONS {
+            let size = format!("{actions} actions, and the logit path takes {MAX_ACTIONS}");
+            return Err(Error::too_large(size, "try the algorithm auto, or a smaller game"));
+        } else if (4 * size_of::<f64>() * actions * actions) as u64 > budget.memory.get() {
+            let size = format!("the logit path passes the memory limit of {}", budget.memory);
+            return Err(Error::too_large(size, "allow more memory"));
+        }
+        let (centres, unit) = centres_and_unit(form);
+        let tolerance = 1e-12 * unit + 1e-14 * centres.iter().map(|c| c.abs()).sum::<f64>();
+        Ok(Self { form, sets, unit, tolerance, previous, firsts, centres })
+    }
+
+    pub fn actions(&self) -> usize {
+        self.previous.len()
+    }
+
+    /// The actions of `player` in one of their sequences, the last one first.
+    fn line(&self, player: usize, sequence: u32) -> impl Iterator<Item = usize> {
+        let last = action_of(self.firsts[player], sequence);
+        std::iter::successors(last, |&action| self.previous[action])
+    }
+
+    /// Every player's actions on the way to an ending.
+    fn history(&self, sequences: &[u32]) -> impl Iterator<Item = usize> {
+        sequences.iter().enumerate().flat_map(|(player, &own)| self.line(player, own))
+    }
+
+    /// Calls `visit` for each ending and each action on the way to it, with the ending's sequences,
+    /// its logarithmic weight and the mover's payoff. The mover's own way there has no weight.
+    fn visit(&self, logs: &[f64], mut visit: impl FnMut(usize, &[u32], f64, f64)) {
+        let mut sums = vec![0.0; self.firsts.len()];
+        for (chance, sequences, payoffs) in self.form.endings().filter(|ending| ending.0 > 0.0) {
+            for (player, sum) in sums.iter_mut().enumerate() {
+                *sum = self.line(player, sequences[player]).map(|action| logs[action]).sum();
+            }
+            let by_chance = chance.ln();
+            for (player, payoff) in payoffs.iter().enumerate() {
+                let others = sums[..player].iter().chain(&sums[player + 1..]);
+                let mut weight = by_chance + others.sum::<f64>();
+                for action in self.line(player, sequences[player]) {
+                    visit(action, sequences, weight, (payoff - self.centres[player]) / self.unit);
+                    weight += logs[action];
+                }
+            }
+        }
+    }
+
+    /// Each action's value, and if asked for, its slope by each logarithm.
+    pub fn values(&self, logs: &[f64], with_slopes: bool) -> (Vec<f64>, Vec<Vec<f64>>) {
+        let count = self.actions();
+        let mut tops = vec![f64::NEG_INFINITY; count];
+        self.visit(logs, |action, _, weight, _| tops[action] = weight.max(tops[action]));
+        let (mut totals, mut values) = (vec![0.0; count], vec![0.0; count]);
+        self.visit(logs, |action, _, weight, payoff| {
+            let weight = (weight - tops[action]).exp();
+            totals[action] += weight;
+            values[action] += weight * payoff;
+        });
+        values.iter_mut().zip(&totals).for_each(|(value, total)| *value /= f64::max(*total, 1.0));
+        if !with_slopes {
+            return (values, Vec::new());
+        }
+        // The slope of a conditional mean is a covariance.
+        let mut slopes = vec![vec![0.0; count]; count];
+        self.visit(logs, |action, sequences, weight, payoff| {
+            let share = (weight - tops[action]).exp() / totals[action];
+            if share > NEGLIGIBLE {
+                let term = share * (payoff - values[action]);
+                self.history(sequences).for_each(|other| slopes[action][other] += term);
+            }
+        });
+        // An action's own way there has no effect, and only rounding would be left.
+        for (action, row) in slopes.iter_mut().enumerate() {
+            std::iter::successors(Some(action), |&own| self.previous[own])
+                .for_each(|own| row[own] = 0.0);
+        }
+        (values, slopes)
+    }
+
+    /// The actions that can occur when only those in `support` are played.
+    pub fn reached(&self, support: &[bool]) -> Vec<bool> {
+        let mut reached = vec![false; support.len()];
+        for (chance, sequences, _) in self.form.endings() {
+            if chance > 0.0 && self.history(sequences).all(|action| support[action]) {
+                self.history(sequences).for_each(|action| reached[action] = true);
+            }
+        }
+        reached
+    }
+
+    /// For each player, one of `logs` for each sequence.
+    pub fn by_sequence(&self, logs: &[f64]) -> Vec<Vec<f64>> {
+        let owners = self.form.decisions.iter().zip(&self.firsts);
+        owners.map(|(own, &at)| [&[0.0], &logs[at..at + own.sequences() - 1]].concat()).collect()
+    }
+
+    /// For each player, the probability of the last action of each sequence.
+    pub fn probabilities(&self, logs: &[f64]) -> Vec<Vec<f64>> {
+        let weights: Vec<f64> = logs.iter().map(|log| log.exp()).collect();
+        let owners = self.form.decisions.iter().zip(self.by_sequence(&weights));
+        owners.map(|(own, weights)| own.normalised(&weights)).collect()
+    }
+}
+
+fn action_of(first: usize, sequence: u32) -> Option<usize> {
+    (sequence != EMPTY_SEQUENCE).then(|| first + sequence as usize - 1)
+}

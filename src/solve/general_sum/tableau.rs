@@ -1,0 +1,169 @@
+//! Pivoting in whole numbers, with the lexicographic rule that makes it safe under degeneracy.
+
+use std::cmp::Ordering;
+
+use num_bigint::{BigInt, Sign};
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{One, Signed, Zero};
+
+use crate::{Budget, Error, Result};
+
+const PIVOTS_BETWEEN_WEIGHINGS: u64 = 64;
+
+/// Each row gives a basic variable as its constants plus multiples of the other variables, all
+/// over its denominator. The constants are those of 1, ε, ε² and so on, for an infinitesimal ε.
+///
+/// The variables that begin as basic are numbered first, by row, and then the others, by column.
+pub(crate) struct Tableau {
+    rows: Vec<Vec<BigInt>>,
+    /// The determinant when each row last changed. Most pivots then leave most rows alone.
+    denominators: Vec<BigInt>,
+    determinant: BigInt,
+    constants: usize,
+    /// The variable of each row.
+    pub basis: Vec<usize>,
+    /// The column of each variable that is not basic.
+    columns: Vec<Option<usize>>,
+    /// The last row may be an objective, which can have either sign.
+    has_objective: bool,
+    pivots: u64,
+}
+
+impl Tableau {
+    pub fn new(rows: Vec<Vec<BigInt>>, constants: usize) -> Self {
+        let (height, width) = (rows.len(), rows.first().map_or(0, Vec::len));
+        Self {
+            rows,
+            denominators: vec![BigInt::one(); height],
+            determinant: BigInt::one(),
+            constants,
+            basis: (0..height).collect(),
+            columns: (0..height).map(|_| None).chain((constants..width).map(Some)).collect(),
+            has_objective: false,
+            pivots: 0,
+        }
+    }
+
+    /// An error if so many small numbers do not fit in memory.
+    pub fn require_room(entries: usize, budget: &Budget) -> Result<()> {
+        require_bytes((entries as u64).saturating_mul(2 * size_of::<BigInt>() as u64), budget)
+    }
+
+    fn variables(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// The coefficient of ε to this `power` in the value of a row's variable, not in lowest terms.
+    pub fn value(&self, row: usize, power: usize) -> BigRational {
+        BigRational::new_raw(self.rows[row][power].clone(), self.denominators[row].clone())
+    }
+
+    pub fn is_negative(&self, row: usize) -> bool {
+        let leading = self.rows[row][..self.constants].iter().find(|number| !number.is_zero());
+        leading.is_some_and(Signed::is_negative)
+    }
+
+    /// The row whose variable first falls to zero as `entering` grows.
+    pub fn blocking_row(&self, entering: usize) -> Option<usize> {
+        self.least_ratio(entering, Sign::Minus)
+    }
+
+    /// Among the rows in which `entering` has this sign, the one with the least value for each
+    /// unit of it. Ties are broken as if each first row had a still smaller infinitesimal added.
+    pub fn least_ratio(&self, entering: usize, sign: Sign) -> Option<usize> {
+        let column = self.columns[entering]?;
+        let compare = |&a: &usize, &b: &usize| {
+            let (first, second) = (&self.rows[a], &self.rows[b]);
+            let at = |j: usize| {
+                let order = (&first[j] * &second[column]).cmp(&(&second[j] * &first[column]));
+                if sign == Sign::Minus { order.reverse() } else { order }
+            };
+            let perturbed = |slack: usize| match self.columns[slack] {
+                Some(j) => at(j).reverse(),
+                None => (self.basis[a] == slack).cmp(&(self.basis[b] == slack)),
+            };
+            let mut orders = (0..self.constants).map(at).chain((0..self.rows.len()).map(perturbed));
+            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        };
+        let bounded = 0..self.rows.len() - usize::from(self.has_objective);
+        bounded.filter(|&row| self.rows[row][column].sign() == sign).min_by(compare)
+    }
+
+    /// Makes `entering` the variable of `row`, and returns the one that leaves.
+    pub fn pivot(&mut self, row: usize, entering: usize, budget: &Budget) -> Result<usize> {
+        let column = self.columns[entering].take().expect("the entering variable is not basic");
+        let mut solved = std::mem::take(&mut self.rows[row]);
+        if self.denominators[row] != self.determinant {
+            for number in solved.iter_mut().filter(|number| !number.is_zero()) {
+                *number = &*number * &self.determinant / &self.denominators[row];
+            }
+        }
+        let pivot = std::mem::replace(&mut solved[column], -&self.determinant);
+        if pivot.is_positive() {
+            solved.iter_mut().for_each(|number| *number = -std::mem::take(number));
+        }
+        self.determinant = pivot.abs();
+        let mut pace = budget.pace();
+        for (other, denominator) in self.rows.iter_mut().zip(&mut self.denominators) {
+            let Some(factor) = other.get_mut(column).map(std::mem::take) else { continue };
+            if factor.is_zero() {
+                continue;
+            }
+            pace.spend(other.len() * (100 + self.determinant.bits() as usize))?;
+            for (number, term) in other.iter_mut().zip(&solved) {
+                if !(number.is_zero() && term.is_zero()) {
+                    *number = (&*number * &self.determinant + &factor * term) / &*denominator;
+                }
+            }
+            denominator.clone_from(&self.determinant);
+        }
+        (self.rows[row], self.denominators[row]) = (solved, self.determinant.clone());
+        let leaving = std::mem::replace(&mut self.basis[row], entering);
+        self.columns[leaving] = Some(column);
+        self.pivots += 1;
+        if self.pivots.is_multiple_of(PIVOTS_BETWEEN_WEIGHINGS) {
+            let bytes = |number: &BigInt| size_of::<BigInt>() as u64 + number.bits() / 8;
+            require_bytes(self.rows.iter().flatten().map(bytes).sum(), budget)?;
+        }
+        budget.check().map(|()| leaving)
+    }
+
+    /// The simplex method, for the last row. The others must be feasible, and must bound it.
+    pub fn maximise(&mut self, budget: &Budget) -> Result<()> {
+        self.has_objective = true;
+        loop {
+            let objective = &self.rows[self.rows.len() - 1];
+            let gain = |variable: usize| Some((&objective[self.columns[variable]?], variable));
+            let best = (0..self.variables()).filter_map(gain).max();
+            let Some((_, entering)) = best.filter(|(gain, _)| gain.is_positive()) else {
+                return Ok(());
+            };
+            let row = self.blocking_row(entering).expect("the objective is bounded");
+            self.pivot(row, entering, budget)?;
+        }
+    }
+}
+
+pub(super) fn require_bytes(bytes: u64, budget: &Budget) -> Result<()> {
+    if bytes <= budget.memory.get() {
+        return Ok(());
+    }
+    let size = format!("pivoting in fractions passes the memory limit of {}", budget.memory);
+    Err(Error::too_large(size, "allow more memory, or try a smaller game"))
+}
+
+/// The smallest whole numbers in the same proportions. They do not depend on the payoffs' scale.
+pub(crate) fn whole_numbers(fractions: &[BigRational]) -> Vec<BigInt> {
+    let multiple = fractions.iter().fold(BigInt::one(), |all, one| all.lcm(one.denom()));
+    let scaled: Vec<_> = fractions.iter().map(|f| f.numer() * (&multiple / f.denom())).collect();
+    let divisor = scaled.iter().fold(BigInt::zero(), |all, one| all.gcd(one)).max(BigInt::one());
+    scaled.into_iter().map(|number| number / &divisor).collect()
+}
+
+/// The same, after a shift that makes the least of them 1.
+pub(crate) fn positive_numbers(fractions: &[BigRational]) -> Vec<BigInt> {
+    let numbers = whole_numbers(fractions);
+    let shift = BigInt::one() - numbers.iter().min().cloned().unwrap_or_default();
+    numbers.into_iter().map(|number| number + &shift).collect()
+}
