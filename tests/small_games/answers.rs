@@ -69,7 +69,7 @@ fn play_is_sensible_off_the_path() {
     let river = folder.json("solve river.efg --concept sequential");
     assert!(river["sequential_gap"].as_f64().unwrap() < 1e-9);
     assert_eq!(river["beliefs"][4]["histories"], json!(["nuts, bet", "air, bet"]));
-    assert_near(&river["beliefs"][4]["probabilities"], &[0.75, 0.25]);
+    assert_near(&river["beliefs"][4]["probabilities"], &[2.0 / 3.0, 1.0 / 3.0]);
 }
 
 #[test]

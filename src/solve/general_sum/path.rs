@@ -16,6 +16,8 @@ const CROSSING_STRIDE: f64 = 1e-3;
 const MAX_STEPS: usize = 3000;
 const MAX_CORRECTIONS: usize = 10;
 const TOLERANCE: f64 = 1e-7;
+/// Corrections that stop shrinking are put down to rounding only below this.
+const MAX_NOISE: f64 = 1e-3;
 /// With more actions, a correction that goes well keeps the factors of the one before.
 const FEW_ACTIONS: usize = 60;
 
@@ -127,7 +129,9 @@ impl<'a> Path<'a> {
             let step = factors.solve(&residuals);
             let length = largest(&relative(&step, point));
             if length > allowed {
-                break;
+                // Beliefs off the path come from logarithms as large as λ, and count λ times over.
+                let noise = (f64::EPSILON * self.precision().powi(2)).min(MAX_NOISE);
+                return Ok((length < noise).then_some((factors, drift.unwrap_or(length))));
             }
             add_multiple(point, -1.0, &step);
             let drift = *drift.get_or_insert(length);
