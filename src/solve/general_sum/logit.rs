@@ -111,6 +111,7 @@ pub(crate) fn near_limit(model: &Model, budget: &Budget) -> Result<Vec<f64>> {
         let mut path = branch(model, 0, attempt);
         while path.advance(NEAR_LIMIT, budget)? {}
         if path.precision() > furthest.0 {
+            path.refine();
             furthest = (path.precision(), path.logs().to_vec());
         }
         if furthest.0 >= NEAR_LIMIT / 100.0 {

@@ -101,14 +101,19 @@ impl<'a> Path<'a> {
         Ok(false)
     }
 
-    /// Corrects the point to the last digits, at its λ.
+    /// Corrects the point to the last digits, at its λ. Beliefs need that: they depend on small
+    /// differences between large logarithms.
     pub fn refine(&mut self) {
         let border = last_axis(self.prior.len());
-        if let (residuals, Some(factors)) = self.equations(&self.point, Some(&border)) {
+        for _ in 0..MAX_CORRECTIONS {
+            let (residuals, Some(factors)) = self.equations(&self.point, Some(&border)) else {
+                return;
+            };
             let step = factors.solve(&residuals);
-            if largest(&relative(&step, &self.point)) < 10.0 * TOLERANCE {
-                add_multiple(&mut self.point[..self.prior.len()], -1.0, &step);
+            if largest(&relative(&step, &self.point)) > MAX_NOISE {
+                return;
             }
+            add_multiple(&mut self.point[..self.prior.len()], -1.0, &step);
         }
     }
 
