@@ -14,7 +14,7 @@ use crate::eval::public::Cost;
 use crate::game::public::{Hands, Rules};
 use crate::game::stages::Plan;
 use crate::game::{PublicForm, StagedForm};
-use crate::solve::tuning::bidding::LEAST_NODES;
+use crate::solve::tuning::bidding::{LEAST_DUEL_NODES, LEAST_NODES};
 use crate::solve::tuning::flat::{
     MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
 };
@@ -53,7 +53,10 @@ pub(super) fn start<'a, G: Game>(
             let (rules, memory) =
                 (form.rules, memory_for_trees(form.rules, options.limits.memory)?);
             if rule.is_none()
-                && is_large(rules)
+                && has_more_nodes(
+                    rules,
+                    if rules.players() == 2 { LEAST_DUEL_NODES } else { LEAST_NODES },
+                )
                 && let Some(compiled) = bidding::compile(rules)
             {
                 return Ok(Box::new(BiddingEngine::new(rules, compiled, options, None)?) as _);
@@ -74,9 +77,8 @@ pub(super) fn start<'a, G: Game>(
     Ok(Box::new(FlatEngine::new(tree, state)?))
 }
 
-/// A smaller public tree is stored whole, which reaches fine targets sooner than growing a part.
-fn is_large(rules: &dyn Rules) -> bool {
-    Cost::estimate(rules, |_| true, LEAST_NODES).nodes > LEAST_NODES
+fn has_more_nodes(rules: &dyn Rules, nodes: f64) -> bool {
+    Cost::estimate(rules, |_| true, nodes).nodes > nodes
 }
 
 /// The scores and the kinds of round, if all rounds are bidding games and the first is large.
@@ -86,7 +88,9 @@ fn bidding_rounds<G: Game>(game: &G, options: &Options) -> Result<Option<(Plan, 
     let Some(first) = plan.forwards().next().map(|(_, round)| round.unpaid(stages)) else {
         return Ok(None);
     };
-    if !is_large(&*first) || memory_for_trees(&*first, options.limits.memory).is_err() {
+    if !has_more_nodes(&*first, LEAST_NODES)
+        || memory_for_trees(&*first, options.limits.memory).is_err()
+    {
         return Ok(None);
     }
     Ok(Kinds::new(stages, &plan, &options.budget)?.map(|kinds| (plan, kinds)))

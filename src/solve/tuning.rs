@@ -294,6 +294,9 @@ pub(crate) mod search {
 }
 
 /// CFR on bidding games. Payoffs are scaled to lie within 2 of each other.
+///
+/// The constants of growth come in pairs: for two players, and for more. Two players need all the
+/// bids that good play uses. More players have many equilibria, and slow growth finds a small one.
 pub(crate) mod bidding {
     /// Regrets are discounted by `t^α / (t^α + 1)`. Less forgets bad early play sooner, but keeps
     /// the play noisy.
@@ -303,14 +306,14 @@ pub(crate) mod bidding {
     /// With three or more players, how much a strategy's own payoff counts beside each response's.
     /// With less, a player shuns a good bid for as long as the others punish it, and the run stalls.
     /// With more, fewer bids are deterred, and the tree grows.
-    pub const OWN_WEIGHT: f32 = 6.0;
+    pub const OWN_WEIGHT: f32 = 2.5;
     /// The responses are averaged in one of so many iterations. Their average only steers growth.
     pub const RESPONSE_STRIDE: u64 = 4;
     /// An epoch has this many iterations for each square root of the rows. Shorter epochs grow the
     /// tree sooner, but judge its raises on noise.
-    pub const EPOCH_FACTOR: f64 = 0.2;
+    pub const EPOCH_FACTOR: [f64; 2] = [0.2, 0.15];
     /// The fewest iterations of an epoch, which must pay for its review and its copy of the tree.
-    pub const LEAST_EPOCH: f64 = 15.0;
+    pub const LEAST_EPOCH: [f64; 2] = [15.0, 12.0];
     /// While a tree does not grow, an epoch adds this share to its average.
     pub const QUIET_EPOCH: f64 = 0.2;
     /// After growth the average counts as this many epochs: the same trade as with γ.
@@ -318,9 +321,12 @@ pub(crate) mod bidding {
     /// The strategies grow if more iterations would leave this share of the NashConv. Less gives
     /// larger trees that are solved less exactly.
     pub const DUE: f64 = 0.5;
+    /// With three or more players, they also grow if an epoch without growth has left this share of
+    /// it: the same trade.
+    pub const SETTLED: f64 = 0.95;
     /// An epoch adds this share to the strategies' rows: the same trade. With much less, a low
     /// raise never gets the subtree that it needs to prove itself, and the run stalls.
-    pub const GROWTH: f64 = 0.15;
+    pub const GROWTH: [f64; 2] = [0.15, 0.1];
     /// After stalls, an epoch adds up to this many times as much.
     pub const MOST_BOLDNESS: u8 = 2;
     /// An epoch may always add this many, which gets a small tree started.
@@ -339,13 +345,13 @@ pub(crate) mod bidding {
     pub const CALLING_CHANCES: [f64; 2] = [0.6, 0.95];
     /// What a raise would gain if it were always called counts this much beside that guess. More
     /// finds every good raise sooner, among many more bad ones.
-    pub const CALLED_WEIGHT: f32 = 0.01;
+    pub const CALLED_WEIGHT: f32 = 0.005;
     /// A response gains any raise that is worth more than this. More keeps the tree smaller, but
     /// lets the strategies learn to exploit the responses.
     pub const LEAST_RESPONSE_GAIN: f32 = 1e-9;
     /// For strategies and responses, the share of a node's average below which an edge is unused.
     /// More keeps the tree smaller, but drops edges that must be found again.
-    pub const UNUSED: [f32; 2] = [0.003, 0.001];
+    pub const UNUSED: [[f32; 2]; 2] = [[0.003, 0.001], [0.005, 0.001]];
     /// Each time that a raise has been dropped, it counts this much as a candidate. More tries it
     /// again sooner, and so upsets the averages more often.
     pub const DROPPED_DISCOUNT: f32 = 0.3;
@@ -364,6 +370,9 @@ pub(crate) mod bidding {
     pub const STALL_AFTER: u64 = 500;
     /// A public tree with more nodes than this gets the solver for bidding games.
     pub const LEAST_NODES: f64 = 1e5;
+    /// The same for a single round of two players. Up to this size the general solver, which never
+    /// drops a strategy's action, reaches fine targets sooner.
+    pub const LEAST_DUEL_NODES: f64 = 1e8;
     /// The nanoseconds of work between two readings of the clock. Less keeps the time limit more
     /// exactly, but uses the caches less well.
     pub const BATCH_WORK: usize = 40_000_000;

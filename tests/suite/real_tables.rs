@@ -6,7 +6,7 @@ use parlour::games::liars_dice::{
 };
 use parlour::{Error, Evaluator, Game, Profile, Solution, Solver, evaluate};
 
-use crate::support::{assert_bounds, assert_close};
+use crate::support::assert_close;
 
 fn round(dice: &[usize], faces: usize) -> Builder {
     LiarsDice::builder().dice(dice.iter().copied()).faces(faces)
@@ -82,13 +82,6 @@ fn palifico_needs_perudo_and_a_number_of_players() {
 }
 
 #[test]
-fn a_large_round_reaches_its_published_value() {
-    let game = round(&[1, 2], 6).build().unwrap();
-    let solution = Solver::new(&game).target(1e-3).iterations(20_000).solve().unwrap();
-    assert_bounds(solution.bounds().unwrap(), -22.0 / 81.0, 1e-3);
-}
-
-#[test]
 fn three_players_come_close_to_an_equilibrium_at_any_stake() {
     for stake in [1e-6, 1.0, 1e6] {
         let game = round(&[1, 2, 1], 6).stake(stake).cut(stake / 4.0).build().unwrap();
@@ -131,7 +124,7 @@ fn seeds_lead_to_different_strategies() {
 
 #[test]
 fn threads_and_pauses_do_not_change_the_result() {
-    assert_repeats(&round(&[2, 2], 6).raise(Raise::Perudo).build().unwrap());
+    assert_repeats(&round(&[3, 2], 6).raise(Raise::Perudo).build().unwrap());
     assert_repeats(&round(&[2, 1, 2], 6).build().unwrap());
     let tavern = Match::builder(MatchKind::Tavern).round(round(&[1, 1, 1], 6)).mugs(4).thirst(0.0);
     assert_repeats(&tavern.build().unwrap());

@@ -68,6 +68,9 @@ impl LiarsDice {
                     faces.end()
                 )
             }
+            (Action::Bid(_), Some(standing)) if self.shared.options.is_palifico => {
+                format!("does not raise {standing}; in a palifico round a raise keeps the face")
+            }
             (Action::Bid(_), Some(standing)) => format!("does not raise {standing}"),
             (Action::Bid(_), None) => "may not open the bidding".into(),
             _ => "is not allowed there".into(),

@@ -32,6 +32,8 @@ pub struct Learner {
     /// The iterations that the averages count as, and the weight of the last of them.
     span: f64,
     weight: f64,
+    /// The NashConv before this epoch, if the strategies did not grow then.
+    waited_from: Option<f64>,
     /// The least NashConv at each growth since the last stall.
     history: Vec<f64>,
     /// The factor on growth, and on the time that a new raise has to prove itself. Each stall
@@ -66,6 +68,7 @@ impl Learner {
             span: 0.0,
             weight: 1.0,
             history: Vec::new(),
+            waited_from: None,
             patience: 1,
             was_limited: false,
         };
@@ -87,6 +90,11 @@ impl Learner {
             && self.iterations < 1 << 60
             && self.trees.iter().all(|tree| tree.fits(graph))
             && (self.left == 0 || self.parts().all(has_averages))
+    }
+
+    /// The index for the constants that differ between two players and more.
+    fn table(&self) -> usize {
+        usize::from(self.trees.len() == 1)
     }
 
     fn parts(&self) -> impl Iterator<Item = &Branch> {
@@ -125,7 +133,8 @@ impl Learner {
 
     /// A larger tree takes longer to settle after it has grown.
     fn shortest_epoch(&self) -> f64 {
-        (tuning::EPOCH_FACTOR * (self.rows() as f64).sqrt()).max(tuning::LEAST_EPOCH)
+        (tuning::EPOCH_FACTOR[self.table()] * (self.rows() as f64).sqrt())
+            .max(tuning::LEAST_EPOCH[self.table()])
     }
 
     /// Runs at most `most` iterations, and at least one. Returns whether the epoch is over.
@@ -210,7 +219,11 @@ impl Learner {
     /// Ends an epoch. The strategies gain raises if that is due and `has_room`.
     pub fn grow(&mut self, graph: &Graph, mut review: Review, has_room: bool) {
         let nash_conv = review.best_responses.iter().sum::<f64>().max(0.0);
-        let is_due = review.floor > tuning::DUE * nash_conv;
+        // With three or more players, play can circle, and then more iterations do not help.
+        let has_settled =
+            self.waited_from.is_some_and(|before| nash_conv > tuning::SETTLED * before);
+        let is_due = review.floor > tuning::DUE * nash_conv || (has_settled && graph.players() > 2);
+        self.waited_from = (!is_due).then_some(nash_conv);
         if is_due {
             self.history.push(self.history.last().map_or(nash_conv, |least| least.min(nash_conv)));
         }
@@ -233,7 +246,8 @@ impl Learner {
 
     fn quota(&self) -> usize {
         let rows: usize = self.parts().map(|part| part.rows(STRATEGY)).sum();
-        let share = tuning::GROWTH * f64::from(self.patience.min(tuning::MOST_BOLDNESS));
+        let share =
+            tuning::GROWTH[self.table()] * f64::from(self.patience.min(tuning::MOST_BOLDNESS));
         tuning::LEAST_QUOTA + (share * rows as f64) as usize
     }
 
@@ -271,8 +285,8 @@ impl Learner {
     }
 
     fn rebuild(&mut self, graph: &Graph, mut chosen: Vec<Candidates>, nash_conv: f64) {
-        let unused =
-            tuning::UNUSED.map(|most| most.min(most * nash_conv as f32 / tuning::UNUSED_BELOW));
+        let unused = tuning::UNUSED[self.table()]
+            .map(|most| most.min(most * nash_conv as f32 / tuning::UNUSED_BELOW));
         let (quiet_openings, rescale) = (self.quiet_openings, self.weight.recip() as f32);
         let mut idle_epochs = tuning::IDLE_EPOCHS;
         idle_epochs[STRATEGY] = idle_epochs[STRATEGY].saturating_mul(self.patience);

@@ -7,7 +7,7 @@ use super::calls::call_chances;
 use super::epochs::Setting;
 use super::graph::Payoffs;
 use super::round::Round;
-use super::{Kinds, MatchEngine, compile, kernels};
+use super::{BiddingEngine, Kinds, MatchEngine, compile, kernels};
 use crate::game::stages::Plan;
 use crate::games::liars_dice::{Builder, LiarsDice, Match, MatchKind, Raise, Rules, Wild};
 use crate::games::{Leduc, SevenFields};
@@ -89,6 +89,19 @@ fn a_match_has_the_figures_of_its_flat_tree() {
             assert!(iterations < 3000 || found.nash_conv() < 0.01, "{game}: {}", found.nash_conv());
         }
     }
+}
+
+#[test]
+fn a_round_reaches_its_published_value() {
+    let (game, budget) = (dice(&[1, 2], 6).build().unwrap(), Budget::new());
+    let engine = BiddingEngine::new(&game, compile(&game).unwrap(), &Options::default(), None);
+    let engine: &mut dyn Engine<LiarsDice> = &mut engine.unwrap();
+    while engine.advance(u64::MAX, &budget).unwrap().is_none_or(|nash_conv| nash_conv > 1e-3) {
+        assert!(engine.bounds().is_none_or(|bounds| bounds.contains(-22.0 / 81.0)));
+        assert!(engine.iterations() < 20_000);
+    }
+    let Quality::Exact(found) = engine.outcome(&budget).unwrap().quality else { panic!() };
+    assert!(found.nash_conv() <= 1e-3 && found.bounds().unwrap().contains(-22.0 / 81.0));
 }
 
 #[test]
