@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from runs import build_parlour, duration, parlour, print_table, size
 
@@ -18,7 +18,6 @@ TARGETS = [
     ("liars-dice --dice 5,5 --wild ones", 0.1, 1200),
     ("liars-dice --dice 3,3 --reroll --raise max", 1e-2, 60),
     ("liars-dice --banknotes 3", 1e-2, 60),
-    ("liars-dice --banknotes 7", 0.5, 120),
     ("liars-dice --dice 1,1,1 --stake 5 --cut 1", 1e-2, 20),
     ("liars-dice --dice 2,2 --match dice", 1e-3, 20),
     ("liars-dice --dice 1,1,1 --match tavern --mugs 11", 0.05, 120),
@@ -32,19 +31,26 @@ TARGETS = [
         for adjacency in ["chain", "step"]
     ),
 ]
-# The same, with the NashConv as a share of the first iteration's.
-SHARES = [
-    ("liars-dice --dice 5,5,5", 0.25, 120),
-    ("seven-fields --budgets 1,1,1,1,1,1,1,1", 0.1, 120),
+# The same for the tables at which people play.
+REAL_TABLES = [
+    ("liars-dice --dice 5,5 --raise perudo", 0.005, 30),
+    ("liars-dice --dice 5,5 --rules perudo", 0.005, 120),
+    ("liars-dice --dice 5,5 --rules bluff", 0.005, 120),
+    ("liars-dice --dice 5,5,5", 0.004, 120),
+    ("liars-dice --dice 5,5,5,5 --raise perudo", 0.1, 120),
+    ("liars-dice --dice 5,5,5,5,5,5 --raise perudo", 0.3, 120),
+    ("liars-dice --dice 5,5 --reroll", 0.1, 120),
+    ("liars-dice --banknotes 7", 0.03, 120),
+    ("liars-dice --dice 5,5,5 --rules perudo", 0.05, 600),
+    ("liars-dice --dice 5,5,5 --match tavern", 0.2, 600),
+    ("seven-fields --budgets 1,1,1,1,1,1 --teams 0,1,0,1,0,1", 0.001, 60),
+    ("seven-fields --budgets 1,1,1,1,1,1,1,1", 0.002, 60),
+    ("seven-fields --budgets 1,1,1,1,1,1,1,1,1,1", 0.01, 600),
 ]
 
 
-def target_rows() -> Iterator[list[str]]:
-    shares = (
-        (game, share * parlour(f"solve {game} --iterations 1")["nash_conv"], seconds)
-        for game, share, seconds in SHARES
-    )
-    for game, target, seconds in [*TARGETS, *shares]:
+def target_rows(games: Sequence[tuple[str, float, int]]) -> Iterator[list[str]]:
+    for game, target, seconds in games:
         found = parlour(f"solve {game} --target {target} --time {seconds}")
         reached = duration(found["seconds"])
         if not found["converged"]:
@@ -53,7 +59,11 @@ def target_rows() -> Iterator[list[str]]:
 
 
 def targets(_: argparse.Namespace) -> None:
-    print_table(["Game", "NashConv", "Time", "Memory"], target_rows())
+    print_table(["Game", "NashConv", "Time", "Memory"], target_rows(TARGETS))
+
+
+def real(_: argparse.Namespace) -> None:
+    print_table(["Game", "NashConv", "Time", "Memory"], target_rows(REAL_TABLES))
 
 
 def interval(low: float, high: float) -> str:
@@ -93,7 +103,7 @@ def threads(_: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in [targets, values, growth, threads]}
+    tables = {table.__name__: table for table in [targets, real, values, growth, threads]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("--seconds", type=float, default=6, help="for each game of `values`")

@@ -12,14 +12,17 @@ use tempfile::TempDir;
 use crate::running::run;
 
 /// Each fixture, with a hand for `advise` if its game takes one.
-const FILES: [(&str, Option<&str>); 7] = [
+const FILES: [(&str, Option<&str>); 10] = [
     ("kuhn-exact", None),
     ("kuhn-flat", None),
     ("leduc-sampled", Some("K")),
     ("liars-dice", Some("1,2,3")),
     ("liars-dice-duel", Some("1,2,3")),
     ("liars-dice-match", Some("1,2")),
+    ("liars-dice-trio", Some("3")),
+    ("perudo", Some("1,2")),
     ("seven-fields", Some("1,2")),
+    ("seven-fields-merged", Some("2")),
 ];
 const EDITS: usize = 18;
 const OPENING: usize = 12;

@@ -25,6 +25,9 @@ const FIXTURES: &[(&str, &str)] = &[
     ("liars-dice", "liars-dice --dice 3,1 --faces 3 --reroll --iterations 20"),
     ("liars-dice-match", "liars-dice --dice 2,1,1 --faces 2 --match bluff --iterations 20"),
     ("seven-fields", "seven-fields --budgets 1,2,1 --fields 3 --teams 0,1,0 --iterations 20"),
+    ("seven-fields-merged", "seven-fields --budgets 1,1,1 --fields 3 --payoff pot --iterations 6"),
+    ("liars-dice-trio", "liars-dice --dice 1,1,1 --iterations 40"),
+    ("perudo", "liars-dice --dice 2,1,1 --faces 5 --rules perudo --iterations 60"),
 ];
 
 pub fn parlour(arguments: &str, folder: &Path) -> Output {
@@ -68,6 +71,26 @@ fn every_fixture_gives_its_saved_figures_again_and_goes_on() {
                 json(&format!("solve --resume {file} --iterations 3 --target 0"), &fixtures());
             assert_eq!(resumed["iterations"], saved.iterations + 3, "{name}");
         }
+    }
+}
+
+#[test]
+fn the_boxed_rules_stand_for_their_flags() {
+    let folder = scratch();
+    let title = |flags: &str| {
+        let output = parlour(
+            &format!("solve liars-dice --dice 2,1,1 --faces 2 --iterations 1 {flags}"),
+            folder.path(),
+        );
+        let text = String::from_utf8(output.stdout).unwrap();
+        (output.status.code(), text.lines().next().map(String::from))
+    };
+    assert_eq!(title("--rules perudo"), title("--match dice --raise perudo --palifico"));
+    assert_eq!(title("--rules bluff --raise bluff"), title("--match bluff --raise bluff"));
+    assert_ne!(title("--rules perudo"), title("--rules perudo --palifico 2"));
+    assert_eq!(title("--rules perudo --palifico 2").0, Some(0));
+    for wrong in ["--rules bluff --palifico", "--rules perudo --raise max", "--palifico"] {
+        assert_eq!(title(wrong), (Some(2), None), "{wrong}");
     }
 }
 

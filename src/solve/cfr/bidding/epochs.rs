@@ -6,7 +6,7 @@ use super::graph::{Graph, Payoffs};
 use super::grow::Growth;
 use super::kernels;
 use super::traverse::{Candidates, Traversal, scratch_of};
-use super::tree::{Branch, RESPONSE, STRATEGY, Tree};
+use super::tree::{Branch, RESPONSE, STRATEGY, Tree, plays};
 use super::walk::Task;
 use crate::parallel;
 use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO, with_isa};
@@ -302,8 +302,7 @@ impl Learner {
 
 /// The updates of one iteration on `tree`. Each sees the results of those before it.
 fn turns(tree: &Tree, players: usize) -> Vec<(usize, usize)> {
-    let takes_part =
-        |&(player, play): &(usize, usize)| super::tree::plays(tree.responders, player)[play];
+    let takes_part = |&(player, play): &(usize, usize)| plays(tree.responders, player)[play];
     let all = (0..players).flat_map(|player| [(player, RESPONSE), (player, STRATEGY)]);
     all.filter(takes_part).collect()
 }

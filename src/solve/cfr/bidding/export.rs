@@ -1,7 +1,7 @@
 //! Turns the average strategies of a tree into stored strategies of the game.
 
 use super::graph::{Graph, ROOT, StateId};
-use super::tree::{Branch, CALL, Node, STRATEGY, Tree};
+use super::tree::{Branch, CALL, Edge, Node, STRATEGY, Tree};
 use crate::game::public::Step;
 use crate::solve::cfr::public::simd::vector::floats;
 use crate::strategy::{PublicStrategy, Spot};
@@ -53,7 +53,7 @@ impl Export<'_> {
         let mut rows = branch.averages[STRATEGY][range].chunks_exact(blocks);
         let edges =
             branch.edges[node.edge_range()].iter().filter(|edge| !is_own || edge.has_row[STRATEGY]);
-        let keep = |edge: &super::tree::Edge| {
+        let keep = |edge: &Edge| {
             let row =
                 rows.next().map_or(&[][..], |row| &floats(row)[..graph.hands[self.player].count]);
             (edge.to, row, child(self, edge.to, edge.child))

@@ -77,7 +77,7 @@ pub fn dot<I: Isa>(isa: I, a: &[Block], b: &[Block]) -> f64 {
     a.iter().zip(b).map(|(&a, &b)| f64::from(isa.total(isa.mul(a, b)))).sum()
 }
 
-/// The sum of `row` in each group, for fewer than `N` groups or that many.
+/// The sum of `row` in each group, for at most `N` groups.
 #[inline(always)]
 fn group_sums_of<I: Isa, const N: usize>(isa: I, row: &[Block], groups: &[Groups]) -> Block {
     let mut sums = [ZERO; N];

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::calls::call_chances;
 use super::epochs::Setting;
-use super::graph::Payoffs;
+use super::graph::{MAX_PLAYERS, Payoffs};
 use super::iterations_for;
 use super::kinds::{Kinds, Stakes};
 use super::round::Round;
@@ -18,6 +18,9 @@ use crate::game::stages::Plan;
 use crate::parallel;
 use crate::solve::tuning::bidding as tuning;
 use crate::strategy::StagedStrategy;
+
+/// Stakes that are closer than this differ by rounding alone.
+const SAME_STAKES: f64 = 1e-9;
 
 /// A round that scores with nearly the same payoffs share.
 #[derive(Clone, Serialize, Deserialize)]
@@ -85,7 +88,8 @@ impl Schedule {
         let round_fits = |shared: &Shared| {
             let Some(kind) = kind(shared.owner).map(|kind| kinds.get(kind)) else { return false };
             let is_chance = |chance: &f64| (0.0..=1.0).contains(chance);
-            shared.stakes.fits(kind)
+            (0.0..1e30).contains(&shared.work)
+                && shared.stakes.fits(kind)
                 && shared.chances.len() == kind.outcomes
                 && shared.chances.iter().all(is_chance)
                 && shared.round.fits(&*kind.rules, &kind.graph)
@@ -212,11 +216,13 @@ impl Schedule {
     /// Finds a round for `score`. If none has payoffs close enough, it copies the closest.
     fn assign(&mut self, game: Match, score: usize, stakes: &Stakes) {
         let kind = |score: usize| game.plan.rounds[score].as_ref().map(|planned| planned.kind);
+        // In the first pass, no score has a weight yet.
+        let is_new = self.round_of[score].is_none();
         let serves = |shared: &Shared| {
             // The NashConv at which this score alone would deserve an epoch.
             let affordable = self.price * shared.work / self.weights[score].max(f64::MIN_POSITIVE);
             let tolerance = tuning::SHARED_DISTANCE * shared.round.nash_conv().max(affordable);
-            self.price == 0.0 || shared.stakes.distance(stakes) <= tolerance
+            is_new || shared.stakes.distance(stakes) <= tolerance.max(SAME_STAKES)
         };
         if self.round_of[score].is_some_and(|round| serves(&self.rounds[round])) {
             return;
@@ -296,7 +302,7 @@ impl Schedule {
         for shared in &self.rounds {
             strategy.add_round(shared.round.strategies.clone());
         }
-        let mut defaults = [None; super::graph::MAX_PLAYERS + 1];
+        let mut defaults = [None; MAX_PLAYERS + 1];
         for (score, planned) in plan.forwards() {
             let seats = planned.seats.len();
             let round = self.round_of[score].unwrap_or_else(|| {
@@ -311,14 +317,12 @@ impl Schedule {
 
 impl Shared {
     fn is_due(&self, price: f64) -> bool {
-        // Rounding must not leave a pass without any work.
-        let is_below = self.weight * self.round.nash_conv() < tuning::DUE_SHARE * price * self.work;
-        !is_below
+        self.weight * self.round.nash_conv() >= tuning::DUE_SHARE * price * self.work
     }
 
     /// Takes new payoffs. A best response can have gained as much as they have changed.
     fn restake(&mut self, stakes: &Stakes) {
-        if self.stakes.distance(stakes) > 1e-9 {
+        if self.stakes.distance(stakes) > SAME_STAKES {
             let round = Arc::make_mut(&mut self.round);
             let changes = self.stakes.changes(stakes);
             round.best_responses.iter_mut().zip(changes).for_each(|(best, change)| *best += change);

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::graph::{Graph, MAX_PLAYERS, Payoffs, StateId};
+use super::graph::{Graph, Hands, MAX_PLAYERS, Payoffs, StateId};
 use super::kernels;
 use super::tree::{RESPONSE, Responders, STRATEGY};
 use crate::solve::cfr::public::simd::vector::{Block, Isa, LANES, ZERO};
@@ -40,7 +40,7 @@ impl<'a> Range<'a> {
 }
 
 #[inline(never)]
-fn group_sums<I: Isa>(isa: I, reach: &[Block], hands: &super::graph::Hands, face: usize) -> Block {
+fn group_sums<I: Isa>(isa: I, reach: &[Block], hands: &Hands, face: usize) -> Block {
     isa.enter(
         #[inline(always)]
         || kernels::group_sums(isa, reach, &hands.by_face[face], hands.groups),

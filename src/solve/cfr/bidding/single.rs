@@ -93,6 +93,10 @@ impl<'g> BiddingEngine<'g> {
         let is_same =
             |known: &Strategies| known.iter().zip(strategies).all(|(a, b)| Arc::ptr_eq(a, b));
         self.checks.run(strategies.clone(), is_same, self.work(), || {
+            // The tree that they come from may be one from a file.
+            for (player, own) in strategies.iter().enumerate() {
+                own.validate(self.rules, player)?;
+            }
             let policies: Vec<Policy> = strategies.iter().map(|own| Policy::Stored(own)).collect();
             eval::evaluate(self.rules, &policies, budget)
         })

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::graph::{Graph, MAX_FACES, MAX_PLAYERS, Payoffs, ROOT};
 use super::kernels;
 use super::showdown::{Range, Ranges, Showdown};
-use super::tree::{Branch, RESPONSE, Responders, STRATEGY, Tree, plays, responders_after};
+use super::tree::{Branch, Edge, RESPONSE, Responders, STRATEGY, Tree, plays, responders_after};
 use super::walk::{Candidate, Line, Task, Walk, scratch_for};
 use crate::parallel;
 use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO};
@@ -38,7 +38,7 @@ pub fn scratch_of(graph: &Graph, branch: &Branch) -> usize {
     let mut below = vec![0; branch.nodes.len()];
     for (index, node) in branch.nodes.iter().enumerate().rev() {
         let edges = branch.edges.get(node.edge_range()).unwrap_or_default();
-        let child = |edge: &super::tree::Edge| below.get(edge.child as usize).copied();
+        let child = |edge: &Edge| below.get(edge.child as usize).copied();
         let deepest = edges.iter().filter_map(child).max().unwrap_or(0);
         below[index] = scratch_for(edges.len(), most_blocks) + deepest;
     }

@@ -111,12 +111,14 @@ impl Tree {
 
     /// Checks that a tree from a file can be walked.
     pub fn fits(&self, graph: &Graph) -> bool {
-        let Some(root) = self.root.nodes.first() else { return false };
+        let [root] = &self.root.nodes[..] else { return false };
         let mover = graph.state(ROOT).mover;
         let branch_fits = |(edge, branch): (&Edge, &Branch)| {
             let responders = responders_after(self.responders, mover, edge.has_row);
             let mut next = 0;
-            edge.to != CALL && branch.subtree_fits(graph, edge.to, responders, &mut next)
+            edge.to != CALL
+                && branch.subtree_fits(graph, edge.to, responders, &mut next)
+                && next as usize == branch.nodes.len()
         };
         let has_parallel_rows = |part: &Branch| {
             let [strategies, responses] = part.averages.each_ref().map(Vec::len);
@@ -130,6 +132,7 @@ impl Tree {
         self.parts().all(|part| has_parallel_rows(part) && all_weights(part))
             && self.root.node_fits(graph, root, ROOT, self.responders)
             && root.edge_range() == (0..self.branches.len())
+            && self.root.edges.len() == self.branches.len()
             && self.root.edges.iter().zip(&self.branches).all(branch_fits)
     }
 }
