@@ -404,7 +404,9 @@ pub(crate) mod bidding {
     pub const DUE_SHARE: f64 = 0.9;
     /// Scores share a round while their payoffs differ by less than this times its NashConv. More
     /// solves fewer rounds, but each fits its scores less well.
-    pub const SHARED_DISTANCE: f64 = 1.0;
+    pub const SHARED_DISTANCE: f64 = 2.0;
+    /// They never share one if their payoffs differ by more, so one stalled round cannot hold up all.
+    pub const MOST_SHARED_DISTANCE: f64 = 0.5;
     /// The share of a score's weight that follows all outcomes alike. More guards against a player
     /// who steers to badly solved scores, at the cost of the likely ones.
     pub const STEERED_SHARE: f64 = 0.1;

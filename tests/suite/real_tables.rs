@@ -99,9 +99,9 @@ fn a_match_of_three_comes_close_to_an_equilibrium() {
     assert!(scores.iter().any(|row| row.label.ends_with("palifico") && row.reach > 0.1));
 }
 
-/// The first round to be solved has an exact equilibrium at once, yet it fits few other scores.
+/// At some scores all three want to lose the round, and only the highest bid makes sure of it.
 #[test]
-fn the_scores_of_a_tavern_get_rounds_of_their_own() {
+fn a_tavern_comes_close_to_an_equilibrium() {
     let game =
         Match::builder(MatchKind::Tavern).round(round(&[1, 1, 1], 6)).mugs(5).build().unwrap();
     assert!(Solver::new(&game).target(0.1).iterations(20_000).solve().unwrap().converged());

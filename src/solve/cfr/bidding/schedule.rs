@@ -216,13 +216,12 @@ impl Schedule {
     /// Finds a round for `score`. If none has payoffs close enough, it copies the closest.
     fn assign(&mut self, game: Match, score: usize, stakes: &Stakes) {
         let kind = |score: usize| game.plan.rounds[score].as_ref().map(|planned| planned.kind);
-        // In the first pass, no score has a weight yet.
+        // In the first pass the payoffs are too rough to tell scores apart.
         let is_new = self.round_of[score].is_none();
         let serves = |shared: &Shared| {
-            // The NashConv at which this score alone would deserve an epoch.
-            let affordable = self.price * shared.work / self.weights[score].max(f64::MIN_POSITIVE);
-            let tolerance = tuning::SHARED_DISTANCE * shared.round.nash_conv().max(affordable);
-            is_new || shared.stakes.distance(stakes) <= tolerance.max(SAME_STAKES)
+            let tolerance = tuning::SHARED_DISTANCE * shared.round.nash_conv();
+            let tolerance = tolerance.clamp(SAME_STAKES, tuning::MOST_SHARED_DISTANCE);
+            is_new || shared.stakes.distance(stakes) <= tolerance
         };
         if self.round_of[score].is_some_and(|round| serves(&self.rounds[round])) {
             return;

@@ -262,7 +262,11 @@ impl<I: Isa> Walk<'_, I> {
         isa.enter(
             #[inline(always)]
             || {
-                for raise in &graph.state(node.state).raises {
+                // For a player who wants to lose, the highest bid saves storing all the others.
+                let raises = &graph.state(node.state).raises;
+                for raise in
+                    raises.last().filter(|_| !payoffs.is_monotone).into_iter().chain(raises)
+                {
                     let face = graph.state(raise.to).face;
                     if open_faces == 0 {
                         break;
@@ -306,7 +310,7 @@ impl<I: Isa> Walk<'_, I> {
         line: Line,
         best: &[Block],
     ) {
-        let Showdown { isa, graph, player, .. } = self.showdown;
+        let Showdown { isa, graph, payoffs, player, .. } = self.showdown;
         let node = self.branch.nodes[index as usize];
         let edges = if after.is_some() { &[] } else { &self.branch.edges[node.edge_range()] };
         let (reach, by_face) = (line.ranges[STRATEGY][player].reach, &graph.hands[player].by_face);
@@ -319,9 +323,11 @@ impl<I: Isa> Walk<'_, I> {
                 }
                 let state = after.unwrap_or(node.state);
                 let skipped = if state == ROOT { self.quiet_openings } else { 0 };
-                for raise in &graph.state(state).raises[skipped..] {
+                let raises = &graph.state(state).raises[skipped..];
+                for (place, raise) in raises.iter().enumerate() {
                     let bid = graph.state(raise.to);
-                    if tried[bid.face] == tuning::RAISES_TRIED_A_FACE {
+                    let may_want_to_lose = !payoffs.is_monotone && place + 1 == raises.len();
+                    if tried[bid.face] == tuning::RAISES_TRIED_A_FACE && !may_want_to_lose {
                         continue;
                     }
                     tried[bid.face] += usize::from(bid.odds < 0.5);
