@@ -19,6 +19,7 @@ fn a_matrix_reads_the_same_however_it_was_saved() {
         "\"1\"\t\"\u{2212}0.5\"\t\"2\"\n3\t0\t4\n",
         "# A remark\n 1  -.5 2\n 3  0   4\n",
         ",0,1,2\n0,1,-0.5,2\n1,3,0,4",
+        "Our game,,,\n\n,a,b,c\nx,1,-0.5,2\ny,3,0,4\nTotal,4,-0.5,6\nSource: ours\n",
         "a,b,c\n1,-0.5,2\n3,0,4",
         "a,b,c\nx,1,-0.5,2\ny,3,0,4",
         "x,1,-0.5,2\ny,3,0,4",

@@ -47,6 +47,7 @@ impl Table {
             Error::Parse { line, column, reason }
         };
         let mut warnings = Vec::new();
+        drop_remarks(&mut rows, &mut warnings);
         let (header, has_names) = take_header(&mut rows, &mut warnings);
         let skipped = usize::from(has_names);
         let width = header.as_ref().or(rows.first().map(|(_, cells)| cells)).map_or(0, Vec::len);
@@ -164,6 +165,25 @@ fn split(text: &str, delimiter: char, room: Room) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
+/// Removes titles above the table, and notes and totals below it.
+fn drop_remarks(rows: &mut Vec<Row>, warnings: &mut Vec<String>) {
+    // A line with a delimiter in it may be a row that was split in the wrong way.
+    let is_remark = |(_, cells): &Row| match &cells[..] {
+        [text] => !text.contains(['\t', ';', ',', '|']) && payoffs(text, false).is_none(),
+        _ => false,
+    };
+    let is_total =
+        |(_, cells): &Row| ["total", "totals", "sum"].contains(&&*cells[0].to_lowercase());
+    if rows.iter().all(|(_, cells)| cells.len() == 1) {
+        return;
+    }
+    let titles = rows.iter().take_while(|row| is_remark(row)).count();
+    let mut dropped: Vec<Row> = rows.drain(..titles).collect();
+    dropped.extend(std::iter::from_fn(|| rows.pop_if(|row| is_remark(row) || is_total(row))));
+    let warning = |(line, _): &Row| format!("line {line} is left out, as a title, note or total");
+    warnings.extend(dropped.iter().map(warning));
+}
+
 /// Removes the row of labels if there is one, and says whether each row begins with a name.
 fn take_header(rows: &mut Vec<Row>, warnings: &mut Vec<String>) -> (Option<Vec<String>>, bool) {
     let is_label = |cell: &String| payoffs(cell, false).is_none();
@@ -192,7 +212,7 @@ fn take_header(rows: &mut Vec<Row>, warnings: &mut Vec<String>) -> (Option<Vec<S
 fn payoffs(cell: &str, has_decimals: bool) -> Option<Vec<String>> {
     let inside = |open, close| cell.strip_prefix(open)?.strip_suffix(close);
     let bracketed = inside('(', ')').or(inside('[', ']'));
-    let words = bracketed.unwrap_or(cell).split(|c: char| c.is_whitespace() || ";|".contains(c));
+    let words = bracketed.unwrap_or(cell).split(|c: char| " \t\n;|".contains(c));
     let words: Vec<&str> = words.filter(|word| !["", ","].contains(word)).collect();
     let found: Vec<String> = match words[..] {
         [word] if has_decimals && bracketed.is_none() => vec![word.replace(',', ".")],
