@@ -1,5 +1,8 @@
 //! The traversals of counterfactual regret minimisation.
 
+// The feature `bench` shows some kernels, which are no part of the API.
+#![cfg_attr(feature = "bench", allow(missing_docs))]
+
 pub(crate) mod bidding;
 pub(crate) mod flat;
 pub(crate) mod merged;
