@@ -58,6 +58,7 @@ pub(super) fn start<'a, G: Game>(
                     if rules.players() == 2 { LEAST_DUEL_NODES } else { LEAST_NODES },
                 )
                 && let Some(compiled) = bidding::compile(rules)
+                && compiled.is_worthwhile()
             {
                 return Ok(Box::new(BiddingEngine::new(rules, compiled, options, None)?) as _);
             }

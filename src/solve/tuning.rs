@@ -373,6 +373,11 @@ pub(crate) mod bidding {
     /// The same for a single round of two players. Up to this size the general solver, which never
     /// drops a strategy's action, reaches fine targets sooner.
     pub const LEAST_DUEL_NODES: f64 = 1e8;
+    /// So it does in a larger one, unless a player has more hands than this, or a hand's mean group
+    /// is more than the share below of its highest.
+    pub const LEAST_DUEL_HANDS: usize = 500;
+    /// See [`LEAST_DUEL_HANDS`].
+    pub const LEAST_DUEL_SHARE: f32 = 0.27;
     /// The nanoseconds of work between two readings of the clock. Less keeps the time limit more
     /// exactly, but uses the caches less well.
     pub const BATCH_WORK: usize = 40_000_000;
