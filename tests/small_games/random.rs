@@ -78,6 +78,11 @@ fn pivoting_solves_every_game_of_two_players() {
 }
 
 #[test]
+fn supports_from_floats_give_exact_equilibria_of_larger_tables() {
+    assert_eq!(unsolved(24, Algorithm::Exact, |seed| table(seed, 2, 45)), [0; 0]);
+}
+
+#[test]
 fn the_logit_path_solves_games_of_more_players() {
     assert_eq!(unsolved(30, Algorithm::Logit, |seed| table(seed, 3, 4)), [0; 0]);
     assert_eq!(unsolved(30, Algorithm::Logit, |seed| tree(seed, 3, 5)), [0; 0]);

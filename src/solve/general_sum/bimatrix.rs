@@ -6,15 +6,23 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{One, Zero};
+use num_traits::{One, Signed, Zero};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tableau::{Tableau, positive_numbers, require_bytes};
+use super::float_path;
+use super::tableau::{Tableau, positive_numbers, require_bytes, whole_numbers};
+use crate::eval::exact::float;
 use crate::tree::NormalForm;
 use crate::{Budget, Error, Result};
 
 /// Each player's probability of each pure strategy.
 pub(crate) type Mixes = [Vec<BigRational>; 2];
+
+/// A player's payoffs as positive whole numbers, by their own strategy and then the other's.
+type Payoffs = Vec<Vec<BigInt>>;
+
+/// With more strategies in all, floats look for the end of a path first.
+const FEW_STRATEGIES: usize = 24;
 
 type Labels = u128;
 
@@ -31,18 +39,15 @@ struct Polytope {
 }
 
 impl Polytope {
-    fn both(table: &NormalForm) -> [Self; 2] {
-        let counts = [0, 1].map(|player| table.strategies[player].len());
-        let (strides, labels) = ([1, counts[0]], [0..counts[0], counts[0]..counts[0] + counts[1]]);
+    fn both(payoffs: &[Payoffs; 2]) -> [Self; 2] {
+        let counts = payoffs.each_ref().map(Vec::len);
+        let labels = [0..counts[0], counts[0]..counts[0] + counts[1]];
         [(0, 1), (1, 0)].map(|(own, other)| {
-            let payoffs: Vec<_> = table.payoffs.iter().skip(other).step_by(2).cloned().collect();
-            let payoffs = positive_numbers(&payoffs);
-            let row = |reply: usize| {
-                let entry = |at: usize| -&payoffs[at * strides[own] + reply * strides[other]];
-                [BigInt::one()].into_iter().chain((0..counts[own]).map(entry)).collect()
+            let row = |reply: &Vec<BigInt>| {
+                [BigInt::one()].into_iter().chain(reply.iter().map(|payoff| -payoff)).collect()
             };
             Self {
-                tableau: Tableau::new((0..counts[other]).map(row).collect(), 1),
+                tableau: Tableau::new(payoffs[other].iter().map(row).collect(), 1),
                 labels: labels[other].clone().chain(labels[own].clone()).collect(),
                 replies: counts[other],
             }
@@ -102,9 +107,78 @@ fn normalised(point: &[BigRational]) -> Vec<BigRational> {
     point.iter().map(|weight| weight.reduced() / &total).collect()
 }
 
-/// The end of the path on which only the first row's label is missing.
+fn whole_payoffs(table: &NormalForm) -> [Payoffs; 2] {
+    let counts = [0, 1].map(|player| table.strategies[player].len());
+    let strides = [1, counts[0]];
+    [(0, 1), (1, 0)].map(|(own, other)| {
+        let payoffs: Vec<_> = table.payoffs.iter().skip(own).step_by(2).cloned().collect();
+        let payoffs = positive_numbers(&payoffs);
+        let row = |choice: usize| {
+            let cells = (0..counts[other]).map(|at| choice * strides[own] + at * strides[other]);
+            cells.map(|cell| payoffs[cell].clone()).collect()
+        };
+        (0..counts[own]).map(row).collect()
+    })
+}
+
+/// The mix of `support` to which all of `replies` are best responses, if there is just one.
+/// `payoffs` are those of the player who replies.
+fn equalising_mix(
+    payoffs: &Payoffs,
+    support: &[usize],
+    replies: &[usize],
+    budget: &Budget,
+) -> Result<Option<Vec<BigRational>>> {
+    let size = support.len();
+    if size == 0 || replies.len() != size {
+        return Ok(None);
+    }
+    let row = |&reply: &usize| {
+        [BigInt::one()]
+            .into_iter()
+            .chain(support.iter().map(|&own| -&payoffs[reply][own]))
+            .collect()
+    };
+    let mut tableau = Tableau::new(replies.iter().map(row).collect(), 1);
+    for variable in size..2 * size {
+        let is_free = |&row: &usize| tableau.basis[row] < size && tableau.occurs(variable, row);
+        let Some(row) = (0..size).find(is_free) else { return Ok(None) };
+        tableau.pivot(row, variable, budget)?;
+    }
+    let mut point = vec![BigRational::zero(); payoffs[0].len()];
+    for (row, variable) in tableau.basis.iter().enumerate() {
+        point[support[variable - size]] = tableau.value(row, 0);
+    }
+    let weights = whole_numbers(&point);
+    let earned = |row: &Vec<BigInt>| support.iter().map(|&own| &row[own] * &weights[own]).sum();
+    let best: BigInt = earned(&payoffs[replies[0]]);
+    let holds =
+        !weights.iter().any(Signed::is_negative) && payoffs.iter().all(|row| earned(row) <= best);
+    Ok(holds.then(|| normalised(&point)))
+}
+
+/// An equilibrium whose supports floats have found, unless rounding misleads them on every path.
+fn guided_by_floats(payoffs: &[Payoffs; 2], budget: &Budget) -> Result<Option<Mixes>> {
+    let floats = payoffs.each_ref().map(|own| {
+        let top = own.iter().flatten().max().map_or(1.0, float);
+        own.iter().map(|row| row.iter().map(|payoff| float(payoff) / top).collect()).collect()
+    });
+    float_path::search(floats, budget, |[rows, columns]| {
+        let first = equalising_mix(&payoffs[1], &rows, &columns, budget)?;
+        let second = equalising_mix(&payoffs[0], &columns, &rows, budget)?;
+        Ok(first.zip(second).map(Mixes::from))
+    })
+}
+
+/// The end of a path on which only one label is missing: in a small table, the first row's.
 pub(crate) fn lemke_howson(table: &NormalForm, budget: &Budget) -> Result<Mixes> {
-    let (mut polytopes, mut label) = (Polytope::both(table), 0);
+    let payoffs = whole_payoffs(table);
+    if payoffs.iter().map(Vec::len).sum::<usize>() > FEW_STRATEGIES
+        && let Some(mixes) = guided_by_floats(&payoffs, budget)?
+    {
+        return Ok(mixes);
+    }
+    let (mut polytopes, mut label) = (Polytope::both(&payoffs), 0);
     for player in [0, 1].into_iter().cycle() {
         let own = &mut polytopes[player];
         let variable = own.labels.iter().position(|&l| l == label).expect("each label occurs");
@@ -124,7 +198,7 @@ pub(crate) fn extreme_equilibria(table: &NormalForm, budget: &Budget) -> Result<
         let size = format!("{labels} strategies in all, and the limit is {}", Labels::BITS);
         return Err(Error::too_large(size, "ask for one equilibrium, or for the pure ones"));
     };
-    let [rows, columns] = Polytope::both(table).map(|own| own.vertices(budget));
+    let [rows, columns] = Polytope::both(&whole_payoffs(table)).map(|own| own.vertices(budget));
     let (rows, columns) = (rows?, Vec::from_iter(columns?));
     let mut found = Vec::new();
     for (own, row) in &rows {

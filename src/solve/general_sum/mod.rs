@@ -2,6 +2,7 @@
 //! and following the logit equilibria for any number. They work on the sequence form alone.
 
 pub(super) mod bimatrix;
+mod float_path;
 pub(super) mod lemke;
 mod linear;
 pub(super) mod logit;

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::{Budget, Error, Result};
 
@@ -57,6 +57,11 @@ impl Tableau {
     /// The coefficient of ε to this `power` in the value of a row's variable, not in lowest terms.
     pub fn value(&self, row: usize, power: usize) -> BigRational {
         BigRational::new_raw(self.rows[row][power].clone(), self.denominators[row].clone())
+    }
+
+    /// Whether a variable outside the basis has a part in a row.
+    pub fn occurs(&self, variable: usize, row: usize) -> bool {
+        self.columns[variable].is_some_and(|column| !self.rows[row][column].is_zero())
     }
 
     pub fn is_negative(&self, row: usize) -> bool {
@@ -111,10 +116,15 @@ impl Tableau {
                 continue;
             }
             pace.spend(other.len() * (100 + self.determinant.bits() as usize))?;
+            let narrow = NarrowRow::new(&self.determinant, &factor, denominator);
             for (number, term) in other.iter_mut().zip(&solved) {
-                if !(number.is_zero() && term.is_zero()) {
-                    *number = (&*number * &self.determinant + &factor * term) / &*denominator;
+                if number.is_zero() && term.is_zero() {
+                    continue;
                 }
+                *number = narrow.and_then(|narrow| narrow.eliminate(number, term)).map_or_else(
+                    || (&*number * &self.determinant + &factor * term) / &*denominator,
+                    BigInt::from,
+                );
             }
             denominator.clone_from(&self.determinant);
         }
@@ -145,6 +155,42 @@ impl Tableau {
     }
 }
 
+/// One row's part of a pivot in machine integers, for the entries whose result fits in them.
+///
+/// The division leaves no remainder, so it is a multiplication by the divisor's inverse modulo
+/// 2^128, and the products before it may wrap.
+#[derive(Clone, Copy)]
+struct NarrowRow {
+    factors: [i128; 2],
+    /// The bits that each factor adds to an entry, at most, once the divisor's are taken off.
+    growth: [i64; 2],
+    /// The divisor is an odd number times two to this power.
+    twos: u32,
+    inverse: i128,
+}
+
+impl NarrowRow {
+    fn new(determinant: &BigInt, factor: &BigInt, divisor: &BigInt) -> Option<Self> {
+        let factors = [determinant.to_i128()?, factor.to_i128()?];
+        let growth = [determinant, factor].map(|by| by.bits() as i64 - divisor.bits() as i64 + 1);
+        let twos = divisor.to_i128()?.trailing_zeros();
+        let odd = divisor.to_i128()? >> twos;
+        // An odd number is its own inverse to three bits, and Newton's step doubles them.
+        let step = |x: i128, _| x.wrapping_mul(2i128.wrapping_sub(odd.wrapping_mul(x)));
+        Some(Self { factors, growth, twos, inverse: (0..6).fold(odd, step) })
+    }
+
+    fn eliminate(self, number: &BigInt, term: &BigInt) -> Option<i128> {
+        let bits = (number.bits() as i64 + self.growth[0]).max(term.bits() as i64 + self.growth[1]);
+        if bits + 1 + i64::from(self.twos) > 127 {
+            return None;
+        }
+        let kept = number.to_i128()?.wrapping_mul(self.factors[0]);
+        let sum = kept.wrapping_add(term.to_i128()?.wrapping_mul(self.factors[1]));
+        Some(sum.wrapping_mul(self.inverse) >> self.twos)
+    }
+}
+
 pub(super) fn require_bytes(bytes: u64, budget: &Budget) -> Result<()> {
     if bytes <= budget.memory.get() {
         return Ok(());
@@ -166,4 +212,25 @@ pub(crate) fn positive_numbers(fractions: &[BigRational]) -> Vec<BigInt> {
     let numbers = whole_numbers(fractions);
     let shift = BigInt::one() - numbers.iter().min().cloned().unwrap_or_default();
     numbers.into_iter().map(|number| number + &shift).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn machine_integers_give_the_quotient_or_decline() {
+        let mut answered = 0;
+        for (twos, power) in (0..40).step_by(3).flat_map(|t| (0..70).map(move |p| (t, p))) {
+            let divisor = BigInt::from(7).pow(power / 4) << twos;
+            let (number, term) = (BigInt::from(-3).pow(power), &divisor * (power + 5));
+            let (determinant, factor) = (&divisor * 1_000_003, BigInt::from(-5).pow(power / 2));
+            let narrow = NarrowRow::new(&determinant, &factor, &divisor);
+            if let Some(found) = narrow.and_then(|row| row.eliminate(&number, &term)) {
+                assert_eq!(BigInt::from(found), (number * determinant + factor * term) / divisor);
+                answered += 1;
+            }
+        }
+        assert!((300..900).contains(&answered), "{answered}");
+    }
 }
