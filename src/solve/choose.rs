@@ -115,8 +115,8 @@ fn compile_in_time<G: Game>(game: &G, options: &Options) -> Result<Tree<G>> {
 /// A named update rule runs on the whole flat tree, as in its paper, if that tree is small. So does
 /// a target that is too fine for `f32`.
 fn prefers_flat<G: Game>(game: &G, options: &Options) -> Result<bool> {
-    let wants_flat =
-        options.algorithm != Algorithm::Auto || options.target() < FINEST_PUBLIC_TARGET;
+    let is_fine = options.target.is_some_and(|target| target < FINEST_PUBLIC_TARGET);
+    let wants_flat = options.algorithm != Algorithm::Auto || is_fine;
     Ok(wants_flat && Size::estimate(game)?.is_small(options.limits.memory))
 }
 

@@ -91,6 +91,9 @@ impl<'a, G: Game> Driver<'a, G> {
         let checked = earlier.as_ref().filter(|earlier| earlier.ends_with_check);
         let last_check = checked.and_then(|earlier| earlier.summary.nash_conv);
         let method = earlier.as_ref().map(|earlier| earlier.summary.algorithm);
+        if self.game.public_form().is_some() || self.game.staged_form().is_some() {
+            options.tiny_target = options.sampled_target(self.game)?;
+        }
         let (engine, history) = match earlier {
             None => (choose::start(self.game, options)?, Vec::new()),
             Some(Solution { checkpoint: Some(checkpoint), history, profile, .. }) => {

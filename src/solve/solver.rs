@@ -35,8 +35,8 @@ impl<'a, G: Game> Solver<'a, G> {
         Self { game, options: Options::default(), on_progress: None, earlier: None, saver: None }
     }
 
-    /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001, or on
-    /// the flat tree a thousandth of the payoffs' range if that is below 0.01.
+    /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001, or a
+    /// thousandth of the payoffs' range if that is below 0.01.
     pub fn target(mut self, nash_conv: f64) -> Self {
         self.options.target = Some(nash_conv);
         self

@@ -43,3 +43,46 @@ fn memory_without_a_unit_gets_a_warning() {
     assert_eq!(warnings("204800").matches("means bytes").count(), 1);
     assert_eq!(warnings("2048M"), "");
 }
+
+#[test]
+fn the_top_face_may_be_named_by_its_number() {
+    let folder = Folder::new();
+    let info =
+        |wild: &str| folder.json(&format!("info liars-dice --dice 1,1 --faces 3 --wild {wild}"));
+    assert_eq!(info("3"), info("top"));
+    folder.refuses("info liars-dice --wild 3", "only ones or the top face, 6");
+}
+
+#[test]
+fn the_default_target_follows_a_tiny_stake_on_every_tree() {
+    let folder = Folder::new();
+    for flags in
+        ["--dice 1,1", "--dice 1,1 --tree flat", "--dice 2,2 --faces 3", "--dice 1,1,1 --faces 3"]
+    {
+        let found = folder.json(&format!("solve liars-dice {flags} --stake 1e-7"));
+        assert!(found["nash_conv"].as_f64().unwrap() <= 2e-10, "{flags}: {}", found["nash_conv"]);
+    }
+}
+
+#[test]
+fn solve_writes_a_report_of_any_game() {
+    let folder = Folder::new();
+    let dice = "liars-dice --dice 1,1 --faces 3";
+    for game in ["kuhn", "river.efg", "matrix.csv", dice, "kuhn --concept sequential"] {
+        folder.write("page.html", "");
+        folder.text(&format!("solve {game} --report page.html"));
+        assert!(folder.read("page.html").contains("nash_conv"), "{game}");
+    }
+    folder.refuses("solve matrix.csv --report matrix.csv", "would replace");
+    folder.refuses("solve kuhn --save run --report ./run", "would replace");
+    folder.refuses("solve kuhn --report missing/page.html", "folder that exists");
+    folder.refuses("solve matrix.csv --all --report page.html", "one strategy profile");
+}
+
+#[test]
+fn an_empty_first_cell_among_numbers_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("gap.csv", ",1,2\n3,4,5\n");
+    assert!(folder.run("solve gap.csv", 0).1.contains("the first cell is empty"));
+    assert_eq!(folder.run("solve bimatrix.csv", 0).1, "");
+}

@@ -22,6 +22,10 @@ impl Folder {
         fs::write(self.0.path().join(name), text).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
     /// Standard output and standard error. In `line`, `~` is a space within a word.
     #[track_caller]
     pub fn run(&self, line: &str, code: i32) -> (String, String) {

@@ -193,6 +193,13 @@ fn take_header(rows: &mut Vec<Row>, warnings: &mut Vec<String>) -> (Option<Vec<S
         && !first[0].is_empty()
         && rest.iter().all(|(_, cells)| cells.len() == first.len() + 1 && is_label(&cells[0]));
     let (has_header, has_names) = if lacks_corner || first[0].is_empty() {
+        if !first[1..].iter().chain(down()).any(is_label) {
+            warnings.push(
+                "the first cell is empty, so the first row and the first column are read as \
+                 labels; if they are payoffs, fill it in"
+                    .into(),
+            );
+        }
         (true, true)
     } else if !is_label(&first[0]) {
         (false, false)

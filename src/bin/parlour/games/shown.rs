@@ -1,6 +1,6 @@
 //! What the command needs of a game beyond the library's presenter.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parlour::formats::saved::StoredGame;
@@ -35,8 +35,13 @@ impl From<StoredGame> for Chosen {
 
 /// A game of perfect information, with the questions that its flags ask of the search.
 pub trait Searched {
-    /// Searches, and prints the answers.
-    fn solve(&self, flags: &SolverFlags, output: Output) -> Result<(), Failure>;
+    /// Searches, and prints the answers. A `page` steps along the main line.
+    fn solve(
+        &self,
+        flags: &SolverFlags,
+        page: Option<&Path>,
+        output: Output,
+    ) -> Result<(), Failure>;
 
     /// An error if there are any questions. It is for the commands that do not search.
     fn refuse_questions(&self) -> Result<(), Failure>;

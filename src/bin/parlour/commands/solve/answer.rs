@@ -71,12 +71,13 @@ impl Seeds {
 fn describe(title: String, summary: &Summary) -> String {
     let tree = summary.public_edges.map(|edges| format!(" on a public tree of {edges} actions"));
     let ending = if summary.converged { "target reached" } else { "stopped before the target" };
+    let plural = if summary.iterations == 1 { "" } else { "s" };
     let mut rows = vec![
         ["Game".into(), title],
         ["Method".into(), format!("{}{}", summary.algorithm, tree.unwrap_or_default())],
         [
             "Run".into(),
-            format!("{} iterations, {:.2} s, {ending}", summary.iterations, summary.seconds),
+            format!("{} iteration{plural}, {:.2} s, {ending}", summary.iterations, summary.seconds),
         ],
     ];
     rows.extend(summary.exact_values.iter().map(|exact| ["Exact values".into(), exact.join("  ")]));

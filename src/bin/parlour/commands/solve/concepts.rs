@@ -1,13 +1,14 @@
 //! `parlour solve` with `--all` or `--concept`.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use parlour::equilibria::{self, Belief, Correlated};
 use parlour::formats::strategy_list::{InformationSets, StrategyList};
-use parlour::{Budget, Summary};
+use parlour::{Budget, Bytes, Summary};
 use serde_json::{Value, json};
 
-use super::strategy;
+use super::{page, strategy};
 use crate::args::{SolverFlags, amount};
 use crate::failure::Failure;
 use crate::games::{Shown, Task, title};
@@ -49,22 +50,26 @@ impl Kind {
         self,
         flags: &SolverFlags,
         has_run: bool,
+        report: Option<PathBuf>,
         output: Output,
     ) -> Result<Option<Find>, Failure> {
         let (lists, is_nash) = (self.all || self.pure, self.concept == Concept::Nash);
         let steers = flags.iterations.is_some() || flags.algorithm != parlour::Algorithm::Auto;
+        let is_one_profile = !lists && matches!(self.concept, Concept::Sequential | Concept::Logit);
         let fault = if self.lambda.is_some() != (self.concept == Concept::Logit) {
-            "--concept logit and --lambda need each other"
+            "--concept logit and --lambda need each other, as in --concept logit --lambda 2"
         } else if is_nash && !lists {
             return Ok(None);
         } else if lists && !is_nash {
             "--all and --pure list Nash equilibria, and take no other --concept"
+        } else if report.is_some() && !is_one_profile {
+            "--report shows one strategy profile, not a list or a correlated equilibrium"
         } else if has_run || steers {
             "--all and --concept take no --save, --resume, --seeds, --iterations or --algorithm"
         } else {
             let budget = Budget::new().memory(flags.memory).stop_handle(interrupt::stop_handle());
             let budget = budget.time(flags.time.unwrap_or(DEFAULT_TIME));
-            return Ok(Some(Find { kind: self, budget, output }));
+            return Ok(Some(Find { kind: self, budget, report, memory: flags.memory, output }));
         };
         Err(Failure::Input(fault.into()))
     }
@@ -73,6 +78,8 @@ impl Kind {
 pub struct Find {
     kind: Kind,
     budget: Budget,
+    report: Option<PathBuf>,
+    memory: Bytes,
     output: Output,
 }
 
@@ -81,9 +88,11 @@ type Printed = (Value, String);
 
 impl Task for Find {
     fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
-        let (Self { kind, budget, output }, spinner) = (self, progress::spinner("solving"));
+        let (Self { kind, budget, report, memory, output }, spinner) =
+            (self, progress::spinner("solving"));
         // The answer is worth listing even if the time has just run out.
         let sets = || InformationSets::all(game, &Budget::new());
+        let mut written = Ok(());
         let (json, text) = match kind.concept {
             Concept::Nash => {
                 let list = if kind.pure { equilibria::pure } else { equilibria::all };
@@ -98,6 +107,7 @@ impl Task for Find {
             Concept::CoarseCorrelated => lottery(&equilibria::coarse_correlated(game, &budget)?),
             Concept::Logit => {
                 let found = equilibria::logit(game, kind.lambda.unwrap_or_default(), &budget)?;
+                written = page::write(report.as_deref(), game, &found.solution, memory);
                 let gap = ("gap", found.gap, "in probability, from the logit response");
                 one(found.solution.summary(), &sets()?.of_solution(&found.solution)?, Some(gap))
             }
@@ -105,12 +115,15 @@ impl Task for Find {
                 let found = equilibria::sequential(game, &budget)?;
                 let gap =
                     ("sequential_gap", found.gap, "payoff units, from any information set on");
+                written = page::write(report.as_deref(), game, &found.solution, memory);
                 let list = sets()?.of_solution(&found.solution)?;
                 with_beliefs(one(found.solution.summary(), &list, Some(gap)), &found.beliefs)
             }
         };
         drop(spinner);
-        output.print(&json, || Ok(output::table(&[["Game".into(), title(game)]]) + "\n" + &text))
+        output
+            .print(&json, || Ok(output::table(&[["Game".into(), title(game)]]) + "\n" + &text))?;
+        written
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod answer;
 mod concepts;
+mod page;
 mod strategy;
 mod tables;
 
@@ -31,6 +32,9 @@ pub struct Args {
     /// Go on from a saved run; GAME may then be left out, and --iterations counts further ones
     #[arg(long, global = true, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Also write a page for exploring the strategy
+    #[arg(long, global = true, value_name = "PAGE")]
+    report: Option<PathBuf>,
     /// Solve from N seeds, counting up from --seed, and show the range of each player's value
     #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
     seeds: Option<usize>,
@@ -41,8 +45,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    let (Args { game, save, resume, seeds, flags, kind }, started) = (args, Instant::now());
-    let other = kind.task(&flags, save.is_some() || resume.is_some() || seeds.is_some(), output)?;
+    let (Args { game, save, resume, report, seeds, flags, kind }, started) = (args, Instant::now());
+    let runs = [save.clone(), resume.clone()];
+    let has_run = save.is_some() || resume.is_some() || seeds.is_some();
+    let other = kind.task(&flags, has_run, report.clone(), output)?;
     let earlier =
         resume.map(SavedSolution::read).transpose()?.map(|file| file.memory(flags.memory));
     let chosen = match (game, &earlier) {
@@ -62,6 +68,9 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
             "--save would replace the game {game}; name another file"
         )));
     }
+    if let Some(page) = &report {
+        page::require_free(page, runs.iter().chain([&chosen.source]).flatten())?;
+    }
     if let Some(task) = other {
         return chosen.run(task);
     }
@@ -74,10 +83,10 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
             } else if seeds.is_some() {
                 Err(Failure::Input("a search has one answer, whatever the seed".into()))
             } else {
-                search.solve(&flags, output)
+                search.solve(&flags, report.as_deref(), output)
             }
         }
-        _ => chosen.run(Solve { flags, seeds, save, earlier, started, output }),
+        _ => chosen.run(Solve { flags, seeds, save, report, earlier, started, output }),
     }
 }
 
@@ -85,6 +94,7 @@ struct Solve {
     flags: SolverFlags,
     seeds: Option<usize>,
     save: Option<PathBuf>,
+    report: Option<PathBuf>,
     earlier: Option<SavedSolution>,
     started: Instant,
     output: Output,
@@ -143,8 +153,8 @@ impl Solve {
             answer.tables = tables::in_time(make, &wrap_up, left())?.map(|tables| (key, tables));
         }
         let printed = answer.print(self.output);
-        saved?;
-        printed
+        let written = page::write(self.report.as_deref(), game, solution, self.flags.memory);
+        saved.map_err(Failure::from).and(written).and(printed)
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Flags {
     raise: Option<Raise>,
     /// The face that counts as any: none, ones or top [default: ones for perudo, top for bluff, else none]
     #[arg(long, value_name = "FACE", value_parser = wild)]
-    wild: Option<Wild>,
+    wild: Option<WildFace>,
     /// What the loser pays [default: 1]
     #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = amount)]
     stake: Option<f64>,
@@ -60,12 +60,28 @@ pub struct Flags {
     limits: Option<PerPlayer>,
 }
 
-fn wild(text: &str) -> parlour::Result<Wild> {
-    if ["1", "1s", "one", "aces"].contains(&text.trim()) { Ok(Wild::Ones) } else { text.parse() }
+/// The wild face, with its number if it was typed as one.
+type WildFace = (Wild, Option<usize>);
+
+fn wild(text: &str) -> parlour::Result<WildFace> {
+    match text.trim() {
+        "1" | "1s" | "one" | "aces" => Ok((Wild::Ones, None)),
+        word => match word.trim_end_matches('s').parse() {
+            Ok(face) => Ok((Wild::Top, Some(face))),
+            Err(_) => Ok((text.parse()?, None)),
+        },
+    }
 }
 
 impl GameFlags for Flags {
     fn choose(self, _: &Budget) -> Result<Chosen, Failure> {
+        let top = self.faces.unwrap_or(if self.banknotes.is_some() { 10 } else { 6 });
+        if let Some((_, Some(face))) = self.wild
+            && face != top
+        {
+            let cause = format!("--wild {face}: only ones or the top face, {top}, can be wild");
+            return Err(Failure::Input(cause));
+        }
         Ok(Chosen::from(match self.match_builder()? {
             Some(builder) => StoredGame::LiarsDiceMatch(builder.build()?),
             None => StoredGame::LiarsDice(self.builder().build()?),
@@ -125,7 +141,7 @@ impl Flags {
         if let Some(faces) = self.faces {
             builder = builder.faces(faces);
         }
-        if let Some(wild) = self.wild {
+        if let Some((wild, _)) = self.wild {
             builder = builder.wild(wild);
         }
         if let Some(stake) = self.stake {

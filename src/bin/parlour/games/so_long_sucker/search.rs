@@ -1,6 +1,6 @@
 //! `solve` by search: the questions that the flags ask, and the run that answers them.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use parlour::explore::Report;
@@ -28,9 +28,6 @@ pub struct Questions {
     /// With solve: also find each player's chance to win
     #[arg(long, conflicts_with = "coalition")]
     chances: bool,
-    /// With solve: also write a page that steps along the main line
-    #[arg(long, value_name = "PAGE", conflicts_with = "coalition")]
-    report: Option<PathBuf>,
 }
 
 pub struct Asked {
@@ -39,15 +36,23 @@ pub struct Asked {
 }
 
 impl Searched for Asked {
-    fn solve(&self, flags: &SolverFlags, output: Output) -> Result<(), Failure> {
-        solve(&self.game, &self.questions, flags, output)
+    fn solve(
+        &self,
+        flags: &SolverFlags,
+        page: Option<&Path>,
+        output: Output,
+    ) -> Result<(), Failure> {
+        if page.is_some() && self.questions.coalition.is_some() {
+            return Err(Failure::Input("--report cannot be used with --coalition".into()));
+        }
+        solve(&self.game, &self.questions, flags, page, output)
     }
 
     fn refuse_questions(&self) -> Result<(), Failure> {
-        let Questions { coalition, chances, report } = &self.questions;
-        if coalition.is_some() || *chances || report.is_some() {
+        let Questions { coalition, chances } = &self.questions;
+        if coalition.is_some() || *chances {
             return Err(Failure::Input(
-                "--coalition, --chances and --report are for solving by search".into(),
+                "--coalition and --chances are for solving by search".into(),
             ));
         }
         Ok(())
@@ -58,6 +63,7 @@ fn solve(
     game: &SoLongSucker,
     questions: &Questions,
     flags: &SolverFlags,
+    page: Option<&Path>,
     output: Output,
 ) -> Result<(), Failure> {
     let (started, time) = (Instant::now(), flags.time.unwrap_or(DEFAULT_TIME));
@@ -82,7 +88,7 @@ fn solve(
     }
     let (seconds, positions) = (started.elapsed().as_secs_f64(), search.positions());
     // If the page cannot be written, the answer is still worth showing.
-    let written = questions.report.as_ref().zip(analysis).map_or(Ok(()), |(page, analysis)| {
+    let written = page.zip(analysis).map_or(Ok(()), |(page, analysis)| {
         let left = time.saturating_sub(started.elapsed()).max(LEAST_REPORT_TIME);
         Report::so_long_sucker(game, search, &analysis, left)?.write(page)
     });
