@@ -7,11 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::compare::fault_at;
 use crate::game::walk::{Node, describe_choices};
-use crate::game::{PerfectInformation, PlayerSet};
+use crate::game::{Contest, PerfectInformation, PlayerSet};
 use crate::{Budget, Result, Turn};
 
 /// With more players than this, only single players and their opponents are tried as coalitions.
 const FEW_PLAYERS: usize = 6;
+/// The most moves for which a contest is followed.
+const LONGEST_CONTEST: usize = 2000;
 
 /// What lies ahead of a state.
 #[derive(Clone, Copy)]
@@ -41,6 +43,8 @@ pub(super) struct Audit<'g, G: PerfectInformation> {
     /// Whether the players force a win, and whether one who is alone is a possible winner.
     by_canonical_key: FxHashMap<(G::Key, PlayerSet), ([bool; 2], Witness)>,
     by_view: FxHashMap<(usize, G::View), (u64, Witness)>,
+    /// Whether the side to choose wins a contest, by its key.
+    contests: FxHashMap<[u64; 2], bool>,
     witnesses: Vec<Box<[u32]>>,
 }
 
@@ -59,6 +63,7 @@ impl<'g, G: PerfectInformation> Audit<'g, G> {
             by_key: FxHashMap::default(),
             by_canonical_key: FxHashMap::default(),
             by_view: FxHashMap::default(),
+            contests: FxHashMap::default(),
             witnesses: Vec::new(),
         })
     }
@@ -125,6 +130,7 @@ impl<'g, G: PerfectInformation> Audit<'g, G> {
             self.by_key.insert(key, known);
             self.check_canonical_keys(node, known)?;
             self.check_successors(node, facts)?;
+            self.check_contests(node, facts)?;
         }
         if let Turn::Player(player) = node.turn {
             let set = self.by_view.entry((player, game.view(&node.state)));
@@ -228,6 +234,18 @@ impl<'g, G: PerfectInformation> Audit<'g, G> {
         Ok(())
     }
 
+    fn check_contests(&mut self, node: &Node<G>, facts: Facts) -> Result<(), String> {
+        for (bit, &coalition) in self.coalitions.iter().enumerate() {
+            if let Some(contest) = self.game.contest(&node.state, coalition) {
+                let wins = chooser_wins(&contest, &mut self.contests, LONGEST_CONTEST)?;
+                if (wins == contest.coalition_acts()) != (facts.forces >> bit & 1 == 1) {
+                    return Err(format!("the contest of {coalition:?} has the wrong winner"));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn bits(&self, is_set: impl Fn(PlayerSet) -> bool) -> u64 {
         self.coalitions.iter().rev().fold(0, |bits, &one| bits << 1 | u64::from(is_set(one)))
     }
@@ -235,6 +253,26 @@ impl<'g, G: PerfectInformation> Audit<'g, G> {
     fn describe(&self, witness: Witness) -> String {
         describe_choices(self.game, &self.witnesses[witness])
     }
+}
+
+fn chooser_wins<C: Contest>(
+    contest: &C,
+    known: &mut FxHashMap<[u64; 2], bool>,
+    moves_left: usize,
+) -> Result<bool, String> {
+    if let Some(wins) = contest.settled().or_else(|| known.get(&contest.key()).copied()) {
+        return Ok(wins);
+    }
+    let too_long = || format!("a contest lasts more than {LONGEST_CONTEST} moves");
+    let (moves_left, mut moves) = (moves_left.checked_sub(1).ok_or_else(too_long)?, Vec::new());
+    contest.moves(&mut moves);
+    let mut wins = false;
+    for next in moves {
+        let keeps_turn = next.coalition_acts() == contest.coalition_acts();
+        wins = wins || chooser_wins(&next, known, moves_left)? == keeps_turn;
+    }
+    known.insert(contest.key(), wins);
+    Ok(wins)
 }
 
 fn hash(thing: impl Hash) -> u64 {

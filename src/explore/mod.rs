@@ -32,7 +32,7 @@ mod situation;
 pub use advice::{Advice, AdvisedAction};
 pub use advisor::Advisor;
 pub use caution::caution;
-pub use games::so_long_sucker::SuckerBot;
+pub use games::so_long_sucker::{SuckerBot, SuckerProof};
 pub use report::Report;
 
 pub use crate::game::presentation::StandingBid;

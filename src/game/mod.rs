@@ -1,5 +1,6 @@
 //! The [`Game`] trait, and the further capabilities that earn a game a faster solver.
 
+mod contest;
 mod number;
 mod perfect_information;
 mod player_set;
@@ -11,6 +12,7 @@ pub(crate) mod walk;
 use std::fmt::Debug;
 use std::hash::Hash;
 
+pub use contest::Contest;
 pub use number::Number;
 pub use perfect_information::PerfectInformation;
 pub use player_set::PlayerSet;

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::{Game, Number, PlayerSet, Turn};
+use super::{Contest, Game, Number, PlayerSet, Turn};
 
 /// A game in which every player sees the whole state, which [`Search`](crate::Search)
 /// solves.
@@ -66,6 +66,13 @@ pub trait PerfectInformation: Game {
     /// A guess at how good `state` is for `side`; higher is better. It only orders the moves.
     fn promise(&self, _state: &Self::State, _side: PlayerSet) -> i32 {
         0
+    }
+
+    /// Whether `coalition` forces a win from `state`, put as a simpler game of two sides, which the
+    /// search then solves instead. With `None` it goes on by [`successors`](Self::successors), and
+    /// asks again at each.
+    fn contest(&self, _state: &Self::State, _coalition: PlayerSet) -> Option<impl Contest> {
+        None::<Infallible>
     }
 }
 

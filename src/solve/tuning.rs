@@ -291,6 +291,12 @@ pub(crate) mod search {
     /// Down to this depth threads avoid positions that another is in. Deeper subtrees are too small
     /// to repay the shared writes.
     pub const SHARED_DEPTH: usize = 24;
+    /// How far a line of a contest may fall behind the next best before the search turns to that.
+    /// Less wastes time on going to and fro, and more on lines that fail.
+    pub const MARGIN: i32 = 100;
+    /// The most entries of each table that a saved search holds. Those that took most work are
+    /// kept, and the others are soon found again.
+    pub const SAVED_ENTRIES: usize = 1 << 22;
 }
 
 /// CFR on bidding games. Payoffs are scaled to lie within 2 of each other.

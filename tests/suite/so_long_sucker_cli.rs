@@ -38,6 +38,59 @@ fn a_coalition_is_forced_or_not_or_open() {
     assert_eq!(forced(&["--time", "0", "--coalition", "R,G"]), Value::Null);
 }
 
+fn bare(words: &[&str]) -> (Option<i32>, Value, String) {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_parlour")).args(words).arg("--json").output().unwrap();
+    let json = serde_json::from_slice(&output.stdout).unwrap_or_default();
+    (output.status.code(), json, String::from_utf8_lossy(&output.stderr).into())
+}
+
+#[test]
+fn a_search_is_saved_and_resumed_with_its_question() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run");
+    let file = path.to_str().unwrap();
+    let flags = ["--chips", "3", "--coalition", "Y,G", "--time", "0", "--save", file];
+    assert_eq!(answer("solve", &flags)["forced"], Value::Null);
+    let (_, resumed, _) = bare(&["solve", "--resume", file, "--save", file]);
+    assert_eq!((&resumed["coalition"], &resumed["forced"]), (&json!(["Y", "G"]), &json!(true)));
+    let (_, again, _) = bare(&["solve", "--resume", file, "--time", "0"]);
+    assert_eq!(again["forced"], true);
+    assert_eq!(answer("solve", &["--chips", "3", "--resume", file])["converged"], true);
+    for (words, cause) in [
+        (&["solve", "so-long-sucker", "--chips", "2", "--resume", file][..], "another game"),
+        (
+            &["solve", "so-long-sucker", "--chips", "3", "--deals", "none", "--resume", file],
+            "another game",
+        ),
+        (&["solve", "kuhn", "--resume", file], "saved search"),
+        (&["check", file], "saved search"),
+    ] {
+        let (code, _, message) = bare(words);
+        assert!(code == Some(2) && message.contains(cause), "{words:?}: {message}");
+    }
+    let mut bytes = std::fs::read(&path).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    std::fs::write(&path, bytes).unwrap();
+    assert!(bare(&["solve", "--resume", file]).2.contains("checksum"));
+}
+
+#[test]
+fn a_proof_is_written_and_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proof.txt");
+    let file = path.to_str().unwrap();
+    let lost = parlour("solve", &["--chips", "2", "--coalition", "R,B", "--proof", file]);
+    assert!(lost.status.code() == Some(2) && !path.exists());
+    answer("solve", &["--chips", "2", "--coalition", "B,G", "--proof", file]);
+    let (code, checked, _) = bare(&["check", file]);
+    assert_eq!((code, &checked["forced"]), (Some(0), &json!(true)));
+    let text = std::fs::read_to_string(&path).unwrap();
+    std::fs::write(&path, text.replace("coalition BG", "coalition B")).unwrap();
+    assert_eq!(bare(&["check", file]).0, Some(2));
+}
+
 #[test]
 fn info_gives_uniform_play() {
     // Red places the only chip, and then whoever gets the move is out.
@@ -53,6 +106,9 @@ fn bad_input_exits_with_2_and_the_cause() {
         (&["--position", ENDGAME, "--coalition", "G"], "Green is not in the game"),
         (&["--position", ENDGAME, "--chips", "2"], "--chips"),
         (&["--coalition", "R,X"], "'X'"),
+        (&["--chips", "1", "--coalition", "B,G", "--proof", "no/such/folder"], "folder"),
+        (&["--chips", "1", "--coalition", "B,G", "--proof", "same", "--save", "same"], "replace"),
+        (&["--chips", "1", "--save", "no/such/folder"], "no/such"),
         (&["--chips", "8"], "30 chips"),
         (&["--deals", "some"], "rescue"),
     ] {

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use parlour::formats::saved::SavedSearch;
 use parlour::game::{PerfectInformation, PlayerSet};
 use parlour::games::so_long_sucker::{Action, Deals, PLAYER_LETTERS, SoLongSucker, State};
+use parlour::search::Question;
 use parlour::{Game, Number, Search, Solver, Turn};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -181,8 +183,11 @@ fn each_reduction_keeps_the_answers() {
 
 #[test]
 fn threads_and_memory_change_no_answer() {
-    for game in [SoLongSucker::opening(3, 4).unwrap(), game("R:r3,B:b3,Y:y2,G:g2 - R", Deals::None)]
-    {
+    for game in [
+        SoLongSucker::opening(3, 4).unwrap(),
+        SoLongSucker::opening(4, 3).unwrap(),
+        game("R:r3,B:b3,Y:y2,G:g2 - R", Deals::None),
+    ] {
         let alone = Search::new(&game).threads(1).solve().unwrap();
         assert!(alone.is_complete());
         assert_eq!(Search::new(&game).threads(2).solve().unwrap(), alone);
@@ -191,6 +196,40 @@ fn threads_and_memory_change_no_answer() {
     let game = SoLongSucker::opening(3, 2).unwrap();
     let chances = |threads| Search::new(&game).threads(threads).win_chances(&game.start()).unwrap();
     assert_eq!(chances(1).unwrap(), chances(2).unwrap());
+}
+
+#[test]
+fn a_resumed_search_knows_what_the_saved_one_had_proven() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("search");
+    for deals in [Deals::All, Deals::None] {
+        let game = SoLongSucker::opening(4, 3).unwrap().deals(deals);
+        let first = Search::new(&game).threads(1);
+        let analysis = first.solve().unwrap();
+        first.save(&path, None).unwrap();
+        let file = SavedSearch::read(&path).unwrap();
+        let second = Search::new(&game).threads(1).resume(&file).unwrap();
+        assert_eq!(second.solve().unwrap(), analysis);
+        assert!(second.positions() - first.positions() < first.positions() / 5, "{deals}");
+        let cramped = Search::new(&game).memory(1 << 20).resume(&file).unwrap();
+        assert_eq!(cramped.solve().unwrap(), analysis);
+    }
+}
+
+#[test]
+fn the_questions_tell_what_is_settled() {
+    let game = SoLongSucker::opening(4, 7).unwrap();
+    let search = Search::new(&game).time(Duration::ZERO);
+    search.solve().unwrap();
+    assert!(search.questions().contains(&(Question::Forces(set(3)), None)));
+
+    let game = SoLongSucker::opening(4, 2).unwrap();
+    let search = Search::new(&game);
+    search.solve().unwrap();
+    let questions = search.questions();
+    assert!(questions.iter().all(|(_, answer)| answer.is_some()));
+    assert!(questions.contains(&(Question::Forces(set(3)), Some(false))));
+    assert!(questions.contains(&(Question::MayWin(0), Some(true))));
 }
 
 #[test]

@@ -27,6 +27,14 @@ pub fn spinner(message: &str) -> ProgressBar {
     spinner
 }
 
+/// A bar that counts settled questions. It goes when it is dropped.
+pub fn counter() -> ProgressBar {
+    let style = ProgressStyle::with_template("{elapsed:>4} {bar:8} {pos}/{len} {wide_msg}");
+    ProgressBar::new(0)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
+}
+
 /// A hook that shows the bounds closing on standard error, if that is a terminal. The bar measures
 /// the way from the first NashConv to the target on a log scale, and goes when the hook is dropped.
 pub fn bar(target: f64) -> impl FnMut(&Progress) + Send {

@@ -11,11 +11,15 @@ use super::fault::fault;
 use crate::formats::replace::Replacement;
 use crate::{Error, Result};
 
-const SIGNATURE: &[u8; 8] = b"PARLOUR\n";
 const VERSION: u32 = 1;
 const SECTIONS: usize = 3;
-const OPENING_BYTES: usize = SIGNATURE.len() + size_of::<u32>();
+const OPENING_BYTES: usize = size_of::<Signature>() + size_of::<u32>();
 const BUFFER_BYTES: usize = 1 << 20;
+
+/// The first bytes of a file, which tell what it holds.
+pub(super) type Signature = [u8; 8];
+pub(super) const SOLUTION: Signature = *b"PARLOUR\n";
+pub(super) const SEARCH: Signature = *b"PARLSRC\n";
 
 /// The sections of a file whose checksum is right.
 pub(super) struct Contents {
@@ -24,13 +28,22 @@ pub(super) struct Contents {
 }
 
 impl Contents {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, signature: Signature) -> Result<Self> {
         let failed = |source| Error::Io { path: path.to_owned(), source };
         let (file, mut bytes) = (File::open(path).map_err(failed)?, Vec::new());
         // A foreign file is refused before much of it is read.
         (&file).take(OPENING_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
-        let Some(version) = bytes.strip_prefix(SIGNATURE) else {
-            return Err(fault(path, "it is not a solution saved by Parlour"));
+        let Some(version) = bytes.strip_prefix(&signature) else {
+            return Err(fault(
+                path,
+                match signature {
+                    SEARCH => "it is not a search saved by Parlour",
+                    _ if bytes.starts_with(&SEARCH) => {
+                        "it is a saved search, which has no strategy and can only be resumed"
+                    }
+                    _ => "it is not a solution saved by Parlour",
+                },
+            ));
         };
         if let Some(version) = version.first_chunk().copied().map(u32::from_le_bytes)
             && version != VERSION
@@ -71,7 +84,7 @@ fn sections(bytes: &[u8]) -> Option<Vec<Range<usize>>> {
 
 /// Fails if a solution could not be saved at `path`. It leaves nothing behind.
 pub(super) fn probe(path: &Path) -> Result<()> {
-    let attempt = Writer::create(path).and_then(|mut writer| writer.output.flush());
+    let attempt = Writer::create(path, SOLUTION).and_then(|mut writer| writer.output.flush());
     attempt.map_err(|source| Error::Io { path: path.to_owned(), source })
 }
 
@@ -103,11 +116,11 @@ impl Write for Summed {
 }
 
 impl Writer {
-    pub fn create(path: &Path) -> io::Result<Self> {
+    pub fn create(path: &Path, signature: Signature) -> io::Result<Self> {
         let file = Replacement::create(path)?;
         let file = Summed { file, checksum: crc32fast::Hasher::new(), length: 0 };
         let mut output = BufWriter::with_capacity(BUFFER_BYTES, file);
-        output.write_all(SIGNATURE)?;
+        output.write_all(&signature)?;
         output.write_all(&VERSION.to_le_bytes())?;
         Ok(Self { output, ends: vec![OPENING_BYTES as u64] })
     }

@@ -9,6 +9,7 @@ mod fault;
 mod figures;
 mod fingerprint;
 mod games;
+mod search;
 mod strategies;
 
 use std::any::Any;
@@ -18,8 +19,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use games::StoredGame;
+pub use search::SavedSearch;
 
-use self::container::{Contents, Writer};
+use self::container::{Contents, SOLUTION, Writer};
 use self::fault::{fault, undecodable};
 use self::fingerprint::Fingerprint;
 use self::strategies::StoredPart;
@@ -71,7 +73,7 @@ impl SavedSolution {
     /// Reads a file. A damaged, cut or foreign one is an error.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
-        let contents = Contents::read(&path)?;
+        let contents = Contents::read(&path, SOLUTION)?;
         let header = serde_json::from_slice(contents.header())
             .map_err(|error| undecodable(&path, "header", error))?;
         Ok(Self { path, header, contents, memory: Bytes::DEFAULT_LIMIT })
@@ -195,7 +197,7 @@ fn write(
     state: &Option<Checkpoint>,
 ) -> Result<()> {
     let attempt = || {
-        let mut writer = Writer::create(path)?;
+        let mut writer = Writer::create(path, SOLUTION)?;
         writer.json_section(header)?;
         writer.binary_section(&parts)?;
         writer.binary_section(state)?;

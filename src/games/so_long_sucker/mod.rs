@@ -6,6 +6,7 @@ mod notation;
 mod piles;
 mod position;
 mod rules;
+mod teams;
 mod words;
 
 pub use position::Position;
@@ -14,9 +15,10 @@ pub use words::{CHIP_LETTERS, PLAYER_LETTERS, PLAYER_NAMES};
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{PerfectInformation, PlayerSet, Presentation};
+use crate::game::{Contest, PerfectInformation, PlayerSet, Presentation};
 use crate::{Error, Game, Number, Result, Turn};
 use position::{COLOURS, Phase};
+use teams::Teams;
 
 /// An odd number with no pattern: 2^128 over the golden ratio.
 const HISTORY_MIXER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
@@ -69,6 +71,10 @@ impl SoLongSucker {
     pub fn deals(mut self, deals: Deals) -> Self {
         self.deals = deals;
         self
+    }
+
+    pub(crate) fn form_of_deals(&self) -> Deals {
+        self.deals
     }
 
     /// The position the game was set up with.
@@ -232,5 +238,13 @@ impl PerfectInformation for SoLongSucker {
     #[inline]
     fn promise(&self, state: &State, side: PlayerSet) -> i32 {
         state.position.promise(self.deals, side)
+    }
+
+    #[inline]
+    fn contest(&self, state: &State, coalition: PlayerSet) -> Option<impl Contest> {
+        let (position, living) = (&state.position, state.position.living);
+        let has_two_teams = !(living & coalition).is_empty() && !living.is_subset(coalition);
+        (self.deals == Deals::All && has_two_teams && position.begins_move(self.deals))
+            .then(|| Teams::new(position, coalition))
     }
 }

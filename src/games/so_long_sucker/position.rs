@@ -97,6 +97,12 @@ impl Position {
         self.living.iter().next().filter(|_| self.living.len() == 1)
     }
 
+    /// Whether a player has a go at dealing, or is asked for a rescue.
+    #[inline]
+    pub(crate) fn is_dealing(&self) -> bool {
+        matches!(self.phase, Phase::Deal(_))
+    }
+
     /// Who makes the decision that is due.
     #[inline]
     pub(super) fn actor(&self) -> usize {

@@ -189,6 +189,14 @@ impl Position {
         }
     }
 
+    /// Whether things stand just as if the mover had been given the move a moment ago.
+    #[inline]
+    pub(super) fn begins_move(&self, deals: Deals) -> bool {
+        let mut given = *self;
+        given.give_move(self.mover(), deals);
+        given == *self
+    }
+
     fn end_go(&mut self, deals: Deals) {
         let seats_after_mover = (self.actor() + COLOURS - 1 - self.mover()) % COLOURS + 1;
         self.offer_go(seats_after_mover + 1, deals);

@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 
 use super::answers::{Analysis, Choice, Outcome, Verdicts};
-use super::prover::Question;
+use super::question::Question;
 use super::run::Run;
-use crate::game::{PerfectInformation, PlayerSet};
+use crate::game::{Contest, PerfectInformation, PlayerSet};
 use crate::{Result, Turn};
+
+/// The positions that are looked at to find a win that needs no search.
+const LOOK_AHEAD: u32 = 64;
 
 type Moves<G> = Vec<<G as crate::Game>::Action>;
 
@@ -15,8 +18,8 @@ impl<G: PerfectInformation> Run<'_, G> {
         let outcome = self.outcome(state)?;
         let winners = outcome.winners;
         let losers = self.game.players_left(state) - winners.proven - winners.open;
-        let questions: Vec<_> = losers.iter().map(|p| (state, Question::Decides(p))).collect();
-        let mut kingmakers = Verdicts::new(losers, &self.ask_all(&questions)?);
+        let questions: Vec<_> = losers.iter().map(Question::Decides).collect();
+        let mut kingmakers = Verdicts::new(losers, &self.ask_root(state, &questions)?);
         kingmakers.open = kingmakers.open | winners.open;
         let (main_line, main_line_ends) = self.main_line(state, winners)?;
         let (best_moves, open_moves) = self.best_moves(state)?;
@@ -30,31 +33,37 @@ impl<G: PerfectInformation> Run<'_, G> {
             (1..=left.0).map(PlayerSet).filter(|g| g.is_subset(left)).collect();
         groups.sort_by_key(|group| (group.len(), Reverse(group.0.reverse_bits())));
         for size in 1..=left.len() {
-            let found = &outcome.coalitions;
-            let is_new = |group: &PlayerSet| !found.iter().any(|known| known.is_subset(*group));
-            // Two coalitions with no member in common cannot both force a win.
-            let is_unbeaten = |group: &PlayerSet| !found.iter().any(|&c| (c & *group).is_empty());
-            let sized = groups.iter().copied().filter(|group| group.len() == size);
-            let asked: Vec<_> = sized.filter(is_new).filter(is_unbeaten).collect();
-            let mut questions: Vec<_> =
-                asked.iter().map(|&g| (state, Question::Forces(g))).collect();
-            // Possible winners rest on the answers for single players, so they share the next
-            // rounds.
-            let with_winners = size == left.len().min(2);
-            if with_winners {
-                questions.extend(left.iter().map(|player| (state, Question::MayWin(player))));
+            let (mut asked, mut put_off) = (Vec::new(), Vec::new());
+            for &group in groups.iter().filter(|group| group.len() == size) {
+                let contains = |known: &PlayerSet| known.is_subset(group);
+                if outcome.coalitions.iter().any(contains) {
+                    self.agenda.settle(Question::Forces(group), true);
+                // Two coalitions with no member in common cannot both force a win.
+                } else if outcome.coalitions.iter().any(|&found| (found & group).is_empty()) {
+                    self.agenda.settle(Question::Forces(group), false);
+                } else if outcome.open_coalitions.iter().any(contains) && !self.expired() {
+                    put_off.push(group);
+                } else {
+                    asked.push(group);
+                }
             }
-            let answers = self.ask_all(&questions)?;
-            if with_winners {
-                outcome.winners = Verdicts::new(left, &answers[asked.len()..]);
+            // Possible winners rest on the answers for single players.
+            let winners = left.iter().filter(|_| size == left.len().min(2));
+            let mut questions: Vec<_> = winners.map(Question::MayWin).collect();
+            let first_group = questions.len();
+            questions.extend(asked.iter().copied().map(Question::Forces));
+            let answers = self.ask_root(state, &questions)?;
+            if first_group > 0 {
+                outcome.winners = Verdicts::new(left, &answers[..first_group]);
             }
-            for (group, answer) in asked.into_iter().zip(answers) {
+            for (group, answer) in asked.into_iter().zip(&answers[first_group..]) {
                 match answer {
                     Some(true) => outcome.coalitions.push(group),
                     Some(false) => {}
                     None => outcome.open_coalitions.push(group),
                 }
             }
+            outcome.open_coalitions.extend(put_off);
         }
         let Outcome { coalitions, open_coalitions, winners } = &mut outcome;
         open_coalitions.retain(|&open| coalitions.iter().all(|&found| !(found & open).is_empty()));
@@ -67,9 +76,9 @@ impl<G: PerfectInformation> Run<'_, G> {
     pub fn choices(&self, state: &G::State) -> Result<Vec<Choice<G::Action>>> {
         let left = self.game.players_left(state);
         let children = self.children(state);
-        let ask = |child| left.iter().map(move |player| (child, Question::MayWin(player)));
-        let questions: Vec<_> = children.iter().flat_map(|(_, child)| ask(child)).collect();
-        let answers = self.ask_all(&questions)?;
+        let ask = |child| left.iter().map(move |player| self.ask(child, Question::MayWin(player)));
+        let answers =
+            children.iter().flat_map(|(_, child)| ask(child)).collect::<Result<Vec<_>>>()?;
         let verdicts = answers.chunks(left.len().max(1)).map(|chunk| Verdicts::new(left, chunk));
         let pairs = children.into_iter().zip(verdicts);
         Ok(pairs.map(|((action, _), winners)| Choice { action, winners }).collect())
@@ -77,7 +86,7 @@ impl<G: PerfectInformation> Run<'_, G> {
 
     /// The first action after which the answer to `question` is yes, trying first those that look
     /// best for `side`.
-    pub fn first_action(
+    fn first_action(
         &self,
         state: &G::State,
         side: PlayerSet,
@@ -85,6 +94,43 @@ impl<G: PerfectInformation> Run<'_, G> {
     ) -> Result<Option<G::Action>> {
         let mut children = self.children(state);
         children.sort_by_cached_key(|(_, child)| Reverse(self.game.promise(child, side)));
+        self.first_of(children, question)
+    }
+
+    /// An action that keeps the forced win of `coalition`. One that needs no search comes first, so
+    /// that a wide lead is not let shrink until it is hard to prove.
+    pub fn winning_action(
+        &self,
+        state: &G::State,
+        coalition: PlayerSet,
+    ) -> Result<Option<G::Action>> {
+        let mut children = self.children(state);
+        children.sort_by_cached_key(|(_, child)| {
+            let is_plain = self.is_plain_win(child, coalition, &mut { LOOK_AHEAD });
+            Reverse((is_plain, self.game.promise(child, coalition)))
+        });
+        self.first_of(children, Some(Question::Forces(coalition)))
+    }
+
+    /// Whether all replies lead to contests that are settled in the coalition's favour, as far as
+    /// `steps` positions can show.
+    fn is_plain_win(&self, state: &G::State, coalition: PlayerSet, steps: &mut u32) -> bool {
+        if let Some(contest) = self.game.contest(state, coalition) {
+            return contest.settled() == Some(contest.coalition_acts());
+        }
+        let (Turn::Player(actor), 1..) = (self.game.turn(state), *steps) else { return false };
+        *steps -= 1;
+        let (is_member, mut next) = (coalition.contains(actor), Vec::new());
+        let side = if is_member { coalition } else { self.game.players_left(state) - coalition };
+        self.game.successors(state, Some(side), &mut next);
+        next.iter().any(|next| self.is_plain_win(next, coalition, steps) == is_member) == is_member
+    }
+
+    fn first_of(
+        &self,
+        children: Vec<(G::Action, G::State)>,
+        question: Option<Question>,
+    ) -> Result<Option<G::Action>> {
         for (action, child) in children {
             match question.map_or(Ok(Some(true)), |question| self.ask(&child, question))? {
                 Some(true) => return Ok(Some(action)),
@@ -120,7 +166,7 @@ impl<G: PerfectInformation> Run<'_, G> {
         let children = self.children(state);
         let answers = match self.aim(state, actor)? {
             Some(Some(aim)) => {
-                self.ask_all(&children.iter().map(|(_, child)| (child, aim)).collect::<Vec<_>>())?
+                children.iter().map(|(_, child)| self.ask(child, aim)).collect::<Result<_>>()?
             }
             Some(None) => vec![Some(true); children.len()],
             None => vec![None; children.len()],
@@ -155,7 +201,7 @@ impl<G: PerfectInformation> Run<'_, G> {
     }
 
     /// Each action that can happen, with the state after it.
-    fn children(&self, state: &G::State) -> Vec<(G::Action, G::State)> {
+    pub fn children(&self, state: &G::State) -> Vec<(G::Action, G::State)> {
         let actions = match self.game.turn(state) {
             Turn::Over => Vec::new(),
             Turn::Player(_) => self.game.actions(state),

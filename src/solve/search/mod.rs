@@ -2,25 +2,33 @@
 
 mod analysis;
 mod answers;
+mod contest;
 mod induction;
 mod prover;
+mod question;
 mod race;
 mod run;
+mod strategy;
 mod table;
 
-use std::sync::OnceLock;
+use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
 
 pub use answers::{Analysis, Choice, Outcome, UniformPlay};
+pub use question::Question;
 
 use crate::game::{PerfectInformation, PlayerSet};
 use crate::limits::Limits;
+use crate::solve::tuning::search::SAVED_ENTRIES;
 use crate::{Bytes, Error, Result, StopHandle, Turn};
 use induction::Play;
-use prover::Question;
+use question::Agenda;
 use run::Run;
-use table::TranspositionTable;
+use table::{Record, Score, Tables};
 
 const MIN_MEMORY: Bytes = Bytes::new(1 << 20);
 
@@ -51,14 +59,25 @@ const MIN_MEMORY: Bytes = Bytes::new(1 << 20);
 pub struct Search<'a, G: PerfectInformation> {
     game: &'a G,
     limits: Limits,
-    table: OnceLock<TranspositionTable<G::Key, bool>>,
+    tables: OnceLock<Tables<G::Key>>,
+    /// The agenda of the latest call. Calls may run side by side, so each has its own.
+    latest: Mutex<Arc<Agenda>>,
     positions: AtomicU64,
+}
+
+/// What a search needs to go on.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Findings<K> {
+    positions: u64,
+    states: Vec<Record<K, bool>>,
+    contests: Vec<Record<[u64; 2], Score>>,
 }
 
 impl<'a, G: PerfectInformation> Search<'a, G> {
     /// A search with no time limit and 4G of memory, on the threads of the current rayon pool.
     pub fn new(game: &'a G) -> Self {
-        Self { game, limits: Limits::default(), table: OnceLock::new(), positions: 0.into() }
+        let (tables, latest) = Default::default();
+        Self { game, limits: Limits::default(), tables, latest, positions: 0.into() }
     }
 
     /// Ends each call after this long, with what is proven by then.
@@ -73,7 +92,7 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
     #[must_use]
     pub fn memory(mut self, memory: impl Into<Bytes>) -> Self {
         self.limits.memory = memory.into();
-        self.table = OnceLock::new();
+        self.tables = OnceLock::new();
         self
     }
 
@@ -98,29 +117,30 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
 
     /// Finds the [`outcome`](Self::outcome), the kingmakers, the best moves and a main line.
     pub fn analyse(&self, state: &G::State) -> Result<Analysis<G::Action>> {
-        self.run(|run| run.analysis(state))
+        self.run(|run| run.in_rounds(|| run.analysis(state), Analysis::is_complete))
     }
 
     /// Finds the possible winners and the minimal coalitions that force a win.
     pub fn outcome(&self, state: &G::State) -> Result<Outcome> {
-        self.run(|run| run.outcome(state))
+        self.run(|run| run.in_rounds(|| run.outcome(state), Outcome::is_complete))
     }
 
     /// Finds the possible winners after each legal action.
     pub fn choices(&self, state: &G::State) -> Result<Vec<Choice<G::Action>>> {
-        self.run(|run| run.choices(state))
+        let is_complete = |choice: &Choice<_>| choice.open_winners().is_empty();
+        self.run(|run| run.in_rounds(|| run.choices(state), |all| all.iter().all(is_complete)))
     }
 
     /// Whether `coalition` can make sure that one of its members wins; `None` if time ran out.
     pub fn forces_win(&self, state: &G::State, coalition: PlayerSet) -> Result<Option<bool>> {
         self.check_members(coalition)?;
-        self.run(|run| run.ask(state, Question::Forces(coalition)))
+        self.run(|run| Ok(run.ask_root(state, &[Question::Forces(coalition)])?[0]))
     }
 
     /// Whether `player` is a possible winner; `None` if time ran out.
     pub fn may_win(&self, state: &G::State, player: usize) -> Result<Option<bool>> {
         self.check_player("player", player)?;
-        self.run(|run| run.ask(state, Question::MayWin(player)))
+        self.run(|run| Ok(run.ask_root(state, &[Question::MayWin(player)])?[0]))
     }
 
     /// An action that keeps the forced win of `coalition`. Members who always take it win against
@@ -134,7 +154,7 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
         if !matches!(self.game.turn(state), Turn::Player(actor) if coalition.contains(actor)) {
             return Ok(None);
         }
-        self.run(|run| run.first_action(state, coalition, Some(Question::Forces(coalition))))
+        self.run(|run| run.winning_action(state, coalition))
     }
 
     /// One of the [best moves](Analysis::best_moves). `None` if no player is to act, or if time
@@ -165,6 +185,73 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
         self.positions.load(Ordering::Relaxed)
     }
 
+    /// The questions that the latest call has asked about its state, each with its answer or `None`
+    /// while it is open. Another thread may call this to follow a search.
+    pub fn questions(&self) -> Vec<(Question, Option<bool>)> {
+        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        latest.items().clone()
+    }
+
+    /// The answer, if it is found by `deadline`.
+    pub(crate) fn ask_by(
+        &self,
+        deadline: Instant,
+        state: &G::State,
+        question: Question,
+    ) -> Result<Option<bool>> {
+        let time = Some(deadline.saturating_duration_since(Instant::now()));
+        self.run_within(&Limits { time, ..self.limits.clone() }, |run| run.ask(state, question))
+    }
+
+    pub(crate) fn game(&self) -> &'a G {
+        self.game
+    }
+
+    /// The best of what the tables hold. It takes a sixteenth of the memory at most.
+    pub(crate) fn findings(&self) -> Findings<G::Key> {
+        let size = size_of::<Record<G::Key, bool>>() + size_of::<Record<[u64; 2], Score>>();
+        let most = (self.limits.memory.get() / 16 / size as u64).min(SAVED_ENTRIES as u64) as usize;
+        let Tables { states, contests } = self.tables();
+        let (states, contests) = (states.costliest(most), contests.costliest(most));
+        Findings { positions: self.positions(), states, contests }
+    }
+
+    pub(crate) fn adopt(&self, findings: Findings<G::Key>) {
+        self.positions.fetch_add(findings.positions, Ordering::Relaxed);
+        self.tables().states.restore(findings.states);
+        self.tables().contests.restore(findings.contests);
+    }
+
+    /// Like [`forces_win`](Self::forces_win), but a forced win is also told to `record`: an action
+    /// for each state that some reply can lead to. Each of those takes `bytes_each` of memory.
+    pub(crate) fn record_strategy<I: Hash + Eq>(
+        &self,
+        state: &G::State,
+        coalition: PlayerSet,
+        identity: impl Fn(&G::State) -> I + Send,
+        record: impl FnMut(&G::State, &G::Action) + Send,
+        bytes_each: u64,
+    ) -> Result<Option<bool>> {
+        self.check_members(coalition)?;
+        let most = (self.limits.memory.get() / bytes_each).try_into().unwrap_or(usize::MAX);
+        self.run(|run| match run.ask_root(state, &[Question::Forces(coalition)])?[0] {
+            Some(true) => {
+                Ok(run.walk_strategy(state, coalition, identity, record, most)?.then_some(true))
+            }
+            answer => Ok(answer),
+        })
+    }
+
+    fn tables(&self) -> &Tables<G::Key> {
+        self.tables.get_or_init(|| {
+            let start = self.game.start();
+            let mut players = self.game.players_left(&start).iter().map(PlayerSet::only);
+            let has_contests = players.any(|side| self.game.contest(&start, side).is_some());
+            // A quarter is for the table of numbers, an eighth for stacks, and the rest for growing.
+            Tables::new(self.limits.memory.get() / 2, has_contests)
+        })
+    }
+
     fn check_members(&self, coalition: PlayerSet) -> Result<()> {
         coalition.iter().try_for_each(|member| self.check_player("coalition", member))
     }
@@ -181,6 +268,14 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
     }
 
     fn run<T: Send>(&self, work: impl FnOnce(&Run<'_, G>) -> Result<T> + Send) -> Result<T> {
+        self.run_within(&self.limits, work)
+    }
+
+    fn run_within<T: Send>(
+        &self,
+        limits: &Limits,
+        work: impl FnOnce(&Run<'_, G>) -> Result<T> + Send,
+    ) -> Result<T> {
         if const { !G::EXISTS } {
             unreachable!("the type has no value");
         }
@@ -194,8 +289,9 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
         if memory < MIN_MEMORY {
             return Err(Error::option("memory", format!("{memory} is less than {MIN_MEMORY}")));
         }
-        // A quarter is for the table of numbers, an eighth for stacks, and the rest for growing.
-        let table = self.table.get_or_init(|| TranspositionTable::new(memory.get() / 2));
-        self.limits.install(|| work(&Run::new(self.game, &self.limits, table, &self.positions)))
+        let (tables, agenda) = (self.tables(), Arc::<Agenda>::default());
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = agenda.clone();
+        let run = || Run::new(self.game, limits, tables, &agenda, &self.positions);
+        limits.install(|| work(&run()))
     }
 }

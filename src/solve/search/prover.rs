@@ -5,22 +5,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::question::Question;
 use super::run::{Halt, Run, Worker};
 use super::table::{Memo, Slot};
 use crate::game::{PerfectInformation, PlayerSet};
 use crate::solve::tuning::search::{POLL_INTERVAL, SHARED_DEPTH};
 use crate::{Game, Turn};
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Question {
-    /// Can these players make sure that one of them wins?
-    Forces(PlayerSet),
-    /// Is this player a possible winner? That is so if some line leads to their win on which
-    /// nobody else, when choosing, could force a win alone.
-    MayWin(usize),
-    /// Has this player, who is no possible winner, a say in the winner on some equilibrium path?
-    Decides(usize),
-}
 
 /// A position whose children are being searched.
 struct Frame<K> {
@@ -56,7 +46,7 @@ pub(super) struct Prover<'a, G: PerfectInformation> {
 
 impl<'a, G: PerfectInformation> Prover<'a, G> {
     pub fn new(run: &'a Run<'a, G>, worker: Worker<'a>) -> Self {
-        let memo = Memo::new(run.table, worker.memo_bytes);
+        let memo = Memo::new(&run.tables.states, worker.memo_bytes);
         Self { run, worker, memo, positions: 0, frames: vec![], children: vec![], queue: vec![] }
     }
 
@@ -92,6 +82,24 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         }
     }
 
+    /// The answer, if it is found within `positions` more.
+    pub fn attempt(
+        &mut self,
+        root: &G::State,
+        question: Question,
+        positions: u64,
+    ) -> Result<Option<bool>, Halt> {
+        let limit = self.positions.saturating_add(positions);
+        let usual = std::mem::replace(&mut self.worker.max_positions, limit);
+        let answer = self.prove(root, question);
+        self.worker.max_positions = usual;
+        self.leave_all();
+        match answer {
+            Err(Halt::Interrupted) if !self.run.expired() => Ok(None),
+            answer => answer.map(Some),
+        }
+    }
+
     /// The one of `players` who can force a win alone, if there is one.
     pub fn sure_winner(
         &mut self,
@@ -114,6 +122,7 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         if !self.positions.is_multiple_of(POLL_INTERVAL) {
             return Ok(());
         }
+        self.run.positions.fetch_add(POLL_INTERVAL, Relaxed);
         let stack = held
             + size_of_val(&self.frames[..])
             + size_of_val(&self.children[..])
@@ -137,6 +146,11 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         let game = self.run.game;
         if let Some(answer) = evident(game, state, question) {
             return Ok(Visit::Answer(answer));
+        }
+        if let Question::Forces(coalition) = question
+            && let Some(contest) = game.contest(state, coalition)
+        {
+            return self.coalition_wins(&contest).map(Visit::Answer);
         }
         let (slot, negated) = slot(game, state, question);
         if let Some(answer) = self.memo.get(&slot) {
@@ -256,11 +270,17 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         }
     }
 
+    fn leave_all(&mut self) {
+        while !self.frames.is_empty() {
+            self.leave();
+        }
+    }
+
     /// Leaves the outermost position on the current line that another thread has settled.
     fn catch_up(&mut self, base: usize) -> Option<bool> {
         let mut line = self.frames.iter().enumerate().skip(base).take(2 * SHARED_DEPTH);
         let (depth, answer) = line.find_map(|(depth, frame)| {
-            self.run.table.get(&frame.slot).map(|answer| (depth, answer != frame.negated))
+            self.run.tables.states.get(&frame.slot).map(|answer| (depth, answer != frame.negated))
         })?;
         while self.frames.len() > depth {
             self.leave();
@@ -271,10 +291,8 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
 
 impl<G: PerfectInformation> Drop for Prover<'_, G> {
     fn drop(&mut self) {
-        while !self.frames.is_empty() {
-            self.leave();
-        }
-        self.run.positions.fetch_add(self.positions, Relaxed);
+        self.leave_all();
+        self.run.positions.fetch_add(self.positions % POLL_INTERVAL, Relaxed);
     }
 }
 

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use super::table::TranspositionTable;
+use super::question::Agenda;
+use super::table::Tables;
 use crate::game::PerfectInformation;
 use crate::limits::Limits;
 use crate::{Game, Turn};
@@ -38,7 +39,10 @@ impl Halt {
 pub(super) struct Run<'a, G: PerfectInformation> {
     pub game: &'a G,
     pub limits: &'a Limits,
-    pub table: &'a TranspositionTable<G::Key, bool>,
+    pub tables: &'a Tables<G::Key>,
+    pub agenda: &'a Agenda,
+    /// The positions that a question may take in the current round.
+    pub round: AtomicU64,
     pub positions: &'a AtomicU64,
     started: Instant,
     /// The hashes of positions that some thread is inside. They only change the order of work.
@@ -58,11 +62,21 @@ impl<'a, G: PerfectInformation> Run<'a, G> {
     pub fn new(
         game: &'a G,
         limits: &'a Limits,
-        table: &'a TranspositionTable<G::Key, bool>,
+        tables: &'a Tables<G::Key>,
+        agenda: &'a Agenda,
         positions: &'a AtomicU64,
     ) -> Self {
         let busy = std::iter::repeat_with(AtomicU64::default).take(BUSY_MARKS).collect();
-        Self { game, limits, table, positions, started: Instant::now(), busy }
+        Self {
+            game,
+            limits,
+            tables,
+            agenda,
+            round: u64::MAX.into(),
+            positions,
+            started: Instant::now(),
+            busy,
+        }
     }
 
     pub fn expired(&self) -> bool {

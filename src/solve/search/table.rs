@@ -1,11 +1,13 @@
 //! The transposition table: shared by all threads, grown on demand up to a limit, and then
 //! forgetting what was cheapest to find. It compares whole keys, so it can forget but never lie.
 
+use std::cmp::Reverse;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU8;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 const SHARDS: usize = 256;
 const WAYS: usize = 4;
@@ -88,12 +90,31 @@ impl<K: Copy + Eq + Hash, V: Copy> TranspositionTable<K, V> {
     /// Records an answer that took `work` positions to find.
     #[inline]
     pub fn insert(&self, slot: &Slot<K>, answer: V, work: u64) {
-        let mut shard = self.shard(slot);
-        let size = shard.buckets.len();
-        if shard.entries * 2 >= size * WAYS && size < self.max_buckets {
-            shard.resize((size * 2).clamp(1, self.max_buckets));
+        self.shard(slot).add(slot, Entry::new(slot, answer, work), self.max_buckets);
+    }
+
+    /// The entries that took most work, `most` at most. Searches may go on meanwhile.
+    pub fn costliest(&self, most: usize) -> Vec<Record<K, V>> {
+        let mut records = Vec::new();
+        for shard in &self.shards {
+            let shard = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let entries = shard.buckets.iter().flatten().flatten();
+            let mut own: Vec<_> =
+                entries.map(|e| (e.key, e.question, e.answer, e.cost.get() - 1)).collect();
+            drop(shard);
+            if own.len() > most / SHARDS {
+                own.select_nth_unstable_by_key(most / SHARDS, |record| Reverse(record.3));
+                own.truncate(most / SHARDS);
+            }
+            records.append(&mut own);
         }
-        shard.put(slot, Entry::new(slot, answer, work));
+        records
+    }
+
+    pub fn restore(&self, records: impl IntoIterator<Item = Record<K, V>>) {
+        for (key, question, answer, cost) in records {
+            self.insert(&Slot::new(key, question), answer, 1 << cost.min(63));
+        }
     }
 }
 
@@ -111,6 +132,15 @@ impl<K: Copy + Eq, V> Entry<K, V> {
 }
 
 impl<K: Copy + Eq + Hash, V: Copy> Shard<K, V> {
+    #[inline]
+    fn add(&mut self, slot: &Slot<K>, entry: Entry<K, V>, max_buckets: usize) {
+        let size = self.buckets.len();
+        if self.entries * 2 >= size * WAYS && size < max_buckets {
+            self.resize((size * 2).clamp(1, max_buckets));
+        }
+        self.put(slot, entry);
+    }
+
     #[inline]
     fn put(&mut self, slot: &Slot<K>, entry: Entry<K, V>) {
         let index = scale(slot.hash, self.buckets.len());
@@ -141,6 +171,59 @@ impl<K: Copy + Eq + Hash, V: Copy> Shard<K, V> {
         }
     }
 }
+
+/// The value of a contest for the side to choose: proven at either end of the range, and an
+/// estimate in between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Score(pub i16);
+
+impl Score {
+    pub const WON: Self = Self(i16::MAX);
+
+    #[inline]
+    pub fn is_proven(self) -> bool {
+        self.0.saturating_abs() == Self::WON.0
+    }
+}
+
+impl TranspositionTable<[u64; 2], Score> {
+    /// Records a score in place of an earlier estimate, and returns the one that the table keeps.
+    #[inline]
+    pub fn revise(&self, slot: &Slot<[u64; 2]>, score: Score, work: u64) -> Score {
+        let (mut shard, new) = (self.shard(slot), Entry::new(slot, score, work));
+        let index = scale(slot.hash, shard.buckets.len());
+        let mut entries = shard.buckets.get_mut(index).into_iter().flatten().flatten();
+        let Some(old) = entries.find(|entry| entry.fills(slot)) else {
+            shard.add(slot, new, self.max_buckets);
+            return score;
+        };
+        if !old.answer.is_proven() {
+            // Twice the same work is one more in the logarithm.
+            let cost = old.cost.max(new.cost).saturating_add(u8::from(old.cost == new.cost));
+            *old = Entry { cost, ..new };
+        }
+        old.answer
+    }
+}
+
+/// What a search has found of the game's states, and of its contests.
+pub(super) struct Tables<K> {
+    pub states: TranspositionTable<K, bool>,
+    pub contests: TranspositionTable<[u64; 2], Score>,
+}
+
+impl<K: Copy + Eq + Hash> Tables<K> {
+    pub fn new(bytes: u64, has_contests: bool) -> Self {
+        let contests = if has_contests { bytes / 4 * 3 } else { bytes / 16 };
+        Self {
+            states: TranspositionTable::new(bytes - contests),
+            contests: TranspositionTable::new(contests),
+        }
+    }
+}
+
+/// An entry outside the table: the key, the question, the answer, and the logarithm of its work.
+pub(super) type Record<K, V> = (K, u32, V, u8);
 
 /// One thread's way to the table, through a small cache of its own. Answers that took little work
 /// go no further, since fetching one from main memory costs about as much as finding it again.

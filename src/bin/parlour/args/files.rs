@@ -16,14 +16,14 @@ const DOUBTFUL_EVALUATION: Duration = Duration::from_secs(10);
 /// A saved solution to work on.
 #[derive(clap::Args)]
 pub struct Saved {
-    /// A file written by `solve --save`
+    /// A file written by `solve --save`; for check, also by `solve --proof`
     pub file: PathBuf,
     /// The most memory to use
     #[arg(long, value_name = "SIZE", default_value = "4G", allow_hyphen_values = true, value_parser = memory)]
     pub memory: Bytes,
     /// The most time for an exact evaluation [default: none, or 10 if the solver made none]
     #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
-    time: Option<Duration>,
+    pub time: Option<Duration>,
 }
 
 impl Saved {
@@ -53,4 +53,24 @@ pub fn is_game_file(path: &Path) -> bool {
 /// Whether both paths lead to one existing file, by whatever links.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Refuses, before any solving, a file to write that has no folder or would replace a game or a run.
+pub fn require_free<'a>(
+    flag: &str,
+    target: &Path,
+    mut kept: impl Iterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    let whole = |path: &Path| std::path::absolute(path).ok();
+    let is_taken = |file: &Path| is_same_file(file, target) || whole(file) == whole(target);
+    let fault = if is_game_file(target) || kept.any(is_taken) {
+        "would replace a game or a run; name another file"
+    } else if target.is_dir()
+        || !whole(target).is_some_and(|target| target.parent().is_some_and(Path::is_dir))
+    {
+        "must name a file in a folder that exists"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::Input(format!("{flag} {} {fault}", target.display())))
 }

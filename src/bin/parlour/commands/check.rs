@@ -1,16 +1,22 @@
-//! `parlour check`: the values and NashConv of a saved strategy, computed afresh.
+//! `parlour check`: the values and NashConv of a saved strategy, computed afresh; or the check of
+//! a written proof.
 
+use parlour::explore::SuckerProof;
 use parlour::formats::saved::SavedSolution;
 use parlour::{Budget, Error, Estimate, Evaluation, Evaluator};
 use serde_json::json;
 
 pub use crate::args::Saved as Args;
 use crate::failure::Failure;
-use crate::games::{Chosen, Shown, Task, title};
+use crate::games::{Chosen, Shown, Task, check_proof, title};
 use crate::output::{self, Output};
 use crate::progress;
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
+    if SuckerProof::is_at(&args.file) {
+        let budget = args.time.into_iter().fold(Budget::new().memory(args.memory), Budget::time);
+        return check_proof(&args.file, args.memory, &budget, output);
+    }
     let file = args.read()?;
     Chosen::in_file(&file)?.run(Check { file, args, output })
 }

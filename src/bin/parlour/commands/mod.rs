@@ -20,7 +20,7 @@ pub enum Command {
     Info(info::Args),
     /// Find an equilibrium and its error bound
     Solve(solve::Args),
-    /// Compute the values and NashConv of a saved strategy afresh
+    /// Compute the values and NashConv of a saved strategy afresh, or replay a proof
     Check(check::Args),
     /// Write the whole of a saved strategy to standard output, as CSV or JSON
     Strategy(strategy::Args),

@@ -12,7 +12,8 @@ mod shown;
 use parlour::Budget;
 use parlour::formats::saved::{SavedSolution, StoredGame};
 
-pub use shown::{Chosen, Found, Shown, Uniform, title};
+pub use shown::{Chosen, Found, SearchFiles, Shown, Uniform, title};
+pub use so_long_sucker::{check_proof, resumed as resumed_search};
 
 use crate::failure::Failure;
 use shown::GameFlags;

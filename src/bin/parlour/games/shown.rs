@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use parlour::formats::saved::StoredGame;
+use parlour::formats::saved::{SavedSearch, StoredGame};
 use parlour::{Budget, Bytes, Game, Profile, Summary};
 use serde_json::Value;
 
@@ -33,13 +33,22 @@ impl From<StoredGame> for Chosen {
     }
 }
 
+/// The files of one search.
+pub struct SearchFiles<'a> {
+    /// The search to go on from, and where it was read.
+    pub earlier: Option<(SavedSearch, &'a Path)>,
+    pub save: Option<&'a Path>,
+    /// For a page that steps along the main line.
+    pub page: Option<&'a Path>,
+}
+
 /// A game of perfect information, with the questions that its flags ask of the search.
 pub trait Searched {
-    /// Searches, and prints the answers. A `page` steps along the main line.
+    /// Searches, and prints the answers.
     fn solve(
         &self,
         flags: &SolverFlags,
-        page: Option<&Path>,
+        files: SearchFiles<'_>,
         output: Output,
     ) -> Result<(), Failure>;
 

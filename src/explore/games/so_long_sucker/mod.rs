@@ -2,8 +2,11 @@
 
 mod bot;
 mod page;
+mod proof;
+mod tree;
 
 pub use bot::SuckerBot;
+pub use proof::SuckerProof;
 
 use super::words::listed;
 use crate::game::presentation::Presenter;

@@ -9,12 +9,12 @@ mod tables;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use parlour::formats::saved::SavedSolution;
+use parlour::formats::saved::{SavedSearch, SavedSolution};
 use parlour::{Algorithm, Budget, Solution, Spread, StopHandle};
 
-use crate::args::{SolverFlags, is_game_file, is_same_file, whole_number};
+use crate::args::{SolverFlags, is_game_file, is_same_file, require_free, whole_number};
 use crate::failure::Failure;
-use crate::games::{Chosen, Found, GameArgs, Shown, Task, title};
+use crate::games::{Chosen, Found, GameArgs, SearchFiles, Shown, Task, resumed_search, title};
 use crate::output::{self, Output};
 use crate::progress;
 use answer::{Answer, Seeds};
@@ -49,14 +49,18 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
     let runs = [save.clone(), resume.clone()];
     let has_run = save.is_some() || resume.is_some() || seeds.is_some();
     let other = kind.task(&flags, has_run, report.clone(), output)?;
-    let earlier =
-        resume.map(SavedSolution::read).transpose()?.map(|file| file.memory(flags.memory));
-    let chosen = match (game, &earlier) {
-        (Some(game), _) => {
+    let searched = resume.as_deref().filter(|path| SavedSearch::is_at(path));
+    let earlier = resume.as_ref().filter(|_| searched.is_none()).map(SavedSolution::read);
+    let earlier = earlier.transpose()?.map(|file| file.memory(flags.memory));
+    let searched =
+        searched.map(|path| SavedSearch::read(path).map(|file| (file, path))).transpose()?;
+    let chosen = match (game, &earlier, &searched) {
+        (Some(game), ..) => {
             game.choose(&Budget::new().memory(flags.memory).time(allowed(&flags, None)))?
         }
-        (None, Some(file)) => Chosen::in_file(file)?,
-        (None, None) => {
+        (None, Some(file), _) => Chosen::in_file(file)?,
+        (None, _, Some((file, _))) => resumed_search(file)?,
+        (None, None, None) => {
             return Err(Failure::Input("name a game, or a file with --resume; see --help".into()));
         }
     };
@@ -69,7 +73,8 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
         )));
     }
     if let Some(page) = &report {
-        page::require_free(page, runs.iter().chain([&chosen.source]).flatten())?;
+        let kept = runs.iter().chain([&chosen.source]).flatten();
+        require_free("--report", page, kept.map(PathBuf::as_path))?;
     }
     if let Some(task) = other {
         return chosen.run(task);
@@ -77,15 +82,16 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
     let searches = matches!(flags.algorithm, Algorithm::Auto | Algorithm::Search);
     match &chosen.search {
         Some(search) if searches && earlier.is_none() => {
-            if save.is_some() {
-                let cause = "a search has no strategy table to save";
-                Err(Failure::Input(format!("{cause}; on a small position, try --algorithm dcfr")))
-            } else if seeds.is_some() {
-                Err(Failure::Input("a search has one answer, whatever the seed".into()))
-            } else {
-                search.solve(&flags, report.as_deref(), output)
+            if seeds.is_some() {
+                return Err(Failure::Input("a search has one answer, whatever the seed".into()));
             }
+            let files =
+                SearchFiles { earlier: searched, save: save.as_deref(), page: report.as_deref() };
+            search.solve(&flags, files, output)
         }
+        _ if searched.is_some() => Err(Failure::Input(
+            "the file is a saved search, which goes on only as a search of its own game".into(),
+        )),
         _ => chosen.run(Solve { flags, seeds, save, report, earlier, started, output }),
     }
 }

@@ -1,16 +1,20 @@
 //! So Long Sucker on the command line.
 
 mod answer;
+mod check;
 mod flags;
 mod opponent;
 mod search;
+mod watch;
 
 use std::time::Duration;
 
 use parlour::games::SoLongSucker;
 use parlour::{Bytes, Game, Search};
 
+pub use check::check_proof;
 pub use flags::Flags;
+pub use search::resumed;
 
 use super::shown::{Shown, Uniform};
 use crate::computer::Computer;

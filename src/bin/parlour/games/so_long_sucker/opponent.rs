@@ -42,7 +42,7 @@ impl Computer<SoLongSucker> for Searcher<'_> {
         let number = prompt.actions.iter().position(|legal| *legal == action).unwrap_or(0) + 1;
         let grounds = match is_proven {
             true => "The search proves that no move is better.",
-            false => "This is a guess from random games: the search did not finish.",
+            false => "This is a guess from a tree search: no proof was found in time.",
         };
         Ok(format!("Try {number}: {}. {grounds}", self.game.describe(state, action)))
     }

@@ -1,26 +1,29 @@
 //! `solve` by search: the questions that the flags ask, and the run that answers them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use parlour::explore::Report;
-use parlour::games::SoLongSucker;
+use parlour::explore::{Report, SuckerProof};
+use parlour::formats::saved::{SavedSearch, StoredGame};
+use parlour::game::PlayerSet;
+use parlour::games::so_long_sucker::{PLAYER_LETTERS, SoLongSucker};
 use parlour::{Game, Search};
 use serde_json::json;
 
 use super::answer::Answer;
-use crate::args::SolverFlags;
+use super::watch;
+use crate::args::{SolverFlags, require_free};
 use crate::failure::Failure;
-use crate::games::shown::{Searched, title};
+use crate::games::shown::{Chosen, SearchFiles, Searched, title};
 use crate::output::{self, Output};
 use crate::{interrupt, progress};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
-/// A report gets the time that is left, and no less than this.
+/// A report or a proof gets the time that is left, and no less than this.
 const LEAST_REPORT_TIME: Duration = Duration::from_secs(1);
 
 /// What to ask of the search.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Questions {
     /// With solve: only ask whether these players, such as R,B, can force a win
     #[arg(long, value_name = "PLAYERS")]
@@ -28,6 +31,9 @@ pub struct Questions {
     /// With solve: also find each player's chance to win
     #[arg(long, conflicts_with = "coalition")]
     chances: bool,
+    /// With solve: write the coalition's winning strategy here, for `parlour check`
+    #[arg(long, value_name = "FILE", requires = "coalition")]
+    proof: Option<PathBuf>,
 }
 
 pub struct Asked {
@@ -35,21 +41,38 @@ pub struct Asked {
     pub questions: Questions,
 }
 
+/// The game of a saved search, with the question that was asked of it.
+pub fn resumed(file: &SavedSearch) -> Result<Chosen, Failure> {
+    let Some(StoredGame::SoLongSucker(game)) = file.game() else {
+        let cause = "the file is for a game defined in Rust; open it there with Search::resume";
+        return Err(Failure::Input(cause.into()));
+    };
+    let letter = |player: usize| PLAYER_LETTERS.get(player).unwrap_or(&'?');
+    let coalition = file.coalition().map(|players| players.iter().map(letter).collect());
+    let search =
+        Asked { game: game.clone(), questions: Questions { coalition, ..Default::default() } };
+    Ok(Chosen { search: Some(Box::new(search)), ..StoredGame::SoLongSucker(game.clone()).into() })
+}
+
 impl Searched for Asked {
     fn solve(
         &self,
         flags: &SolverFlags,
-        page: Option<&Path>,
+        files: SearchFiles<'_>,
         output: Output,
     ) -> Result<(), Failure> {
-        if page.is_some() && self.questions.coalition.is_some() {
+        if files.page.is_some() && self.questions.coalition.is_some() {
             return Err(Failure::Input("--report cannot be used with --coalition".into()));
         }
-        solve(&self.game, &self.questions, flags, page, output)
+        if let Some(proof) = &self.questions.proof {
+            let earlier = files.earlier.as_ref().map(|(_, path)| *path);
+            require_free("--proof", proof, files.save.into_iter().chain(earlier))?;
+        }
+        solve(&self.game, &self.questions, flags, files, output)
     }
 
     fn refuse_questions(&self) -> Result<(), Failure> {
-        let Questions { coalition, chances } = &self.questions;
+        let Questions { coalition, chances, .. } = &self.questions;
         if coalition.is_some() || *chances {
             return Err(Failure::Input(
                 "--coalition and --chances are for solving by search".into(),
@@ -63,7 +86,7 @@ fn solve(
     game: &SoLongSucker,
     questions: &Questions,
     flags: &SolverFlags,
-    page: Option<&Path>,
+    SearchFiles { earlier, save, page }: SearchFiles<'_>,
     output: Output,
 ) -> Result<(), Failure> {
     let (started, time) = (Instant::now(), flags.time.unwrap_or(DEFAULT_TIME));
@@ -72,27 +95,43 @@ fn solve(
     if let Some(threads) = flags.threads {
         search = search.threads(threads);
     }
-    let spinner = progress::spinner(&format!("searching for up to {:.0} s", time.as_secs_f64()));
+    let coalition =
+        questions.coalition.as_ref().map(|text| game.parse_players(text)).transpose()?;
+    if let Some((file, _)) = earlier {
+        search = progress::during("reading", || search.resume(&file))?;
+    }
+    let keep = |search: &Search<_>| save.map_or(Ok(()), |path| search.save(path, coalition));
+    // A place that cannot be written to is an error before the search starts.
+    keep(&search)?;
 
-    let mut analysis = None;
-    let mut answer = match &questions.coalition {
-        Some(text) => {
-            let coalition = game.parse_players(text)?;
-            Answer::forced(coalition, search.forces_win(&game.start(), coalition)?)
+    let left = || time.saturating_sub(started.elapsed());
+    let (search, mut analysis) = (search.time(left()), None);
+    let ask = || match coalition {
+        Some(players) => {
+            search.forces_win(&game.start(), players).map(|yes| Answer::forced(players, yes))
         }
-        None => Answer::analysis(game, analysis.insert(search.solve()?)),
+        None => search.solve().map(|found| Answer::analysis(game, analysis.insert(found))),
     };
+    // A full disk is no reason to stop searching: the earlier file stands, and room may be made.
+    let mut answer = watch::during(&search, || drop(keep(&search)), ask)?;
+    let search = search.time(left());
     if questions.chances {
-        search = search.time(time.saturating_sub(started.elapsed()));
-        answer.add_chances(search.win_chances(&game.start())?);
+        let chances = || search.win_chances(&game.start());
+        answer.add_chances(progress::during("finding the win chances", chances)?);
     }
     let (seconds, positions) = (started.elapsed().as_secs_f64(), search.positions());
-    // If the page cannot be written, the answer is still worth showing.
-    let written = page.zip(analysis).map_or(Ok(()), |(page, analysis)| {
-        let left = time.saturating_sub(started.elapsed()).max(LEAST_REPORT_TIME);
-        Report::so_long_sucker(game, search, &analysis, left)?.write(page)
+    // If a file cannot be written, the answer is still worth showing.
+    let saved = progress::during("saving", || keep(&search));
+    let left = left().max(LEAST_REPORT_TIME);
+    let written = progress::during("writing", || {
+        match (questions.proof.as_ref().zip(coalition), page.zip(analysis)) {
+            (Some((path, players)), _) => write_proof(&search.time(left), players, path),
+            (_, Some((page, analysis))) => {
+                Ok(Report::so_long_sucker(game, search, &analysis, left)?.write(page)?)
+            }
+            _ => Ok(()),
+        }
     });
-    drop(spinner);
 
     let Answer { mut json, rows, main_line, complete } = answer;
     json["converged"] = json!(complete);
@@ -110,5 +149,18 @@ fn solve(
         }
         Ok(text)
     })?;
-    Ok(written?)
+    saved?;
+    written
+}
+
+fn write_proof(
+    search: &Search<'_, SoLongSucker>,
+    coalition: PlayerSet,
+    path: &Path,
+) -> Result<(), Failure> {
+    let cause =
+        "the coalition forces no win, so it has no proof; ask for that of the other players";
+    let proof =
+        SuckerProof::find(search, coalition)?.ok_or_else(|| Failure::Input(cause.into()))?;
+    Ok(proof.write(path)?)
 }
