@@ -37,12 +37,12 @@ pub use eval::study::{Decision, Study};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
 pub use game::{Game, Number, Turn};
 pub use limits::{Budget, Bytes, StopHandle};
-pub use solve::equilibria;
 pub use solve::search::{self, Search};
 pub use solve::{
-    Algorithm, Estimate, Fixed, Progress, Solution, Solver, Spread, Summary, estimate,
-    estimate_within,
+    Algorithm, Estimate, Exploit, Fixed, Progress, Run, Solution, Solver, Spread, Summary,
+    TracePoint, estimate, estimate_within,
 };
+pub use solve::{equilibria, rules};
 pub use strategy::{Profile, Strategy, Uniform};
 pub use tree::Size;
 

@@ -263,20 +263,22 @@ impl Limits {
 
     /// Not generic, so that the thread pool's code is compiled once.
     fn install_erased(&self, work: &mut (dyn FnMut() + Send)) -> Result<()> {
-        let Some(threads) = self.threads else {
-            work();
-            return Ok(());
-        };
+        match self.pool()? {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+        Ok(())
+    }
+
+    /// A pool of the number of threads asked for, if one was.
+    pub fn pool(&self) -> Result<Option<rayon::ThreadPool>> {
+        let Some(threads) = self.threads else { return Ok(None) };
         if !(1..=MAX_THREADS).contains(&threads) {
             let reason = format!("{threads} is not from 1 to {MAX_THREADS}");
             return Err(Error::option("threads", reason));
         }
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .map_err(|error| Error::Threads { reason: error.to_string() })?
-            .install(work);
-        Ok(())
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map(Some).map_err(|error| Error::Threads { reason: error.to_string() })
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) fn equilibrium_values(
     }
     let value = |player: usize| {
         let mut utilities = vec![BigRational::zero(); plans[player].len()];
-        for (chance, sequences, payoffs) in form.endings() {
+        for (chance, sequences, payoffs) in form.endings.iter() {
             let others = (0..plans.len()).filter(|&other| other != player);
             let reach = others.map(|other| &plans[other][sequences[other] as usize]);
             if !reach.clone().any(Zero::is_zero) {

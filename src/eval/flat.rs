@@ -3,8 +3,11 @@
 
 use super::Evaluation;
 use super::evaluation::{Rounded, roundings};
-use crate::Result;
 use crate::tree::{Decisions, EMPTY_SEQUENCE, SUM_TOLERANCE, SequenceForm};
+use crate::{Result, parallel};
+
+/// With more, each player's best response is worth a thread.
+const MANY_ENDINGS: usize = 50_000;
 
 /// Evaluates probabilities given for each player and sequence.
 pub(crate) fn evaluate(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Result<Evaluation> {
@@ -12,8 +15,8 @@ pub(crate) fn evaluate(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Resul
     // The payoffs count as having a constant sum if they do so within `SUM_TOLERANCE`.
     let relative = roundings(form.operations()) + 2.0 * SUM_TOLERANCE;
     let figures = |player: usize| {
-        let (decisions, mut utilities) = (&form.decisions[player], vec![0.0; plans[player].len()]);
-        let mut sizes = utilities.clone();
+        let decisions = &form.decisions[player];
+        let [mut utilities, mut sizes] = [(); 2].map(|()| vec![0.0; plans[player].len()]);
         for_each_term(form, &plans, player, |sequence, term| {
             utilities[sequence] += term;
             sizes[sequence] += term.abs();
@@ -33,7 +36,8 @@ pub(crate) fn evaluate(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Resul
         let best = Rounded { value: best, allowance: upper - best, scale };
         (Rounded { value, allowance: relative * scale, scale }, best)
     };
-    let (values, best): (Vec<_>, Vec<_>) = (0..form.players()).map(figures).unzip();
+    let figures = parallel::map_if(form.endings.len() > MANY_ENDINGS, 0..form.players(), figures);
+    let (values, best): (Vec<_>, Vec<_>) = figures.into_iter().unzip();
     Evaluation::new(&values, &best, form.constant_sum)
 }
 
@@ -58,14 +62,17 @@ fn for_each_term(
     player: usize,
     mut add: impl FnMut(usize, f64),
 ) {
-    for (chance, sequences, payoffs) in form.endings() {
-        let mut reach = chance;
-        for (other, (plan, &sequence)) in plans.iter().zip(sequences).enumerate() {
-            if other != player {
-                reach *= plan[sequence as usize];
-            }
+    for run in &form.endings.runs {
+        let plan = |other: usize| &plans[other][run.lowest[other] as usize..];
+        let others: Vec<_> =
+            (0..plans.len()).filter(|&other| other != player).map(|at| (at, plan(at))).collect();
+        for (offsets, &outcome) in run.offsets.chunks_exact(plans.len()).zip(&*run.outcomes) {
+            let (&chance, payoffs) = form.endings.outcome(outcome);
+            let by =
+                |reach, &(other, plan): &(usize, &[f64])| reach * plan[offsets[other] as usize];
+            let reach: f64 = others.iter().fold(chance, by);
+            add((run.lowest[player] + offsets[player]) as usize, reach * payoffs[player]);
         }
-        add(sequences[player] as usize, reach * payoffs[player]);
     }
 }
 
@@ -83,7 +90,7 @@ pub(crate) fn logit_gap(form: &SequenceForm, probabilities: &[Vec<f64>], lambda:
     let (plans, mut gap) = (plans(form, probabilities), 0.0);
     for (player, mix) in probabilities.iter().enumerate() {
         let (mut utilities, mut masses) = (utilities(form, &plans, player), vec![0.0; mix.len()]);
-        for (chance, sequences, _) in form.endings() {
+        for (chance, sequences, _) in form.endings.iter() {
             let others = (0..plans.len()).filter(|&other| other != player);
             let reach: f64 = others.map(|other| plans[other][sequences[other] as usize]).product();
             masses[sequences[player] as usize] += chance * reach;

@@ -2,7 +2,7 @@
 
 use super::flat::add_best_continuations;
 use crate::game::walk::Walk;
-use crate::tree::{SequenceForm, Tree};
+use crate::tree::{SequenceForm, Sequences, Tree};
 use crate::{Budget, Error, Game, Result, Turn};
 
 /// About the bytes of a node with its line in a list of beliefs, and the nanoseconds that it takes.
@@ -20,8 +20,8 @@ struct Node {
     depth: usize,
     /// The parent, the index of the action from there, and whose action that is.
     from: Option<(usize, u32, Step)>,
-    /// The number of the ending, if it is one.
-    ending: Option<usize>,
+    /// At an ending, each player's sequence and payoff.
+    ending: Vec<(u32, f64)>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,8 @@ impl Histories {
     pub fn new<G: Game>(game: &G, tree: &Tree<G>, budget: &Budget) -> Result<Self> {
         let no_members = tree.catalogues.iter().map(|own| vec![Vec::new(); own.views.len()]);
         let (mut nodes, mut members) = (Vec::new(), no_members.collect::<Vec<_>>());
-        let (mut walk, mut pace, mut endings) = (Walk::new(game), budget.pace(), 0..);
+        let (mut walk, mut pace, mut endings) =
+            (Walk::new(game), budget.pace(), tree.form.endings.iter());
         let mut ancestors: Vec<(usize, Vec<Step>)> = Vec::new();
         while walk.advance()? {
             pace.spend(NODE_WORK)?;
@@ -61,7 +62,10 @@ impl Histories {
             };
             ancestors.push((nodes.len(), steps));
             let ending = if node.turn == Turn::Over { endings.next() } else { None };
-            nodes.push(Node { depth, from, ending });
+            let pairs = |(_, own, payoffs): (_, Sequences, &[f64])| {
+                own.into_iter().zip(payoffs.iter().copied()).collect()
+            };
+            nodes.push(Node { depth, from, ending: ending.map(pairs).unwrap_or_default() });
         }
         Ok(Self { nodes, members })
     }
@@ -120,9 +124,9 @@ impl Histories {
                     Step::Player { player, sequence } => others *= probabilities[player][sequence],
                 }
                 reach.push((others, own));
-                if let Some(at) = node.ending.map(|ending| ending * form.players() + player) {
-                    utilities[form.sequences[at] as usize] += others * form.payoffs[at];
-                    value += own * others * form.payoffs[at];
+                if let Some(&(sequence, payoff)) = node.ending.get(player) {
+                    utilities[sequence as usize] += others * payoff;
+                    value += own * others * payoff;
                 }
             }
         }

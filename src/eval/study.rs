@@ -146,7 +146,7 @@ impl<'a, G: Game> Evaluator<'a, G> {
         };
         let values = counterfactual(&tree);
         // Where every ending pays 1, a counterfactual value is a probability.
-        tree.form.payoffs.fill(1.0);
+        tree.form.endings.set_all_payoffs(1.0);
         let reaches = counterfactual(&tree);
         let figures = probabilities.into_iter().zip(plans).zip(values.into_iter().zip(reaches));
         let study = |(catalogue, ((probabilities, plan), (values, reach)))| PlayerStudy {

@@ -28,18 +28,60 @@ pub enum Algorithm {
     Exact,
     /// Follows the logit equilibria to their limit, for small games of any number of players.
     Logit,
+    /// CFR+ with discounted regrets.
+    #[serde(rename = "dcfr+")]
+    DcfrPlus,
+    /// Predictive CFR+ with discounted regrets.
+    #[serde(rename = "pdcfr+")]
+    PdcfrPlus,
+    /// Predictive CFR+ with a third of the prediction.
+    #[serde(rename = "sapcfr+")]
+    SapcfrPlus,
+    /// Extragradient predictive regret matching, with regrets whose norm never falls.
+    #[serde(rename = "ireg-prm+")]
+    IregPrmPlus,
+    /// Magnetic mirror descent. Its answer is the last iterate, which nears a logit equilibrium.
+    Mmd,
+    /// Extensive-form fictitious play.
+    #[serde(rename = "fictitious-play")]
+    FictitiousPlay,
+    /// Monte Carlo CFR with outcome sampling.
+    #[serde(rename = "outcome-sampling")]
+    OutcomeSampling,
+    /// The rule that [`Solver::rule`](crate::Solver::rule) was given.
+    Custom,
 }
 
-const NAMES: [(&str, Algorithm); 9] = [
+impl Algorithm {
+    /// Whether it is a published update rule, for the whole tree.
+    pub(crate) fn is_update_rule(self) -> bool {
+        use Algorithm::*;
+        !matches!(self, Auto | Mccfr | OutcomeSampling | Search | Exact | Logit | Custom)
+    }
+
+    pub(crate) fn samples(self) -> bool {
+        matches!(self, Self::Mccfr | Self::OutcomeSampling)
+    }
+}
+
+const NAMES: [(&str, Algorithm); 17] = [
     ("auto", Algorithm::Auto),
     ("cfr", Algorithm::Cfr),
     ("cfr+", Algorithm::CfrPlus),
     ("dcfr", Algorithm::Dcfr),
     ("pcfr+", Algorithm::PcfrPlus),
+    ("dcfr+", Algorithm::DcfrPlus),
+    ("pdcfr+", Algorithm::PdcfrPlus),
+    ("sapcfr+", Algorithm::SapcfrPlus),
+    ("ireg-prm+", Algorithm::IregPrmPlus),
+    ("mmd", Algorithm::Mmd),
+    ("fictitious-play", Algorithm::FictitiousPlay),
     ("mccfr", Algorithm::Mccfr),
+    ("outcome-sampling", Algorithm::OutcomeSampling),
     ("search", Algorithm::Search),
     ("exact", Algorithm::Exact),
     ("logit", Algorithm::Logit),
+    ("custom", Algorithm::Custom),
 ];
 
 crate::names::named!(Algorithm, "algorithm", NAMES);

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::cfr::bidding::{BiddingEngine, BiddingState, MatchEngine, Schedule};
-use super::cfr::flat::{FlatEngine, FlatState};
 use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::public::{PublicEngine, PublicState};
 use super::cfr::sampling::{SamplingEngine, SamplingState};
+use super::cfr::whole::{FlatState, WholeEngine, WholeState};
 use super::engine::Engine;
 use super::stages::{StagesEngine, StagesState};
-use crate::Game;
+use crate::{Algorithm, Game};
 
 /// Saved files hold the number of the variant, so a new one goes last.
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub(crate) enum Checkpoint {
     Merged(MergedState),
     Bidding(BiddingState),
     Match(Schedule),
+    Whole(WholeState),
+    OutcomeSampling(SamplingState),
 }
 
 /// An engine whose state can be stored.
@@ -47,11 +49,26 @@ macro_rules! resumable {
 }
 
 resumable! {
-    Flat: FlatEngine<G>,
+    Whole: WholeEngine<'_, G>,
     Merged: MergedEngine<'_>,
     Public: PublicEngine<'_>,
-    Sampling: SamplingEngine<'_, G>,
     Stages: StagesEngine<'_, G>,
     Bidding: BiddingEngine<'_>,
     Match: MatchEngine<'_, G>,
+}
+
+impl Checkpoint {
+    fn sampling(algorithm: Algorithm) -> fn(SamplingState) -> Self {
+        if algorithm == Algorithm::OutcomeSampling { Self::OutcomeSampling } else { Self::Sampling }
+    }
+}
+
+impl<G: Game> Resumable<G> for SamplingEngine<'_, G> {
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint::sampling(self.algorithm)(self.state())
+    }
+
+    fn into_checkpoint(self: Box<Self>) -> Checkpoint {
+        Checkpoint::sampling(self.algorithm)(self.into_state())
+    }
 }

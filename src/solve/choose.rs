@@ -2,12 +2,13 @@
 
 use super::Algorithm;
 use super::cfr::bidding::{self, BiddingEngine, Kinds, MatchEngine};
-use super::cfr::flat::{FlatEngine, FlatState};
 use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::public::{PublicEngine, PublicState, memory_for_trees};
 use super::cfr::sampling::SamplingEngine;
+use super::cfr::whole::{Additions, Layout, WholeEngine, WholeState};
 use super::checkpoint::{Checkpoint, Resumable};
-use super::options::Options;
+use super::finish::optional;
+use super::options::{Options, Parameters};
 use super::stages::StagesEngine;
 use crate::eval::constant_sum::require_on_random_lines;
 use crate::eval::public::Cost;
@@ -25,13 +26,27 @@ use crate::{Error, Game, Result, Size, TreeKind, Turn};
 pub(super) fn start<'a, G: Game>(
     game: &'a G,
     options: &Options,
+    additions: &Additions<'a, G>,
 ) -> Result<Box<dyn Resumable<G> + 'a>> {
     let rule = options.algorithm.rule();
+    if needs_raw_state(options, additions)
+        || (rule.is_none() && options.algorithm != Algorithm::Auto)
+    {
+        return Ok(start_raw(game, options, additions)?);
+    }
+    if rule.is_some() && (game.public_form().is_some() || game.staged_form().is_some()) {
+        // A tree that does not fit whole is left to the solver that grows one.
+        let layout = match options.tree {
+            TreeKind::Flat => None,
+            _ if options.tree == TreeKind::Auto && prefers_flat(game, options)? => None,
+            _ => optional(Layout::public(game, &options.budget))?,
+        };
+        if let Some(layout) = layout {
+            return Ok(Box::new(WholeEngine::start(game, layout, options, additions)?));
+        }
+    }
     let may_sample = rule.is_none() && options.tree == TreeKind::Auto;
     let sample = || Ok(Box::new(SamplingEngine::start(game, options)?) as Box<dyn Resumable<G>>);
-    if options.algorithm == Algorithm::Mccfr {
-        return sample();
-    }
     if goes_by_stages(game, options)? {
         if rule.is_none()
             && let Some(rounds) = bidding_rounds(game, options)?
@@ -74,8 +89,40 @@ pub(super) fn start<'a, G: Game>(
         Err(Error::TooLarge { .. } | Error::Stopped { .. }) if may_sample => return sample(),
         tree => tree?,
     };
-    let state = FlatState::new(&tree.form, rule, options.seed);
-    Ok(Box::new(FlatEngine::new(tree, state)?))
+    Ok(Box::new(WholeEngine::start(game, Layout::Flat(tree), options, additions)?))
+}
+
+/// An engine whose state can be read as it is.
+pub(super) type RawEngine<'a, G> = Box<dyn Resumable<G> + Send + 'a>;
+
+/// Whether the caller asks for something that the solvers with a growing tree do not have.
+fn needs_raw_state<G: Game>(options: &Options, additions: &Additions<G>) -> bool {
+    !additions.is_empty()
+        || !options.trace.is_empty()
+        || options.parameters != Parameters::default()
+}
+
+pub(super) fn start_raw<'a, G: Game>(
+    game: &'a G,
+    options: &Options,
+    additions: &Additions<'a, G>,
+) -> Result<RawEngine<'a, G>> {
+    if options.algorithm.samples() {
+        return Ok(Box::new(SamplingEngine::start(game, options)?));
+    }
+    Ok(Box::new(WholeEngine::start(game, whole_tree(game, options)?, options, additions)?))
+}
+
+/// The flat tree if it is small, or else the whole public tree if there is one that fits.
+pub(super) fn whole_tree<'a, G: Game>(game: &'a G, options: &Options) -> Result<Layout<'a, G>> {
+    let public = match options.tree {
+        TreeKind::Public => Some(Layout::public(game, &options.budget)?),
+        TreeKind::Auto if !Size::estimate(game)?.is_small(options.limits.memory) => {
+            optional(Layout::public(game, &options.budget))?
+        }
+        _ => None,
+    };
+    public.map_or_else(|| compile_in_time(game, options).map(Layout::Flat), Ok)
 }
 
 fn has_more_nodes(rules: &dyn Rules, nodes: f64) -> bool {
@@ -162,11 +209,12 @@ fn public_form<'a, G: Game>(game: &'a G, options: &Options) -> Result<Option<Pub
 pub(super) fn resume<'a, G: Game>(
     game: &'a G,
     options: &Options,
+    additions: &Additions<'a, G>,
     checkpoint: Checkpoint,
 ) -> Result<Box<dyn Resumable<G> + 'a>> {
     match checkpoint {
-        Checkpoint::Flat(state) => {
-            Ok(Box::new(FlatEngine::new(compile_in_time(game, options)?, state)?))
+        _ if needs_raw_state(options, additions) => {
+            Ok(resume_raw(game, options, additions, checkpoint)?)
         }
         Checkpoint::Public(state) => {
             let rules = PublicForm::of(game)?.rules;
@@ -188,6 +236,37 @@ pub(super) fn resume<'a, G: Game>(
             let rounds = bidding_rounds(game, options)?.ok_or_else(bidding::foreign)?;
             Ok(Box::new(MatchEngine::new(game, rounds, options, Some(state))?))
         }
-        Checkpoint::Sampling(state) => Ok(Box::new(SamplingEngine::resume(game, options, state)?)),
+        Checkpoint::Flat(_)
+        | Checkpoint::Whole(_)
+        | Checkpoint::Sampling(_)
+        | Checkpoint::OutcomeSampling(_) => Ok(resume_raw(game, options, additions, checkpoint)?),
     }
+}
+
+pub(super) fn resume_raw<'a, G: Game>(
+    game: &'a G,
+    options: &Options,
+    additions: &Additions<'a, G>,
+    checkpoint: Checkpoint,
+) -> Result<RawEngine<'a, G>> {
+    let sample = |algorithm, state| {
+        let engine = SamplingEngine::resume(game, &Options { algorithm, ..options.clone() }, state);
+        Ok(Box::new(engine?) as RawEngine<G>)
+    };
+    let state: WholeState = match checkpoint {
+        Checkpoint::Sampling(state) => return sample(Algorithm::Mccfr, state),
+        Checkpoint::OutcomeSampling(state) => return sample(Algorithm::OutcomeSampling, state),
+        Checkpoint::Flat(state) => state.into(),
+        Checkpoint::Whole(state) => state,
+        _ => {
+            let reason = "the run to resume grows its tree, so it takes no trace, steps, locks or \
+                          parameters";
+            return Err(Error::unsupported(reason));
+        }
+    };
+    let layout = match state.is_public {
+        true => Layout::public(game, &options.budget)?,
+        false => Layout::Flat(compile_in_time(game, options)?),
+    };
+    Ok(Box::new(WholeEngine::resume(game, layout, state, options, additions)?))
 }

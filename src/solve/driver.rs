@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::cfr::sampling::quick_estimate;
+use super::cfr::whole::Additions;
 use super::checkpoint::Resumable;
-use super::engine::{Outcome, Quality};
+use super::engine::{Outcome, Quality, TracePoint};
 use super::finish::Finish;
 use super::options::Options;
 use super::{Progress, Solution, choose};
@@ -23,6 +24,9 @@ const GRACE: Duration = Duration::from_millis(1200);
 const STEP_GRACE: Duration = Duration::from_millis(250);
 /// If the final check ends before this share of the time, the run goes on.
 const LEAST_USED: f64 = 0.88;
+
+/// What sets the solvers that keep a part of the tree apart from the rule that they name.
+const GROWN: &str = "tuned, on a tree that grows, with its own averaging; the best profile so far";
 
 /// What the solver calls back, so that a long run can be saved on the way.
 pub(crate) trait Saver<G: Game>: Send {
@@ -46,6 +50,7 @@ pub(super) fn finishing_budget(limits: &Limits, started: Instant) -> Budget {
 pub(super) struct Driver<'a, G: Game> {
     pub game: &'a G,
     pub options: Options,
+    pub additions: Additions<'a, G>,
     pub on_progress: Option<Hook<'a>>,
     pub saver: Option<Box<dyn Saver<G> + 'a>>,
     pub started: Instant,
@@ -61,6 +66,9 @@ struct Run<'a, G: Game> {
     finish: Finish<G>,
     /// The most time to keep for the outcome, once an outcome has been timed.
     reserve: Duration,
+    trace: Vec<TracePoint>,
+    /// The time that measuring the trace has taken.
+    measuring: Duration,
 }
 
 impl<'a, G: Game> Driver<'a, G> {
@@ -95,24 +103,37 @@ impl<'a, G: Game> Driver<'a, G> {
             options.tiny_target = options.sampled_target(self.game)?;
         }
         let (engine, history) = match earlier {
-            None => (choose::start(self.game, options)?, Vec::new()),
+            None => (choose::start(self.game, options, &self.additions)?, Vec::new()),
             Some(Solution { checkpoint: Some(checkpoint), history, profile, .. }) => {
                 drop(profile);
-                (choose::resume(self.game, options, checkpoint)?, history)
+                (choose::resume(self.game, options, &self.additions, checkpoint)?, history)
             }
             Some(_) => return Err(Error::unsupported("this solution holds no run to resume")),
         };
-        let finish = Finish::new(engine.flat_form(), options, method);
+        let finish =
+            Finish::new(engine.flat_form().filter(|_| options.trace.is_empty()), options, method);
         if let Some((form, _)) = engine.flat_form() {
             options.target = Some(options.target_for(form));
         }
-        let converged = last_check.is_some_and(|nash_conv| nash_conv <= options.target());
+        let converged = options.trace.is_empty()
+            && last_check.is_some_and(|nash_conv| nash_conv <= options.target());
+        if options.trace.first().is_some_and(|&first| first < engine.iterations()) {
+            let reason = format!("the run to resume is at iteration {}", engine.iterations());
+            return Err(Error::option("trace", reason));
+        } else if !options.trace.is_empty() && !engine.has_checks() {
+            return Err(Error::too_large(
+                "a trace needs exact best responses, which do not fit the limits",
+                "allow more time or memory, or try a smaller game",
+            ));
+        }
         if !engine.has_checks() && options.iterations.is_none() && options.limits.time.is_none() {
             options.limits.time = Some(DEFAULT_TIME);
             options.budget = finishing_budget(&options.limits, self.started);
         }
         let last_iteration =
             engine.iterations().saturating_add(options.iterations.unwrap_or(u64::MAX));
+        let last_iteration =
+            options.trace.last().map_or(last_iteration, |&last| last.min(last_iteration));
         Ok(Run {
             engine,
             history,
@@ -121,6 +142,8 @@ impl<'a, G: Game> Driver<'a, G> {
             converged,
             finish,
             reserve: Duration::MAX,
+            trace: Vec::new(),
+            measuring: Duration::ZERO,
         })
     }
 
@@ -131,6 +154,9 @@ impl<'a, G: Game> Driver<'a, G> {
             let (game, done) = (self.game, run.engine.iterations());
             run.converged =
                 run.finish.consider(game, &self.options, self.started, done, run.converged)?;
+            if self.options.trace.get(run.trace.len()) == Some(&done) {
+                unless_stopped(self.measure(run))?;
+            }
             if run.converged || done >= run.last_iteration {
                 break;
             }
@@ -152,7 +178,11 @@ impl<'a, G: Game> Driver<'a, G> {
             }
             let budget = steps.at_most(left.saturating_add(STEP_GRACE));
             let most = run.last_iteration - run.engine.iterations();
-            if let Some(nash_conv) = unless_stopped(run.engine.advance(most, &budget))?.flatten() {
+            if !self.options.trace.is_empty() {
+                unless_stopped(run.engine.step(&budget))?;
+            } else if let Some(nash_conv) =
+                unless_stopped(run.engine.advance(most, &budget))?.flatten()
+            {
                 let (iterations, bounds) = (run.engine.iterations(), run.engine.bounds());
                 let progress =
                     Progress { iterations, seconds: self.seconds(run), nash_conv, bounds };
@@ -164,6 +194,22 @@ impl<'a, G: Game> Driver<'a, G> {
             }
         }
         Ok(false)
+    }
+
+    /// Adds a point to the trace.
+    fn measure(&mut self, run: &mut Run<G>) -> Result<()> {
+        let Some(iterates) = run.engine.iterates() else { return Ok(()) };
+        let (before, seconds) = (Instant::now(), self.seconds(run) - run.measuring.as_secs_f64());
+        let point = iterates.measure(run.engine.iterations(), seconds, &self.options.budget)?;
+        let (iterations, nash_conv) = (point.iteration, point.average);
+        let progress = Progress { iterations, seconds: self.seconds(run), nash_conv, bounds: None };
+        if let Some(hook) = &mut self.on_progress {
+            hook(&progress);
+        }
+        run.history.push(progress);
+        run.trace.push(point);
+        run.measuring += before.elapsed();
+        Ok(())
     }
 
     fn seconds(&self, run: &Run<G>) -> f64 {
@@ -182,6 +228,12 @@ impl<'a, G: Game> Driver<'a, G> {
             outcome.quality = Quality::Estimated(estimate);
         }
         let (iterations, history) = (run.engine.iterations(), run.history.clone());
-        Ok(Solution::new(outcome, options.target(), iterations, self.seconds(run), history))
+        if run.engine.iterates().is_none() {
+            outcome.variant.get_or_insert_with(|| GROWN.into());
+        }
+        let mut solution =
+            Solution::new(outcome, options.target(), iterations, self.seconds(run), history);
+        solution.summary.trace.clone_from(&run.trace);
+        Ok(solution)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Algorithm, Estimate};
 use crate::tree::SequenceForm;
 use crate::{Bounds, Budget, Evaluation, Game, Profile, Result};
@@ -12,9 +14,19 @@ pub(crate) trait Engine<G: Game> {
     fn iterations(&self) -> u64;
 
     /// Runs up to `most` iterations, and returns soon. If they ended with one of the method's
-    /// regular checks, gives the least NashConv so far. If `budget` ends first, the error is
+    /// regular checks, gives the NashConv of its answer. If `budget` ends first, the error is
     /// `Stopped`, and the engine must still be able to give an outcome and to go on.
     fn advance(&mut self, most: u64, budget: &Budget) -> Result<Option<f64>>;
+
+    /// Runs one iteration, without a check if the method can leave that out.
+    fn step(&mut self, budget: &Budget) -> Result<()> {
+        self.advance(1, budget).map(drop)
+    }
+
+    /// `Some(self)` for a method whose state can be read as it is.
+    fn iterates(&self) -> Option<&dyn Iterates<G>> {
+        None
+    }
 
     /// The bounds as of the last regular check.
     fn bounds(&self) -> Option<Bounds>;
@@ -44,6 +56,43 @@ pub(crate) trait Engine<G: Game> {
     }
 }
 
+/// One of the two profiles that a run has at any time.
+#[derive(Clone, Copy)]
+pub(crate) enum Iterate {
+    Average,
+    Last,
+}
+
+/// The raw state of a run: never the best so far.
+pub(crate) trait Iterates<G: Game> {
+    fn profile(&self, iterate: Iterate) -> Result<Profile<G>>;
+
+    fn evaluate(&self, iterate: Iterate, budget: &Budget) -> Result<Evaluation>;
+
+    fn regrets(&self, player: usize, view: &G::View) -> Option<&[f64]>;
+
+    /// The NashConv of both profiles.
+    fn measure(&self, iteration: u64, seconds: f64, budget: &Budget) -> Result<TracePoint> {
+        let nash_conv = |iterate| self.evaluate(iterate, budget).map(|found| found.nash_conv());
+        let (average, last) = (nash_conv(Iterate::Average)?, nash_conv(Iterate::Last)?);
+        Ok(TracePoint { iteration, seconds, average, last })
+    }
+}
+
+/// The raw figures of a run after one iteration.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TracePoint {
+    /// The iterations so far.
+    pub iteration: u64,
+    /// The seconds so far, with the set-up but without measuring.
+    pub seconds: f64,
+    /// The NashConv of the average strategy, in payoff units.
+    pub average: f64,
+    /// The NashConv of the last iterate.
+    pub last: f64,
+}
+
 /// How good a profile is.
 pub(crate) enum Quality {
     Exact(Evaluation),
@@ -70,6 +119,8 @@ pub(crate) struct Outcome<G: Game> {
     pub profile: Profile<G>,
     pub quality: Quality,
     pub algorithm: Algorithm,
+    /// How the run differs from the published method of that name.
+    pub variant: Option<String>,
     /// The number of actions that the profile stores, on the public tree.
     pub public_edges: Option<u64>,
     /// Whether the memory limit held the method back.
@@ -82,6 +133,7 @@ impl<G: Game> Outcome<G> {
             profile,
             quality: quality.into(),
             algorithm,
+            variant: None,
             public_edges: None,
             memory_limited: false,
         }

@@ -29,7 +29,7 @@ impl<G: Game> Finish<G> {
         earlier: Option<Algorithm>,
     ) -> Self {
         let is_small = |(form, _): &(&SequenceForm, bool)| {
-            form.all_sequences() <= MAX_SEQUENCES && form.chance.len() <= MAX_ENDINGS
+            form.all_sequences() <= MAX_SEQUENCES && form.endings.len() <= MAX_ENDINGS
         };
         let Some((form, may_cycle)) = flat.filter(is_small) else {
             return Self { on_stall: false, on_target: false, tries_exact: false, found: None };
@@ -103,8 +103,8 @@ impl<G: Game> Finish<G> {
     }
 }
 
-/// CFR's answer stands if a method does not apply, or does not fit the limits.
-fn optional<T>(result: Result<T>) -> Result<Option<T>> {
+/// `None` if a method does not apply, or does not fit the limits.
+pub(super) fn optional<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Unsupported { .. } | Error::TooLarge { .. } | Error::Stopped { .. }) => Ok(None),
         result => result.map(Some),

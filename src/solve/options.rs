@@ -2,13 +2,15 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
 
 use super::Algorithm;
 use super::general_sum::model::centres_and_unit;
+use super::rules::Updates;
 use crate::game::walk::play;
 use crate::limits::Limits;
 use crate::tree::SequenceForm;
-use crate::{Budget, Game, Result, TreeKind};
+use crate::{Budget, Error, Game, Result, TreeKind};
 
 const DEFAULT_TARGET: f64 = 1e-3;
 /// Outside these ranges of payoffs, the default target would mean nothing or be lost in rounding.
@@ -26,6 +28,9 @@ pub(crate) struct Options {
     pub tiny_target: Option<f64>,
     pub iterations: Option<u64>,
     pub seed: u64,
+    pub parameters: Parameters,
+    /// The iterations to measure at, ascending.
+    pub trace: Vec<u64>,
     pub limits: Limits,
     /// What the set-up of an engine and its outcome must keep to. The driver sets it.
     pub budget: Budget,
@@ -65,6 +70,69 @@ impl Options {
             }
         }
         Ok(is_tiny(widest).then_some(DEFAULT_TARGET * widest))
+    }
+}
+
+/// What the caller has changed about an update rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Parameters {
+    pub alpha: Option<f64>,
+    pub beta: Option<f64>,
+    pub gamma: Option<f64>,
+    pub eta: Option<f64>,
+    pub updates: Option<Updates>,
+}
+
+impl Parameters {
+    /// The name and the value of each that is given.
+    fn given(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let numbers =
+            [("alpha", self.alpha), ("beta", self.beta), ("gamma", self.gamma), ("eta", self.eta)];
+        let numbers = numbers.into_iter().filter_map(|(name, x)| Some((name, x?.to_string())));
+        numbers.chain(self.updates.map(|updates| ("updates", updates.to_string())))
+    }
+
+    pub fn describe(&self) -> Option<String> {
+        self.given().map(|(name, value)| format!("{name} {value}")).reduce(|a, b| a + ", " + &b)
+    }
+
+    pub fn validate(&self, algorithm: Algorithm) -> Result<()> {
+        use Algorithm::{Custom, Dcfr, DcfrPlus, Mmd, PdcfrPlus};
+        let is_finite_from =
+            |x: Option<f64>, least| x.is_some_and(|x| (least..f64::INFINITY).contains(&x));
+        let is_number = |x: Option<f64>| x.is_some_and(|x| !x.is_nan());
+        let is_rule = algorithm.is_update_rule() || algorithm == Custom;
+        for (name, value) in self.given() {
+            let (is_taken, is_valid, expected) = match name {
+                "alpha" if algorithm == Mmd => (true, is_finite_from(self.alpha, 0.0), "0 or more"),
+                "alpha" => (
+                    [Dcfr, DcfrPlus, PdcfrPlus].contains(&algorithm),
+                    is_number(self.alpha),
+                    "a number",
+                ),
+                "beta" => (algorithm == Dcfr, is_number(self.beta), "a number"),
+                "eta" => (algorithm == Mmd, is_finite_from(self.eta, f64::MIN_POSITIVE), "above 0"),
+                // A greater power of the iteration would overflow in a long run.
+                "gamma" => {
+                    (is_rule, self.gamma.is_some_and(|x| (0.0..=30.0).contains(&x)), "from 0 to 30")
+                }
+                _ => (is_rule, true, ""),
+            };
+            if !is_taken {
+                return Err(Error::option(name, format!("the algorithm {algorithm} takes none")));
+            } else if !is_valid {
+                return Err(Error::option(name, format!("{value} is not {expected}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// An error if any is given that the run to resume was not given alike.
+    pub fn require_within(&self, saved: &Self) -> Result<()> {
+        match self.given().find(|own| !saved.given().any(|other| other == *own)) {
+            Some((name, _)) => Err(Error::option(name, "a resumed run keeps what it was given")),
+            None => Ok(()),
+        }
     }
 }
 

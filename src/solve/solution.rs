@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::checkpoint::Checkpoint;
-use super::engine::{Outcome, Quality};
+use super::engine::{Outcome, Quality, TracePoint};
 use super::{Algorithm, Estimate};
 use crate::{Bounds, Error, Game, Number, Profile, Result};
 
@@ -22,7 +22,7 @@ pub struct Progress {
     pub iterations: u64,
     /// The seconds so far.
     pub seconds: f64,
-    /// The least NashConv so far, in payoff units.
+    /// The NashConv of the answer then, in payoff units. Under `auto` it is the least so far.
     pub nash_conv: f64,
     /// The bounds on player 0's value, in a two-player constant-sum game.
     pub bounds: Option<Bounds>,
@@ -60,6 +60,12 @@ pub struct Summary {
     /// What sampling says, where `nash_conv` is unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Estimate>,
+    /// How the run differs from the published method that `algorithm` names, if it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    /// The raw figures at the iterations that [`Solver::trace`](crate::Solver::trace) asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<TracePoint>,
 }
 
 /// A profile, with how far it is from an equilibrium. It is serialised as its [`Summary`].
@@ -110,6 +116,8 @@ impl<G: Game> Solution<G> {
             exact_value: None,
             exact_values: None,
             estimate,
+            variant: outcome.variant,
+            trace: Vec::new(),
         };
         Self {
             profile: outcome.profile,

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use super::cfr::whole::Additions;
 use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver};
 use super::options::Options;
+use super::rules::{UpdateRule, Updates};
 use super::{Algorithm, Progress, Solution, Spread, exact, small};
 use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
 
@@ -22,17 +24,19 @@ use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
 /// ```
 #[must_use]
 pub struct Solver<'a, G: Game> {
-    game: &'a G,
-    options: Options,
+    pub(super) game: &'a G,
+    pub(super) options: Options,
+    pub(super) additions: Additions<'a, G>,
     on_progress: Option<Hook<'a>>,
-    earlier: Option<Solution<G>>,
+    pub(super) earlier: Option<Solution<G>>,
     saver: Option<Box<dyn Saver<G> + 'a>>,
 }
 
 impl<'a, G: Game> Solver<'a, G> {
     /// A solver with the default options.
     pub fn new(game: &'a G) -> Self {
-        Self { game, options: Options::default(), on_progress: None, earlier: None, saver: None }
+        let (options, additions) = Default::default();
+        Self { game, options, additions, on_progress: None, earlier: None, saver: None }
     }
 
     /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001, or a
@@ -58,6 +62,64 @@ impl<'a, G: Game> Solver<'a, G> {
     /// The method. The default is [`Algorithm::Auto`].
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.options.algorithm = algorithm;
+        self
+    }
+
+    /// Runs an update rule of your own, on the whole flat or public tree.
+    pub fn rule(mut self, rule: impl UpdateRule + Clone + 'a) -> Self {
+        self.additions.set_rule(rule);
+        self.algorithm(Algorithm::Custom)
+    }
+
+    /// The exponent of the discount on positive regrets in DCFR, DCFR+ and PDCFR+, or the
+    /// temperature of magnetic mirror descent.
+    pub fn alpha(mut self, alpha: f64) -> Self {
+        self.options.parameters.alpha = Some(alpha);
+        self
+    }
+
+    /// The exponent of the discount on negative regrets in DCFR.
+    pub fn beta(mut self, beta: f64) -> Self {
+        self.options.parameters.beta = Some(beta);
+        self
+    }
+
+    /// Makes iteration t weigh t to this power in the average, under any named or own update rule.
+    pub fn gamma(mut self, gamma: f64) -> Self {
+        self.options.parameters.gamma = Some(gamma);
+        self
+    }
+
+    /// The step size of magnetic mirror descent.
+    pub fn eta(mut self, eta: f64) -> Self {
+        self.options.parameters.eta = Some(eta);
+        self
+    }
+
+    /// The order in which the players update, under any named or own update rule.
+    pub fn updates(mut self, updates: Updates) -> Self {
+        self.options.parameters.updates = Some(updates);
+        self
+    }
+
+    /// Runs to the last of these iterations, whatever the target, and puts the raw figures at each
+    /// of them in [`Summary::trace`](crate::Summary::trace).
+    pub fn trace(mut self, iterations: impl IntoIterator<Item = u64>) -> Self {
+        self.options.trace = iterations.into_iter().collect();
+        self.options.trace.sort_unstable();
+        self.options.trace.dedup();
+        self
+    }
+
+    /// Makes `player` keep to these `probabilities` on seeing `view`, and solves for the rest. The
+    /// NashConv then counts only what the players gain at the information sets that are free.
+    pub fn lock(
+        mut self,
+        player: usize,
+        view: G::View,
+        probabilities: impl Into<Vec<f64>>,
+    ) -> Self {
+        self.additions.locks.push((player, view, probabilities.into()));
         self
     }
 
@@ -110,33 +172,53 @@ impl<'a, G: Game> Solver<'a, G> {
         self
     }
 
-    /// Runs the solver.
-    pub fn solve(mut self) -> Result<Solution<G>> {
-        let started = Instant::now();
-        let options = &mut self.options;
+    /// Refuses options that make no sense, or not together.
+    pub(super) fn validate(&self) -> Result<()> {
+        let options = &self.options;
         if !(options.target().is_finite() && options.target() >= 0.0) {
             let reason =
                 format!("{} is not a NashConv of 0 or more, in payoff units", options.target());
             return Err(Error::option("target", reason));
         }
-        if options.target.is_none() && options.iterations.is_none() {
-            options.limits.time.get_or_insert(DEFAULT_TIME);
-        }
-        self.saver.iter().try_for_each(|saver| saver.probe())?;
         if let Some(Solution { summary, .. }) = &self.earlier
             && ![Algorithm::Auto, summary.algorithm].contains(&options.algorithm)
         {
             let reason = format!("the run to resume uses {}", summary.algorithm);
             return Err(Error::option("algorithm", reason));
         }
+        let resumed = self.earlier.as_ref().map(|earlier| earlier.summary.algorithm);
+        let algorithm = resumed.unwrap_or(options.algorithm);
+        options.parameters.validate(algorithm)?;
+        let is_direct =
+            matches!(options.algorithm, Algorithm::Exact | Algorithm::Search | Algorithm::Logit);
+        if resumed.is_none() && (algorithm == Algorithm::Custom) != self.additions.has_rule() {
+            Err(Error::option("algorithm", "custom goes with a rule of your own, given from Rust"))
+        } else if is_direct && !options.trace.is_empty() {
+            Err(Error::option("trace", format!("the algorithm {algorithm} has no iterates")))
+        } else if (is_direct || algorithm.samples()) && !self.additions.is_empty() {
+            Err(Error::option("algorithm", format!("{algorithm} takes no locks and no rule")))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Runs the solver.
+    pub fn solve(mut self) -> Result<Solution<G>> {
+        let started = Instant::now();
+        self.validate()?;
+        let options = &mut self.options;
+        if options.target.is_none() && options.iterations.is_none() && options.trace.is_empty() {
+            options.limits.time.get_or_insert(DEFAULT_TIME);
+        }
+        self.saver.iter().try_for_each(|saver| saver.probe())?;
         options.budget = driver::finishing_budget(&options.limits, started);
-        let Self { game, options, on_progress, earlier, saver } = self;
+        let Self { game, options, additions, on_progress, earlier, saver } = self;
         options.limits.clone().install(|| match options.algorithm {
             Algorithm::Exact | Algorithm::Search if earlier.is_none() => {
                 exact::solve(game, &options, started)
             }
             Algorithm::Logit if earlier.is_none() => small::by_logit(game, &options, started),
-            _ => Driver { game, options, on_progress, saver, started }.run(earlier),
+            _ => Driver { game, options, additions, on_progress, saver, started }.run(earlier),
         })
     }
 
@@ -162,6 +244,7 @@ impl<'a, G: Game> Solver<'a, G> {
             let solver = Solver {
                 game: self.game,
                 options: Options { seed, ..self.options.clone() },
+                additions: self.additions.clone(),
                 on_progress: hook,
                 earlier: None,
                 // Only the first run saves itself, so that no worse one replaces its file.

@@ -24,11 +24,31 @@ pub(crate) mod flat {
     pub const FIRST_ATTEMPT: u64 = 2_000;
     /// Each attempt is this much longer than the last, so that a slow run gets its time in the end.
     pub const ATTEMPT_GROWTH: f64 = 1.5;
-    /// Up to this size PCFR+ is faster in two-player constant-sum games. In Leduc poker and larger
-    /// games DCFR is.
+    /// Up to this size PCFR+ is fastest in two-player constant-sum games, by its last iterate.
     pub const MAX_PREDICTED_SEQUENCES: usize = 1_000;
     /// With fewer payoffs than this for each thread, waking it costs more than it saves.
-    pub const ENTRIES_PER_BAND: usize = 500_000;
+    pub const ENTRIES_PER_BAND: usize = 50_000;
+    /// Each band indexes all groups. The further bands together may index this many.
+    pub const MAX_BAND_GROUPS: usize = 2_000_000;
+    /// With more sequences, each player's part of a check is worth a thread.
+    pub const PARALLEL_SEQUENCES: usize = 10_000;
+    /// Up to this many endings, `eval` confirms every check. Beyond, that would slow the run.
+    pub const CHEAP_ENDINGS: usize = 2_000;
+    /// The most pairs of a node and a hand in a whole public tree: about a second an iteration.
+    pub const MAX_PUBLIC_SEQUENCES: f64 = 4e7;
+
+    // The blended rule. These gave the least work to NashConv 1e-4, in the geometric mean over
+    // Leduc poker, one die each and Goofspiel.
+    /// The exponent of the discount on positive regrets.
+    pub const ALPHA: f64 = 1.5;
+    /// What a visit keeps of a negative regret. More keeps play sparse, but revives actions late.
+    pub const KEPT_NEGATIVE: f64 = 0.7;
+    /// The weight of the last regret as a prediction. Goofspiel gains by more, and poker by less.
+    pub const PREDICTION: f64 = 0.15;
+    /// The part of a set's value that is taken under its new strategy.
+    pub const NEW_VALUE_SHARE: f64 = 0.5;
+    /// Iteration t weighs t to this power in the average.
+    pub const GAMMA: i32 = 4;
 }
 
 /// CFR on the public tree.

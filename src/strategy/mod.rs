@@ -142,6 +142,15 @@ impl<G: Game> Profile<G> {
         })
     }
 
+    /// The number of their own actions that the strategies on the public tree store.
+    pub(crate) fn public_actions(&self) -> u64 {
+        let stored = |part: &Part<G>| match part {
+            Part::Public(strategy) => strategy.own_actions() as u64,
+            _ => 0,
+        };
+        self.parts.iter().map(stored).sum()
+    }
+
     pub(crate) fn require_players_of(&self, game: &G) -> Result<()> {
         match (self.players(), game.players()) {
             (held, needed) if held == needed => Ok(()),

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
-use super::size::{SEQUENCE_BYTES, ending_bytes};
+use super::endings::Builder;
+use super::size::{SEQUENCE_BYTES, solver_bytes};
 use super::{
     Catalogue, Decisions, EMPTY_SEQUENCE, InformationSet, Scalar, SequenceForm, Size, Tree,
 };
@@ -16,6 +18,8 @@ use crate::{Budget, Bytes, Error, Game, Result, Turn};
 const VIEW_OVERHEAD: usize = 96;
 /// About the nanoseconds that a node takes.
 const NODE_WORK: usize = 100;
+/// A new set's actions are compared with this many earlier lists.
+const RECENT_LISTS: usize = 8;
 
 impl<G: Game> Tree<G> {
     /// Compiles `game`, unless it and a solver's work on it need more than `memory`.
@@ -54,7 +58,41 @@ enum Mover<T> {
 struct PlayerSets<G: Game> {
     decisions: Decisions,
     views: IndexSet<G::View, FxBuildHasher>,
+    lists: Vec<u32>,
     actions: Vec<G::Action>,
+    /// For each number of actions, the latest lists of that many.
+    recent_lists: FxHashMap<usize, SmallVec<[u32; RECENT_LISTS]>>,
+    /// The set after the one that was met last.
+    expected: usize,
+}
+
+impl<G: Game> PlayerSets<G> {
+    /// The index of the set with this view, and whether it is new.
+    #[inline]
+    fn find(&mut self, view: G::View) -> (usize, bool) {
+        // Another deal mostly meets the sets in the same order, and a guess spares a cache miss.
+        let found = match self.views.get_index(self.expected) {
+            Some(expected) if *expected == view => (self.expected, false),
+            _ => self.views.insert_full(view),
+        };
+        self.expected = found.0 + 1;
+        found
+    }
+
+    /// Notes the actions of a new set, and returns the bytes that this takes.
+    fn list(&mut self, actions: &[G::Action]) -> usize {
+        let (recent, before) =
+            (self.recent_lists.entry(actions.len()).or_default(), self.actions.len());
+        let is_same = |&start: &u32| self.actions[start as usize..][..actions.len()] == *actions;
+        let start = recent.iter().copied().find(is_same).unwrap_or_else(|| {
+            recent.truncate(RECENT_LISTS - 1);
+            recent.insert(0, before as u32);
+            self.actions.extend_from_slice(actions);
+            before as u32
+        });
+        self.lists.push(start);
+        (self.actions.len() - before) * size_of::<G::Action>()
+    }
 }
 
 struct Compiler<'a, G: Game, T> {
@@ -67,7 +105,8 @@ struct Compiler<'a, G: Game, T> {
     /// Each player's sequence at the current node.
     current: Vec<u32>,
     players: Vec<PlayerSets<G>>,
-    form: SequenceForm<T>,
+    endings: Builder<T>,
+    chance_depth: usize,
 }
 
 impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
@@ -75,9 +114,11 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
         let no_sets = |_| PlayerSets {
             decisions: Decisions::default(),
             views: IndexSet::default(),
+            lists: Vec::new(),
             actions: Vec::new(),
+            recent_lists: FxHashMap::default(),
+            expected: 0,
         };
-        let endings = size.endings() as usize;
         Self {
             game,
             walk: Walk::new(game),
@@ -87,15 +128,8 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
             path: Vec::new(),
             current: vec![EMPTY_SEQUENCE; game.players()],
             players: (0..game.players()).map(no_sets).collect(),
-            form: SequenceForm {
-                decisions: Vec::new(),
-                chance: Vec::with_capacity(endings),
-                sequences: Vec::with_capacity(endings * game.players()),
-                payoffs: Vec::with_capacity(endings * game.players()),
-                constant_sum: None,
-                chance_depth: 0,
-                operations: Default::default(),
-            },
+            endings: Builder::new(game.players()),
+            chance_depth: 0,
         }
     }
 
@@ -110,7 +144,10 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
             return T::one();
         };
         match &parent.mover {
-            Mover::Chance(chances, _) => parent.chance.clone() * chances[choice].clone(),
+            Mover::Chance(chances, _) => {
+                self.endings.follow_chance();
+                parent.chance.clone() * chances[choice].clone()
+            }
             Mover::Player(player, set) => {
                 self.current[*player] = set.first + choice as u32;
                 parent.chance.clone()
@@ -122,11 +159,8 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
         let chance = self.follow();
         let mover = match self.walk.node().turn {
             Turn::Over => {
-                self.spend(ending_bytes(self.players.len()))?;
-                T::read(self.walk.node(), &mut self.form.payoffs);
-                self.form.sequences.extend(self.current.iter().copied());
-                self.form.chance.push(chance);
-                return Ok(());
+                self.endings.push(chance, &self.current, |all| T::read(self.walk.node(), all));
+                return self.spend(solver_bytes(self.players.len()));
             }
             Turn::Player(player) => Mover::Player(player, self.set_of(player)?),
             Turn::Chance => {
@@ -135,7 +169,7 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
                     Mover::Player(..) => None,
                 });
                 let depth = above.unwrap_or(0) + 1;
-                self.form.chance_depth = self.form.chance_depth.max(depth);
+                self.chance_depth = self.chance_depth.max(depth);
                 let mut chances = Vec::new();
                 T::read(self.walk.node(), &mut chances);
                 Mover::Chance(chances, depth)
@@ -148,20 +182,19 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
     fn set_of(&mut self, player: usize) -> Result<InformationSet> {
         let (node, own, parent) =
             (self.walk.node(), &mut self.players[player], self.current[player]);
-        let (index, is_new) = own.views.insert_full(self.game.view(&node.state));
+        let (index, is_new) = own.find(self.game.view(&node.state));
         if is_new {
             if u32::try_from(own.decisions.sequences() + node.actions.len()).is_err() {
                 return Err(self.size.refusal(self.memory));
             }
             let set = own.decisions.add(parent as usize, node.actions.len());
-            own.actions.extend_from_slice(&node.actions);
-            let sequences = node.actions.len() * (SEQUENCE_BYTES + size_of::<G::Action>());
+            let sequences = node.actions.len() * SEQUENCE_BYTES + own.list(&node.actions);
             self.spend(sequences + size_of::<G::View>() + VIEW_OVERHEAD)?;
             return Ok(set);
         }
         let set = own.decisions.sets[index];
-        let same_actions =
-            own.actions[set.first as usize - 1..set.end as usize - 1] == *node.actions;
+        let listed = &own.actions[own.lists[index] as usize..][..set.sequences().len()];
+        let same_actions = *listed == *node.actions;
         if same_actions && set.parent == parent {
             Ok(set)
         } else {
@@ -187,18 +220,27 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
     /// The estimate can be too low, so the real use is counted as well.
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.used += bytes as u64;
-        if self.used > self.memory.get() { Err(self.size.refusal(self.memory)) } else { Ok(()) }
+        if self.used + self.endings.bytes as u64 > self.memory.get() {
+            Err(self.size.refusal(self.memory))
+        } else {
+            Ok(())
+        }
     }
 
-    fn finish(mut self) -> Tree<G, T> {
-        self.form.constant_sum = T::constant_sum(&self.form.payoffs, self.players.len());
-        let catalogue = |own: PlayerSets<G>| {
-            let decisions = Arc::new(own.decisions);
-            Arc::new(Catalogue { decisions, views: own.views, actions: own.actions })
+    fn finish(self) -> Tree<G, T> {
+        let catalogue = |PlayerSets { decisions, views, lists, actions, .. }: PlayerSets<G>| {
+            Arc::new(Catalogue { decisions: Arc::new(decisions), views, lists, actions })
         };
         let catalogues: Vec<_> = self.players.into_iter().map(catalogue).collect();
-        self.form.decisions = catalogues.iter().map(|own| own.decisions.clone()).collect();
-        Tree { form: self.form, catalogues }
+        let endings = self.endings.finish();
+        let form = SequenceForm {
+            decisions: catalogues.iter().map(|own| own.decisions.clone()).collect(),
+            constant_sum: T::constant_sum(endings.payoffs()),
+            endings,
+            chance_depth: self.chance_depth,
+            operations: Default::default(),
+        };
+        Tree { form, catalogues }
     }
 }
 

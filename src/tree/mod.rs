@@ -5,6 +5,7 @@
 //! one sequence for each player, and no inner node is stored.
 
 mod compile;
+mod endings;
 mod normal;
 mod scalar;
 mod size;
@@ -15,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+pub(crate) use endings::{Endings, Run, Sequences};
 pub(crate) use normal::NormalForm;
 pub(crate) use scalar::{SUM_TOLERANCE, Scalar};
 pub use size::Size;
@@ -34,12 +36,7 @@ pub(crate) struct Tree<G: Game, T = f64> {
 pub(crate) struct SequenceForm<T = f64> {
     /// One for each player.
     pub decisions: Vec<Arc<Decisions>>,
-    /// The probability that chance plays to each ending.
-    pub chance: Vec<T>,
-    /// Each ending's sequences, one for each player.
-    pub sequences: Vec<u32>,
-    /// Each ending's payoffs, one for each player.
-    pub payoffs: Vec<T>,
+    pub endings: Endings<T>,
     /// The sum of the payoffs, if it is the same at every ending.
     pub constant_sum: Option<T>,
     /// The most moves of chance in one history.
@@ -50,13 +47,6 @@ pub(crate) struct SequenceForm<T = f64> {
 impl<T: Clone> SequenceForm<T> {
     pub fn players(&self) -> usize {
         self.decisions.len()
-    }
-
-    /// Each ending's probability by chance, sequences and payoffs.
-    pub fn endings(&self) -> impl Iterator<Item = (T, &[u32], &[T])> {
-        let players = self.players();
-        let rows = self.sequences.chunks_exact(players).zip(self.payoffs.chunks_exact(players));
-        self.chance.iter().zip(rows).map(|(chance, (own, payoffs))| (chance.clone(), own, payoffs))
     }
 
     /// The most arithmetic operations that one ending's term goes through on its way into a best
@@ -73,11 +63,10 @@ impl<T: Clone> SequenceForm<T> {
                 }
                 products += 1 + counts.iter().max().unwrap_or(&0);
                 counts.fill(0);
-                self.sequences
-                    .iter()
-                    .skip(player)
-                    .step_by(self.players())
-                    .for_each(|&own| counts[own as usize] += 1);
+                for run in &self.endings.runs {
+                    let offsets = run.offsets.iter().skip(player).step_by(self.players());
+                    offsets.for_each(|offset| counts[(run.lowest[player] + offset) as usize] += 1);
+                }
                 for set in own.sets.iter().rev() {
                     let below = counts[set.sequences()].iter().copied().max().unwrap_or(0);
                     counts[set.parent as usize] = counts[set.parent as usize].max(below) + 1;
@@ -96,7 +85,7 @@ impl<T: Clone> SequenceForm<T> {
     /// Whether each player chooses once in every history, knowing nothing.
     pub fn is_table(&self) -> bool {
         self.decisions.iter().all(|own| own.sets.len() == 1)
-            && !self.sequences.contains(&EMPTY_SEQUENCE)
+            && self.endings.runs.iter().all(|run| !run.lowest.contains(&EMPTY_SEQUENCE))
     }
 
     pub fn is_two_player_constant_sum(&self) -> bool {
@@ -108,7 +97,7 @@ impl SequenceForm {
     /// The widest range of one player's payoffs.
     pub fn payoff_range(&self) -> f64 {
         let range = |player: usize| {
-            let own = self.payoffs.iter().skip(player).step_by(self.players()).copied();
+            let own = self.endings.payoffs().map(|payoffs| payoffs[player]);
             own.clone().fold(f64::NEG_INFINITY, f64::max) - own.fold(f64::INFINITY, f64::min)
         };
         (0..self.players()).map(range).fold(0.0, f64::max)
@@ -207,20 +196,23 @@ pub(crate) struct Catalogue<View, Action> {
     pub decisions: Arc<Decisions>,
     /// In the order of [`Decisions::sets`].
     pub views: IndexSet<View, FxBuildHasher>,
-    /// One for each sequence, without the empty one.
+    /// Where each set's actions begin in `actions`. Sets with the same actions mostly share them.
+    lists: Vec<u32>,
     actions: Vec<Action>,
 }
 
 impl<View, Action> Catalogue<View, Action> {
     /// The actions of a pure strategy, which is given by its sequences.
     pub fn name(&self, game: &impl Game<Action = Action>, strategy: &[usize]) -> String {
-        let labels = strategy.iter().map(|own| game.action_label(&self.actions[own - 1]));
+        let labels = strategy.iter().map(|&own| {
+            let set = self.decisions.sets.partition_point(|set| set.sequences().end <= own);
+            game.action_label(&self.actions(set)[own - self.decisions.sets[set].sequences().start])
+        });
         labels.collect::<Vec<_>>().join(", ")
     }
 
     /// The actions of the information set with this index.
     pub fn actions(&self, set: usize) -> &[Action] {
-        let sequences = self.decisions.sets[set].sequences();
-        &self.actions[sequences.start - 1..sequences.end - 1]
+        &self.actions[self.lists[set] as usize..][..self.decisions.sets[set].sequences().len()]
     }
 }

@@ -44,9 +44,9 @@ impl NormalForm {
         };
         let offsets: Vec<_> = (0..players).map(offsets).collect();
         let mut pace = budget.pace();
-        for (chance, sequences, payoffs) in form.endings() {
+        for (chance, sequences, payoffs) in form.endings.iter() {
             let mut cells = vec![0];
-            for (own, &sequence) in offsets.iter().zip(sequences) {
+            for (own, &sequence) in offsets.iter().zip(&sequences) {
                 let own = &own[sequence as usize];
                 cells = cells.iter().flat_map(|cell| own.iter().map(move |o| cell + o)).collect();
             }

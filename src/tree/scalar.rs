@@ -12,12 +12,17 @@ use crate::game::walk::Node;
 pub(crate) const SUM_TOLERANCE: f64 = 1e-14;
 
 /// A float or an exact fraction.
-pub(crate) trait Scalar: Signed + Clone + PartialOrd + AddAssign {
+pub(crate) trait Scalar: Signed + Clone + PartialOrd + AddAssign + 'static {
     /// Appends the payoffs of an ending, or the probabilities of chance.
     fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>);
 
     /// The sum of each ending's `payoffs`, one for each player, if it is the same for all.
-    fn constant_sum(payoffs: &[Self], players: usize) -> Option<Self>;
+    fn constant_sum<'a>(payoffs: impl Iterator<Item = &'a [Self]>) -> Option<Self>;
+
+    /// A hash by which to find equal numbers, if that is cheap.
+    fn hash(_numbers: &[Self]) -> Option<u64> {
+        None
+    }
 }
 
 impl Scalar for f64 {
@@ -25,10 +30,18 @@ impl Scalar for f64 {
         out.extend(node.floats());
     }
 
-    fn constant_sum(payoffs: &[f64], players: usize) -> Option<f64> {
+    #[inline]
+    fn hash(numbers: &[f64]) -> Option<u64> {
+        let mix = |hash: u64, number: &f64| {
+            (hash ^ number.to_bits()).rotate_left(29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        Some(numbers.iter().fold(0, mix))
+    }
+
+    fn constant_sum<'a>(payoffs: impl Iterator<Item = &'a [f64]>) -> Option<f64> {
         let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
         let mut most_precise = (f64::INFINITY, 0.0);
-        for ending in payoffs.chunks_exact(players) {
+        for ending in payoffs {
             let sum: f64 = ending.iter().sum();
             let slack = SUM_TOLERANCE * ending.iter().map(|payoff| payoff.abs()).sum::<f64>();
             (low, high) = (low.max(sum - slack), high.min(sum + slack));
@@ -45,8 +58,8 @@ impl Scalar for BigRational {
         out.extend(node.exact_numbers());
     }
 
-    fn constant_sum(payoffs: &[Self], players: usize) -> Option<Self> {
-        let mut sums = payoffs.chunks_exact(players).map(|ending| ending.iter().sum::<Self>());
+    fn constant_sum<'a>(payoffs: impl Iterator<Item = &'a [Self]>) -> Option<Self> {
+        let mut sums = payoffs.map(|ending| ending.iter().sum::<Self>());
         sums.next().filter(|first| sums.all(|sum| sum == *first))
     }
 }

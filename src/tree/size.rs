@@ -22,9 +22,14 @@ const MAX_VISITS: usize = 400_000;
 const MAX_LISTED: usize = 10_000_000;
 const FEW_ACTIONS: usize = 8;
 
-/// The tree holds a chance, sequences and payoffs; a solver sorts them once more for each player.
-pub(super) fn ending_bytes(players: usize) -> usize {
-    8 + 12 * players + players * (4 + 4 * players)
+/// The tree holds a chance, sequences and payoffs. A game that repeats itself needs much less.
+fn ending_bytes(players: usize) -> usize {
+    8 + 12 * players + solver_bytes(players)
+}
+
+/// A solver sorts the endings once more for each player.
+pub(super) fn solver_bytes(players: usize) -> usize {
+    players * (4 + 4 * players)
 }
 
 /// An estimate of the size of a game's whole tree.

@@ -4,12 +4,11 @@
 #![cfg_attr(feature = "bench", allow(missing_docs))]
 
 pub(crate) mod bidding;
-pub(crate) mod flat;
 pub(crate) mod merged;
-mod payoff_matrix;
 pub(crate) mod public;
 pub(crate) mod rule;
 pub(crate) mod sampling;
+pub(crate) mod whole;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::tree::{Decisions, InformationSet, Scalar, SequenceForm};
+use crate::tree::{Decisions, InformationSet, Scalar, SequenceForm, Sequences};
 
 impl Decisions {
     /// Whether `plan` gives each sequence its probability under some strategy.
@@ -51,13 +51,18 @@ impl<T: Scalar> Matrix<T> {
     pub fn new(form: &SequenceForm<T>) -> Option<Self> {
         (form.players() == 1 || form.is_two_player_constant_sum()).then_some(())?;
         let decisions = |player: usize| form.decisions.get(player).map(|own| Decisions::clone(own));
-        let entry = |(chance, sequences, payoffs): (T, &[u32], &[T])| {
+        let entry = |(chance, sequences, payoffs): (T, Sequences, &[T])| {
             let pair = [0, 1].map(|player| sequences.get(player).map_or(0, |&own| own as usize));
             (pair, chance * payoffs[0].clone())
         };
         Some(Self {
             players: [0, 1].map(|player| decisions(player).unwrap_or_default()),
-            entries: form.endings().map(entry).filter(|(_, payoff)| !payoff.is_zero()).collect(),
+            entries: form
+                .endings
+                .iter()
+                .map(entry)
+                .filter(|(_, payoff)| !payoff.is_zero())
+                .collect(),
         })
     }
 

@@ -116,7 +116,7 @@ fn pivot<G: Game>(
 fn require_memory<G: Game>(tree: &Tree<G>, memory: Bytes) -> Result<()> {
     let sequences: usize = tree.form.decisions.iter().map(|own| own.sequences()).sum();
     let needed = MEMORY_FACTOR * size_of::<BigRational>() as u64;
-    let needed = Bytes::new(needed * (tree.form.chance.len() + sequences) as u64);
+    let needed = Bytes::new(needed * (tree.form.endings.len() + sequences) as u64);
     if needed <= memory {
         return Ok(());
     }

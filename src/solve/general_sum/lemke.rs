@@ -11,7 +11,7 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
 use super::tableau::{Tableau, whole_numbers};
-use crate::tree::{Decisions, SequenceForm};
+use crate::tree::{Decisions, SequenceForm, Sequences};
 use crate::{Budget, Result};
 
 /// The leading term of an action's probability: `factor` times ε to the power `order`.
@@ -48,13 +48,18 @@ impl Player {
             is_last[set.sequences().end - 1] = true;
         }
         let weighted =
-            form.endings().filter_map(|(chance, _, own)| Some(chance * own.get(player)?));
-        let term = |((_, sequences, _), payoff): ((_, &[u32], _), _)| {
+            form.endings.iter().filter_map(|(chance, _, own)| Some(chance * own.get(player)?));
+        let term = |((_, sequences, _), payoff): ((_, Sequences, _), _)| {
             let of = |player: usize| sequences.get(player).map_or(0, |&own| own as usize);
             (of(player), of(1 - player), payoff)
         };
         let payoffs = whole_numbers(&weighted.collect::<Vec<_>>());
-        Self { terms: form.endings().zip(payoffs).map(term).collect(), decisions, lengths, is_last }
+        Self {
+            terms: form.endings.iter().zip(payoffs).map(term).collect(),
+            decisions,
+            lengths,
+            is_last,
+        }
     }
 
     /// The coefficient of ε to this `power` in each sequence's least weight.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::tree::{EMPTY_SEQUENCE, SequenceForm};
+use crate::tree::{EMPTY_SEQUENCE, SequenceForm, Sequences};
 use crate::{Budget, Error, Result};
 
 /// The equations are dense, so the time of a step grows with the cube of this.
@@ -22,6 +22,8 @@ pub(crate) struct Model<'a> {
     pub tolerance: f64,
     /// The action that each action's player took before it.
     previous: Vec<Option<usize>>,
+    /// The endings that chance allows, each with the logarithm of that chance.
+    endings: Vec<(f64, Sequences, &'a [f64])>,
     /// The number of each player's first action.
     firsts: Vec<usize>,
     centres: Vec<f64>,
@@ -34,9 +36,10 @@ pub(crate) fn centres_and_unit(form: &SequenceForm) -> (Vec<f64>, f64) {
         let middle = all.len().checked_sub(1)? / 2;
         Some(*all.select_nth_unstable_by(middle, f64::total_cmp).1)
     };
-    let of = |player| form.payoffs.iter().skip(player).step_by(form.players()).copied().collect();
+    let payoffs = || form.endings.iter().map(|(.., payoffs)| payoffs);
+    let of = |player: usize| payoffs().map(|payoffs| payoffs[player]).collect();
     let centres: Vec<f64> = (0..form.players()).map(|p| median(of(p)).unwrap_or(0.0)).collect();
-    let distances = form.payoffs.iter().zip(centres.iter().cycle()).map(|(a, b)| (a - b).abs());
+    let distances = payoffs().flatten().zip(centres.iter().cycle()).map(|(a, b)| (a - b).abs());
     let unit = median(distances.filter(|&distance| distance > 0.0).collect());
     (centres, unit.unwrap_or(1.0))
 }
@@ -63,7 +66,9 @@ impl<'a> Model<'a> {
         }
         let (centres, unit) = centres_and_unit(form);
         let tolerance = 1e-12 * unit + 1e-14 * centres.iter().map(|c| c.abs()).sum::<f64>();
-        Ok(Self { form, sets, unit, tolerance, previous, firsts, centres })
+        let possible = form.endings.iter().filter(|ending| ending.0 > 0.0);
+        let endings = possible.map(|(chance, own, payoffs)| (chance.ln(), own, payoffs)).collect();
+        Ok(Self { form, sets, unit, tolerance, previous, endings, firsts, centres })
     }
 
     pub fn actions(&self) -> usize {
@@ -85,11 +90,10 @@ impl<'a> Model<'a> {
     /// its logarithmic weight and the mover's payoff. The mover's own way there has no weight.
     fn visit(&self, logs: &[f64], mut visit: impl FnMut(usize, &[u32], f64, f64)) {
         let mut sums = vec![0.0; self.firsts.len()];
-        for (chance, sequences, payoffs) in self.form.endings().filter(|ending| ending.0 > 0.0) {
+        for (by_chance, sequences, payoffs) in &self.endings {
             for (player, sum) in sums.iter_mut().enumerate() {
                 *sum = self.line(player, sequences[player]).map(|action| logs[action]).sum();
             }
-            let by_chance = chance.ln();
             for (player, payoff) in payoffs.iter().enumerate() {
                 let others = sums[..player].iter().chain(&sums[player + 1..]);
                 let mut weight = by_chance + others.sum::<f64>();
@@ -136,8 +140,8 @@ impl<'a> Model<'a> {
     /// The actions that can occur when only those in `support` are played.
     pub fn reached(&self, support: &[bool]) -> Vec<bool> {
         let mut reached = vec![false; support.len()];
-        for (chance, sequences, _) in self.form.endings() {
-            if chance > 0.0 && self.history(sequences).all(|action| support[action]) {
+        for (_, sequences, _) in &self.endings {
+            if self.history(sequences).all(|action| support[action]) {
                 self.history(sequences).for_each(|action| reached[action] = true);
             }
         }

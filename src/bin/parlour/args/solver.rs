@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use parlour::rules::Updates;
 use parlour::{Algorithm, Bytes, Game, Solver, TreeKind};
 
-use super::values::{algorithm, count, memory, seconds};
+use super::values::{Counts, algorithm, amount, count, counts, memory, seconds};
 use crate::{interrupt, progress};
 
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct SolverFlags {
     /// Stop after this many iterations
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, value_parser = count)]
     pub iterations: Option<u64>,
-    /// auto, cfr, cfr+, dcfr, pcfr+, mccfr, search, exact or logit
+    /// auto, cfr, cfr+, dcfr, pcfr+, dcfr+, pdcfr+, sapcfr+, ireg-prm+, mmd, fictitious-play, mccfr, outcome-sampling, search, exact or logit
     #[arg(long, global = true, value_name = "NAME", default_value = "auto", value_parser = algorithm)]
     pub algorithm: Algorithm,
     /// The form of the game that CFR works on: auto, flat or public
@@ -47,9 +48,39 @@ pub struct SolverFlags {
         allow_hyphen_values = true
     )]
     pub memory: Bytes,
+    #[command(flatten)]
+    research: Research,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Research")]
+struct Research {
+    /// Run to the last of these iterations, and show the NashConv of the average and the last iterate at each
+    #[arg(long, global = true, value_name = "N,N", allow_hyphen_values = true, value_parser = counts)]
+    trace: Option<Counts>,
+    /// The exponent of the discount on positive regrets, or the temperature of mmd
+    #[arg(long, global = true, value_name = "A", allow_hyphen_values = true, value_parser = amount)]
+    alpha: Option<f64>,
+    /// The exponent of dcfr's discount on negative regrets
+    #[arg(long, global = true, value_name = "B", allow_hyphen_values = true, value_parser = amount)]
+    beta: Option<f64>,
+    /// Iteration t weighs t to this power in the average
+    #[arg(long, global = true, value_name = "G", allow_hyphen_values = true, value_parser = amount)]
+    gamma: Option<f64>,
+    /// The step size of mmd
+    #[arg(long, global = true, value_name = "E", allow_hyphen_values = true, value_parser = amount)]
+    eta: Option<f64>,
+    /// alternating or simultaneous [default: as in the rule's paper]
+    #[arg(long, global = true, value_name = "ORDER")]
+    updates: Option<Updates>,
 }
 
 impl SolverFlags {
+    /// Whether any flag is given that only an iterative method takes.
+    pub fn has_research(&self) -> bool {
+        self.research != Research::default()
+    }
+
     /// A solver with these options, a progress bar and a Ctrl-C handler. Reading files has already
     /// `spent` some of the time, and the game itself holds `held` of the memory.
     pub fn solver<'a, G: Game>(&self, game: &'a G, spent: Duration, held: Bytes) -> Solver<'a, G> {
@@ -72,6 +103,12 @@ impl SolverFlags {
         if let Some(threads) = self.threads {
             solver = solver.threads(threads);
         }
-        solver
+        let Research { trace, alpha, beta, gamma, eta, updates } = &self.research;
+        solver = alpha.iter().copied().fold(solver, Solver::alpha);
+        solver = beta.iter().copied().fold(solver, Solver::beta);
+        solver = gamma.iter().copied().fold(solver, Solver::gamma);
+        solver = eta.iter().copied().fold(solver, Solver::eta);
+        solver = updates.iter().copied().fold(solver, Solver::updates);
+        solver.trace(trace.iter().flat_map(|counts| counts.0.iter().copied()))
     }
 }

@@ -23,6 +23,16 @@ pub fn count(text: &str) -> Result<u64, String> {
     text.parse().ok().or_else(from_float).ok_or_else(|| WHOLE_NUMBER.into())
 }
 
+#[derive(Clone, PartialEq)]
+pub struct Counts(pub Vec<u64>);
+
+/// Whole numbers, parted by commas or spaces.
+pub fn counts(text: &str) -> Result<Counts, String> {
+    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+    let counts = words.map(count).collect::<Result<Vec<_>, _>>()?;
+    if counts.is_empty() { Err(WHOLE_NUMBER.into()) } else { Ok(Counts(counts)) }
+}
+
 /// A whole number for each player.
 #[derive(Clone)]
 pub struct PerPlayer(pub Vec<usize>);
@@ -69,6 +79,7 @@ pub fn algorithm(text: &str) -> parlour::Result<Algorithm> {
     let lower = text.to_lowercase();
     match lower.strip_suffix("plus") {
         Some(stem) => format!("{}+", stem.trim_end_matches(['-', '_', ' '])).parse(),
-        None => text.parse(),
+        None if ["fp", "xfp"].contains(&lower.trim()) => Ok(Algorithm::FictitiousPlay),
+        None => text.trim().replace(['_', ' '], "-").parse(),
     }
 }

@@ -80,7 +80,15 @@ impl<View: Clone + Hash + Eq> Learner<View> {
 
     /// The average strategy. A set that has no average yet is played by its regrets.
     pub fn average(&self) -> Sampled<View> {
-        let mut probabilities = self.numbers.average.clone();
+        self.strategy(self.numbers.average.clone())
+    }
+
+    /// The strategy that the regrets give.
+    pub fn last(&self) -> Sampled<View> {
+        self.strategy(vec![0.0; self.numbers.regrets.len()])
+    }
+
+    fn strategy(&self, mut probabilities: Vec<f64>) -> Sampled<View> {
         for set in 0..self.met.len() {
             let mix = &mut probabilities[self.met.actions(set)];
             if mix.iter().all(|&weight| weight == 0.0) {

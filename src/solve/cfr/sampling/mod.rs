@@ -1,4 +1,4 @@
-//! Monte Carlo CFR with external sampling, for any game, however large.
+//! Monte Carlo CFR with external or outcome sampling, for any game, however large.
 //!
 //! It stores only the information sets that it meets, and no more once memory is full. Its check
 //! is exact where the flat tree is affordable, and otherwise a labelled estimate.
@@ -6,6 +6,7 @@
 mod batch;
 mod estimate;
 mod learner;
+mod outcome;
 mod traversal;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use self::learner::{Learner, StoredLearner};
 use crate::eval::{self, Evaluation};
 use crate::limits::{Limits, unless_stopped};
 use crate::solve::Algorithm;
-use crate::solve::engine::{Engine, Outcome, Quality};
+use crate::solve::engine::{Engine, Iterate, Iterates, Outcome, Quality};
 use crate::solve::options::Options;
 use crate::solve::tuning::sampling::{
     CHECKED_PER_ITERATION, ESTIMATE_SHARE, HISTORIES_PER_SECOND, MEMORY_SHARE,
@@ -45,6 +46,8 @@ pub(crate) struct SamplingState {
 }
 
 pub(crate) struct SamplingEngine<'a, G: Game> {
+    /// The kind of sampling.
+    pub algorithm: Algorithm,
     training: Training<'a, G>,
     iterations: u64,
     memory_limited: bool,
@@ -68,6 +71,11 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
         let (seed, memory) = (options.seed, limits.memory);
         let training = Training { game, learners, fixed: None, seed, memory, share: MEMORY_SHARE };
         Ok(Self {
+            algorithm: if options.algorithm.samples() {
+                options.algorithm
+            } else {
+                Algorithm::Mccfr
+            },
             training,
             iterations: 0,
             memory_limited: false,
@@ -103,7 +111,8 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
     /// Checks come eight times while the iterations double, and never cost most of the time.
     fn is_check_due(&self, tree: &Tree<G>) -> bool {
         let sequences: usize = tree.form.decisions.iter().map(|own| own.sequences()).sum();
-        let cost = (tree.form.chance.len() + sequences) as u64 / CHECKED_PER_ITERATION;
+        let checked = if self.algorithm == Algorithm::Mccfr { CHECKED_PER_ITERATION } else { 1 };
+        let cost = (tree.form.endings.len() + sequences) as u64 / checked;
         let interval = (self.iterations / 8).max(cost).next_power_of_two();
         self.iterations.is_multiple_of(interval)
     }
@@ -126,7 +135,7 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
                 Quality::Estimated(effort.estimate(*game, &profile)?)
             }
         };
-        let outcome = Outcome::new(profile, quality, Algorithm::Mccfr);
+        let outcome = Outcome::new(profile, quality, self.algorithm);
         Ok(Outcome { memory_limited: self.memory_limited, ..outcome })
     }
 
@@ -151,8 +160,7 @@ impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
     }
 
     fn advance(&mut self, _most: u64, budget: &Budget) -> Result<Option<f64>> {
-        self.iterations += 1;
-        self.memory_limited |= !self.training.iterate(self.iterations, budget)?;
+        self.step(budget)?;
         let Some(tree) = self.tree.as_ref().filter(|tree| self.is_check_due(tree)) else {
             return Ok(None);
         };
@@ -161,6 +169,19 @@ impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
         self.check_time = started.elapsed();
         self.bounds = evaluation.bounds();
         Ok(Some(evaluation.nash_conv()))
+    }
+
+    fn step(&mut self, budget: &Budget) -> Result<()> {
+        self.iterations += 1;
+        self.memory_limited |= !match self.algorithm {
+            Algorithm::OutcomeSampling => self.training.sample_outcomes(self.iterations)?,
+            _ => self.training.iterate(self.iterations, budget)?,
+        };
+        Ok(())
+    }
+
+    fn iterates(&self) -> Option<&dyn Iterates<G>> {
+        Some(self)
     }
 
     fn bounds(&self) -> Option<Bounds> {
@@ -184,5 +205,26 @@ impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
 
     fn interim_outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
         self.outcome_within(ROUGH_ESTIMATE_TIME, budget)
+    }
+}
+
+impl<G: Game> Iterates<G> for SamplingEngine<'_, G> {
+    fn profile(&self, iterate: Iterate) -> Result<Profile<G>> {
+        let last = |learner: &Learner<G::View>| Part::Sampled(Arc::new(learner.last()));
+        Ok(match iterate {
+            Iterate::Average => self.average(),
+            Iterate::Last => Profile { parts: self.training.learners.iter().map(last).collect() },
+        })
+    }
+
+    fn evaluate(&self, iterate: Iterate, budget: &Budget) -> Result<Evaluation> {
+        let reason = "the game is too large for an exact best response";
+        let tree = self.tree.as_ref().ok_or_else(|| Error::unsupported(reason))?;
+        self.check(tree, &self.profile(iterate)?, budget)
+    }
+
+    fn regrets(&self, player: usize, view: &G::View) -> Option<&[f64]> {
+        let learner = self.training.learners.get(player)?;
+        Some(learner.regrets(learner.met.find(view)?))
     }
 }

@@ -1,7 +1,7 @@
 //! What `solve` prints.
 
-use parlour::Summary;
 use parlour::formats::strategy_list::StrategyList;
+use parlour::{Summary, TracePoint};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -80,6 +80,9 @@ fn describe(title: String, summary: &Summary) -> String {
             format!("{} iteration{plural}, {:.2} s, {ending}", summary.iterations, summary.seconds),
         ],
     ];
+    if let Some(variant) = &summary.variant {
+        rows.insert(2, ["Variant".into(), variant.clone()]);
+    }
     rows.extend(summary.exact_values.iter().map(|exact| ["Exact values".into(), exact.join("  ")]));
     rows.extend(
         summary
@@ -88,7 +91,25 @@ fn describe(title: String, summary: &Summary) -> String {
             .flat_map(|&exact| output::proven(&summary.values, exact, summary.bounds)),
     );
     rows.extend(summary.estimate.iter().flat_map(output::estimated));
-    output::table(&rows)
+    output::table(&rows) + &describe_trace(&summary.trace)
+}
+
+fn describe_trace(trace: &[TracePoint]) -> String {
+    if trace.is_empty() {
+        return String::new();
+    }
+    let row = |&TracePoint { iteration, seconds, average, last, .. }: &TracePoint| {
+        [
+            iteration.to_string(),
+            format!("{seconds:.4}"),
+            format!("{average:.9e}"),
+            format!("{last:.9e}"),
+        ]
+    };
+    let heading = ["Iteration", "Seconds", "NashConv of the average", "of the last iterate"];
+    let rows: Vec<_> =
+        [heading.map(String::from)].into_iter().chain(trace.iter().map(row)).collect();
+    format!("\n{}", output::table(&rows))
 }
 
 fn seeds_json(runs: &[(u64, Summary)], ranges: &[[f64; 2]]) -> Value {

@@ -64,6 +64,8 @@ impl Kind {
             "--all and --pure list Nash equilibria, and take no other --concept"
         } else if report.is_some() && !is_one_profile {
             "--report shows one strategy profile, not a list or a correlated equilibrium"
+        } else if flags.has_research() {
+            "--all and --concept take no --trace, and no parameters of an update rule"
         } else if has_run || steers {
             "--all and --concept take no --save, --resume, --seeds, --iterations or --algorithm"
         } else {

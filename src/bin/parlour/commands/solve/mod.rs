@@ -79,7 +79,8 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
     if let Some(task) = other {
         return chosen.run(task);
     }
-    let searches = matches!(flags.algorithm, Algorithm::Auto | Algorithm::Search);
+    let searches =
+        matches!(flags.algorithm, Algorithm::Auto | Algorithm::Search) && !flags.has_research();
     match &chosen.search {
         Some(search) if searches && earlier.is_none() => {
             if seeds.is_some() {
