@@ -3,20 +3,23 @@
     pip install pygambit==17.0.0b2
     python3 benches/gambit.py [--seeds 5] [--limit 600] [--no-build]
 
-Both read the same files and run on one thread. Parlour is timed as a whole process, with its checks
-and its output, and pygambit from reading the file to the answer.
+Both read the same files and run on one thread, and the times are CPU time. Parlour is timed as a
+whole process, with its checks and its output, and pygambit from reading the file to the answer.
 """
 
 import argparse
 import math
 import multiprocessing
 import random
+import resource
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,38 +57,47 @@ def write_game(case: Case, seed: int, folder: Path) -> Path:
     return folder / "game.nfg"
 
 
-def solve_in_gambit(method: str, path: Path) -> tuple[float, int]:
-    """The seconds, and the number of equilibria found."""
-    started = time.perf_counter()
+def solve_in_gambit(method: str, path: Path, limit: int, pipe: Connection) -> None:
+    """Sends the seconds, and the number of equilibria found."""
+    resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
+    started = time.process_time()
     game = (pygambit.read_efg if path.suffix == ".efg" else pygambit.read_nfg)(str(path))
     name, _, floats = method.partition(",")
     options: dict[str, int] = {} if name in ("logit", "ipa") else {"rational": not floats}
     if name == "lcp":
         options["stop_after"] = 1
     result = getattr(pygambit.nash, f"{name}_solve")(game, **options)
-    seconds = time.perf_counter() - started
-    return seconds, len(result.equilibria) if options else int(result.equilibrium is not None)
+    seconds = time.process_time() - started
+    pipe.send((seconds, len(result.equilibria) if options else int(result.equilibrium is not None)))
 
 
-def time_gambit(method: str, path: Path, limit: float) -> tuple[float, int | None]:
+def time_gambit(method: str, path: Path, limit: int) -> tuple[float, int | None]:
     """A run that passes the limit counts as taking just that long."""
-    with multiprocessing.Pool(1) as pool:
-        try:
-            return pool.apply_async(solve_in_gambit, (method, path)).get(limit)
-        except multiprocessing.TimeoutError:
-            return limit, None
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.Process(target=solve_in_gambit, args=(method, path, limit, sender))
+    process.start()
+    process.join()
+    if process.exitcode not in (0, -signal.SIGKILL, -signal.SIGXCPU):
+        sys.exit(f"{method} failed")
+    seconds, count = receiver.recv() if process.exitcode == 0 else (limit, None)
+    return seconds, count
+
+
+def seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def time_parlour(case: Case, path: Path) -> tuple[float, int]:
-    started = time.perf_counter()
+    started = seconds_of_children()
     answer = parlour(f"solve {path} {case.flags} --threads 1")
-    seconds, found = time.perf_counter() - started, answer.get("equilibria", [answer])
+    seconds, found = seconds_of_children() - started, answer.get("equilibria", [answer])
     if any(one["nash_conv"] > 1e-9 for one in found):
         sys.exit(f"{case.name}: the answer is no equilibrium")
     return seconds, len(found)
 
 
-def rows(seeds: int, limit: float, folder: Path) -> Iterator[list[str]]:
+def rows(seeds: int, limit: int, folder: Path) -> Iterator[list[str]]:
     ratios = []
     for case in CASES:
         own: list[float] = []
@@ -114,7 +126,7 @@ def rows(seeds: int, limit: float, folder: Path) -> Iterator[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5, help="random tables of each shape")
-    parser.add_argument("--limit", type=float, default=600, help="seconds for a run of pygambit")
+    parser.add_argument("--limit", type=int, default=600, help="seconds for a run of pygambit")
     parser.add_argument("--no-build", action="store_true")
     options = parser.parse_args()
     if not options.no_build:

@@ -11,6 +11,7 @@
 //!
 //! Take a game from [`games`] or [`formats`], or implement [`Game`] and [`check()`] it. [`Solver`]
 //! finds an equilibrium with its error bound, and [`Search`] solves games of perfect information.
+//! [`Run`], [`rules`] and [`Subgame`] are for research.
 //! [`Evaluator`] measures and studies any strategy, and [`explore`] turns one into advice or a page.
 
 mod check;
@@ -38,6 +39,7 @@ pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
 pub use game::{Game, Number, Turn};
 pub use limits::{Budget, Bytes, StopHandle};
 pub use solve::search::{self, Search};
+pub use solve::subgame::{self, Subgame};
 pub use solve::{
     Algorithm, Estimate, Exploit, Fixed, Progress, Run, Solution, Solver, Spread, Summary,
     TracePoint, estimate, estimate_within,
@@ -59,6 +61,12 @@ mod manual {
     struct OwnGame;
     #[doc = include_str!("../docs/library.md")]
     struct Library;
+    #[doc = include_str!("../docs/research.md")]
+    struct Research;
+    #[doc = include_str!("../docs/studies.md")]
+    struct Studies;
+    #[doc = include_str!("../docs/public-game.md")]
+    struct PublicGame;
     #[doc = include_str!("../docs/files.md")]
     struct Files;
     #[doc = include_str!("../docs/so-long-sucker.md")]

@@ -3,6 +3,7 @@
 //! Every figure that Parlour reports comes from here, in `f64`, from the strategy as stored.
 //! Nothing here depends on a solver.
 
+mod beliefs;
 pub(crate) mod constant_sum;
 mod evaluation;
 pub(crate) mod exact;

@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::beliefs::Beliefs;
 use super::{Evaluator, flat, public};
 use crate::strategy::{Part, TabularStrategy};
 use crate::tree::{Catalogue, Decisions, Tree};
 use crate::{Game, Profile, Result};
+
+/// Beyond this, the lists of histories would dwarf the rest of a study.
+const MAX_BELIEF_ENDINGS: usize = 1_000_000;
 
 /// What a profile does at one information set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +20,10 @@ use crate::{Game, Profile, Result};
 pub struct Decision {
     /// The acting player.
     pub player: usize,
+    /// The number of the information set among that player's, as in a strategy list. It is 0
+    /// in a report that has only a sample of the sets.
+    #[serde(default)]
+    pub infoset: u64,
     /// The label of what they see.
     pub view: String,
     /// The labels of the legal actions.
@@ -27,6 +35,10 @@ pub struct Decision {
     pub action_values: Option<Vec<f64>>,
     /// The probability that play comes here.
     pub reach: f64,
+    /// Each history of the information set, with its probability given that play comes here. `None`
+    /// where there are no `action_values`, and in a game of over a million endings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub beliefs: Option<Vec<(String, f64)>>,
 }
 
 impl fmt::Display for Decision {
@@ -62,6 +74,7 @@ impl fmt::Display for Decision {
 pub struct Study<'a, G: Game> {
     game: &'a G,
     players: Vec<PlayerStudy<G>>,
+    beliefs: Option<Beliefs>,
 }
 
 /// One player's figures, one for each sequence.
@@ -95,9 +108,14 @@ impl<G: Game> Study<'_, G> {
         let set = own.catalogue.decisions.sets[index];
         let reach = own.reach[set.sequences().start];
         let values = own.values[set.sequences()].iter().map(|value| value / reach);
+        let view = &own.catalogue.views[index];
+        let number = self.game.presenter().and_then(|presenter| presenter.view_number(view));
+        let beliefs = self.beliefs.as_ref().filter(|_| reach > 0.0);
         Decision {
             player,
-            view: self.game.view_label(&own.catalogue.views[index]),
+            infoset: number.unwrap_or(index as u64 + 1),
+            beliefs: beliefs.map(|beliefs| beliefs.at(self.game, player, index)),
+            view: self.game.view_label(view),
             actions: own
                 .catalogue
                 .actions(index)
@@ -133,6 +151,15 @@ impl<G: Game> Serialize for Study<'_, G> {
 impl<'a, G: Game> Evaluator<'a, G> {
     /// Lists what `profile` does everywhere, with the value of each action. It needs the flat tree.
     pub fn study(&self, profile: &Profile<G>) -> Result<Study<'a, G>> {
+        self.study_with(profile, true)
+    }
+
+    /// The same, for callers that may have no use for beliefs.
+    pub(crate) fn study_with(
+        &self,
+        profile: &Profile<G>,
+        has_beliefs: bool,
+    ) -> Result<Study<'a, G>> {
         let mut tree = Tree::compile_within(self.game, &self.budget)?;
         let probabilities = profile.to_sequences(self.game, &tree, &self.budget)?;
         let plans = flat::plans(&tree.form, &probabilities);
@@ -144,6 +171,8 @@ impl<'a, G: Game> Evaluator<'a, G> {
             };
             probabilities.iter().enumerate().map(of_player).collect()
         };
+        let beliefs = (has_beliefs && tree.form.endings.len() <= MAX_BELIEF_ENDINGS)
+            .then(|| Beliefs::new(self.game, &tree, &probabilities, &self.budget));
         let values = counterfactual(&tree);
         // Where every ending pays 1, a counterfactual value is a probability.
         tree.form.endings.set_all_payoffs(1.0);
@@ -158,6 +187,7 @@ impl<'a, G: Game> Evaluator<'a, G> {
         };
         Ok(Study {
             game: self.game,
+            beliefs: beliefs.transpose()?,
             players: tree.catalogues.into_iter().zip(figures).map(study).collect(),
         })
     }

@@ -6,6 +6,7 @@ mod perfect_information;
 mod player_set;
 pub mod presentation;
 pub(crate) mod public;
+mod simultaneous;
 pub(crate) mod stages;
 pub(crate) mod walk;
 
@@ -16,7 +17,8 @@ pub use contest::Contest;
 pub use number::Number;
 pub use perfect_information::PerfectInformation;
 pub use player_set::PlayerSet;
-pub use public::{DefaultAction, Grouping, Hands, Place, PublicForm, PublicGame};
+pub use public::{DefaultAction, Grouping, Hands, Place, PublicForm, PublicGame, Ranking};
+pub use simultaneous::{Movers, SimultaneousGame, TurnBased, TurnBasedState};
 pub use stages::{Stage, StagedForm, StagedGame};
 
 /// A game's [`Presenter`](presentation::Presenter), as [`Game::presenter`] hands it over.

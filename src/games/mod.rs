@@ -1,5 +1,6 @@
 //! The built-in games: rules only.
 
+pub mod goofspiel;
 pub mod kuhn;
 pub mod leduc;
 pub mod liars_dice;
@@ -8,6 +9,7 @@ mod multisets;
 pub mod seven_fields;
 pub mod so_long_sucker;
 
+pub use goofspiel::Goofspiel;
 pub use kuhn::Kuhn;
 pub use leduc::Leduc;
 pub use liars_dice::LiarsDice;

@@ -25,6 +25,7 @@ mod solution;
 mod solver;
 mod spread;
 mod stages;
+pub mod subgame;
 mod tuning;
 
 pub use algorithm::Algorithm;

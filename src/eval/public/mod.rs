@@ -139,7 +139,7 @@ pub(crate) fn walker_at_root<'g>(
 }
 
 /// The probability of each of `player`'s hands when the public play begins.
-fn first_reach(rules: &dyn Rules, policy: Policy, player: usize) -> Result<Vec<f64>> {
+pub(crate) fn first_reach(rules: &dyn Rules, policy: Policy, player: usize) -> Result<Vec<f64>> {
     let mut weights = match (rules.hands(player), policy) {
         (Hands::Dealt(prior), _) => {
             let what = format!("player {player}'s hands");

@@ -114,7 +114,9 @@ fn constant_sum(stages: &dyn Stages, plan: &Plan) -> Result<Option<f64>> {
         )?;
         all.extend(&plan.payoffs[index]);
     }
-    Ok(stages.constant_sum().or_else(|| f64::constant_sum(all.chunks_exact(stages.players().max(1)))))
+    Ok(stages
+        .constant_sum()
+        .or_else(|| f64::constant_sum(all.chunks_exact(stages.players().max(1)))))
 }
 
 pub(crate) fn induce<G: Game>(staged: &StageProfile<G>) -> Result<Induction> {

@@ -60,7 +60,7 @@ fn page(players: Vec<String>, sets: Vec<Set>, sampled: Option<usize>) -> String 
 
 fn all_sets<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> Result<Vec<Set>> {
     let parents = parents(&Tree::compile(game, budget.memory)?.form.decisions);
-    let study = Evaluator::new(game).budget(budget.clone()).study(profile)?;
+    let study = Evaluator::new(game).budget(budget.clone()).study_with(profile, false)?;
     let mut sets = Vec::new();
     for (index, (_, decision)) in study.decisions().enumerate() {
         sets.push(Set { decision, parent: parents[index] });
@@ -92,6 +92,8 @@ fn sampled_sets<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> Res
                 let (key, actions) = ((player, game.view(&state)), game.actions(&state));
                 if !sets.contains_key(&key) {
                     let decision = Decision {
+                        infoset: 0,
+                        beliefs: None,
                         player,
                         view: game.view_label(&key.1),
                         actions: actions.iter().map(|action| game.action_label(action)).collect(),

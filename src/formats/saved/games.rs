@@ -28,6 +28,7 @@ macro_rules! built_in_games {
             "seven-fields" => SevenFields(games::SevenFields), SevenFields in seven_fields;
             "so-long-sucker" => SoLongSucker(games::SoLongSucker), SoLongSucker in so_long_sucker;
             "gambit" => Gambit(GambitGame), File in file;
+            "goofspiel" => Goofspiel(games::Goofspiel), Goofspiel in goofspiel;
         }
     };
 }

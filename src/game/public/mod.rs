@@ -1,8 +1,10 @@
 //! The capability of games whose actions are all public and whose only secrets are hands.
 
 mod cursor;
+mod ranking;
 
 pub(crate) use cursor::{Cursor, Defaults, Rules, StateKey, Step};
+pub use ranking::Ranking;
 
 use super::{Game, Turn};
 use crate::{Error, Result};
@@ -40,7 +42,8 @@ pub trait PublicGame: Game {
     /// groups, they take the place of hands in both `reach` and `values`.
     ///
     /// Hands are dealt independently. To deal from one deck, weight each combination here by how
-    /// much likelier it really is, which is 0 where two players hold the same card.
+    /// much likelier it really is, which is 0 where two players hold the same card. [`Ranking`]
+    /// does that for ranked hands, in linear time.
     fn showdown(&self, public: &Self::Public, player: usize, reach: &[&[f64]], values: &mut [f64]);
 
     /// Where a view lies in the public tree, or `None` if it is no view of this game.
@@ -49,6 +52,20 @@ pub trait PublicGame: Game {
     /// The inverse of [`locate`](Self::locate), with the actions there; `None` if the place cannot
     /// occur. It is not asked about places after the player's hand was [redealt](Self::redeal).
     fn view_at(&self, player: usize, place: &Place) -> Option<(Self::View, Vec<Self::Action>)>;
+
+    /// What [`showdown`](Self::showdown) would write, by hands, if the game ended here and every
+    /// payoff were 1. A game that deals from one deck gives it so that a
+    /// [`Subgame`](crate::Subgame) has its values in payoff units.
+    fn deal_weights(
+        &self,
+        _public: &Self::Public,
+        player: usize,
+        reach: &[&[f64]],
+        weights: &mut [f64],
+    ) {
+        let others = reach.iter().enumerate().filter(|&(other, _)| other != player);
+        weights.fill(others.map(|(_, reach)| reach.iter().sum::<f64>()).product());
+    }
 
     /// The probability of an action of chance. Uniform by default.
     fn public_chance(&self, public: &Self::Public, _action: usize) -> f64 {

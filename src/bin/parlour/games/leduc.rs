@@ -5,15 +5,24 @@ use parlour::formats::saved::StoredGame;
 use parlour::games::Leduc;
 
 use super::shown::{Chosen, GameFlags, Shown};
+use crate::args::whole_number;
 use crate::failure::Failure;
 
 /// Leduc poker
 #[derive(clap::Args)]
-pub struct Flags {}
+pub struct Flags {
+    /// The number of ranks, with two cards of each [default: one more than the players]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
+    ranks: Option<usize>,
+    /// The number of players, from 2 to 6
+    #[arg(long, value_name = "N", default_value_t = 2, allow_hyphen_values = true, value_parser = whole_number)]
+    players: usize,
+}
 
 impl GameFlags for Flags {
     fn choose(self, _: &Budget) -> Result<Chosen, Failure> {
-        Ok(StoredGame::Leduc(Leduc::new()).into())
+        let ranks = self.ranks.unwrap_or(self.players.saturating_add(1));
+        Ok(StoredGame::Leduc(Leduc::with(self.players, ranks)?).into())
     }
 }
 

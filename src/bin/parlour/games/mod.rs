@@ -1,6 +1,7 @@
 //! The flags and tables of each game, and the step from a chosen game to code for its type.
 
 mod file;
+mod goofspiel;
 mod kuhn;
 mod leduc;
 mod liars_dice;

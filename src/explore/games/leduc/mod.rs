@@ -11,7 +11,10 @@ use crate::{Game, Result, Turn};
 
 impl Presenter<State, Action, View> for Leduc {
     fn title(&self) -> String {
-        "Leduc poker".into()
+        match (self.players(), self.ranks()) {
+            (2, 3) => "Leduc poker".into(),
+            (players, ranks) => format!("Leduc poker, {players} players, {ranks} ranks"),
+        }
     }
 
     fn read_situation(
@@ -32,7 +35,7 @@ impl Presenter<State, Action, View> for Leduc {
     }
 
     fn scene(&self, view: &View) -> Option<String> {
-        Some(format!("You hold {}.", Action::Deal(view.card())))
+        Some(format!("You hold {}.", self.action_label(&Action::Deal(view.card()))))
     }
 
     fn options(&self, actions: &[Action]) -> Option<String> {
@@ -42,32 +45,33 @@ impl Presenter<State, Action, View> for Leduc {
     fn tell(&self, state: &State, action: &Action, person: usize) -> String {
         match self.turn(state) {
             Turn::Player(player) if player != person => format!("Player {player}: {action}"),
-            Turn::Chance if state.card(1).is_some() => format!("The board card is {action}."),
+            Turn::Chance if state.card(self.players() - 1).is_some() => {
+                format!("The board card is {}.", self.action_label(action))
+            }
             _ => String::new(),
         }
     }
 
     fn ending(&self, state: &State) -> Option<String> {
-        let (first, second) = (Action::Deal(state.card(0)?), Action::Deal(state.card(1)?));
-        Some(format!("Player 0 had {first}. Player 1 had {second}."))
+        let had = |player| {
+            let card = self.action_label(&Action::Deal(state.card(player)?));
+            Some(format!("Player {player} had {card}."))
+        };
+        Some((0..self.players()).map(had).collect::<Option<Vec<_>>>()?.join(" "))
     }
 }
 
 impl HandPresenter for Leduc {
     fn default_play(&self) -> &str {
-        "the other player checks, or folds to a raise"
+        match self.players() {
+            2 => "the other player checks, or folds to a raise",
+            _ => "the others check, or fold to a raise",
+        }
     }
 
-    /// The other player holds neither this card nor the board card.
     fn deal_weight(&self, path: &[usize], player: usize, hand: usize, beliefs: &[&[f64]]) -> f64 {
-        let is_deal =
-            |&depth: &usize| self.public_turn(&state_after(self, &path[..depth])) == Turn::Chance;
-        let board = (0..path.len()).find(is_deal).map(|depth| path[depth]);
-        let others = beliefs[1 - player].iter().enumerate();
-        let possible: f64 =
-            others.filter(|&(card, _)| card != hand && Some(card) != board).map(|(_, p)| p).sum();
-        // Each card is drawn from those that are left, not from all.
-        let cards = beliefs[player].len() as f64;
-        possible * cards / (cards - 1.0) * board.map_or(1.0, |_| cards / (cards - 2.0))
+        let mut weights = vec![0.0; beliefs[player].len()];
+        self.deal_weights(&state_after(self, path), player, beliefs, &mut weights);
+        weights[hand]
     }
 }

@@ -3,7 +3,7 @@
 use crate::explore::games::public::{public_actions, state_after};
 use crate::game::{Place, PublicGame};
 use crate::games::leduc::{Action, Leduc, View};
-use crate::{Error, Result, Turn};
+use crate::{Error, Game, Result, Turn};
 
 pub(super) fn read_action(text: &str) -> Option<Action> {
     match text.trim().to_lowercase().as_str() {
@@ -18,7 +18,8 @@ pub(super) fn read_action(text: &str) -> Option<Action> {
 fn read_cards(game: &Leduc, text: &str) -> Vec<usize> {
     let text = text.trim().to_lowercase();
     let is_meant = |&card: &usize| {
-        !text.is_empty() && Action::Deal(card as u8).to_string().to_lowercase().starts_with(&text)
+        let name = game.action_label(&Action::Deal(card as u8)).to_lowercase();
+        name == text || name[..name.len() - 1] == text
     };
     (0..game.hands(0).count()).filter(is_meant).collect()
 }
