@@ -71,4 +71,6 @@ mod manual {
     struct Files;
     #[doc = include_str!("../docs/so-long-sucker.md")]
     struct SoLongSucker;
+    #[doc = include_str!("../docs/search.md")]
+    struct Search;
 }

@@ -21,7 +21,7 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 const LONGEST_TIME: Duration = Duration::from_secs(1 << 24);
 const MEMORY: Bytes = Bytes::new(1 << 30);
 /// The games of the tree search for one decision, if no time is set.
-const PLAYOUTS: usize = 1500;
+const PLAYOUTS: usize = 6000;
 /// With a time, it stops here even if time is left.
 const MOST_PLAYOUTS: usize = 1 << 30;
 
