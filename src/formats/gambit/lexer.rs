@@ -11,7 +11,7 @@ pub(super) fn decoding_copies(bytes: &[u8]) -> bool {
 }
 
 /// Decodes UTF-8, UTF-16 with a byte-order mark, or Latin-1, and makes every line end in `\n`.
-pub(super) fn decode(mut bytes: Vec<u8>) -> String {
+pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
     if decoding_copies(&bytes) {
         bytes = to_utf8(&bytes).into_bytes();
     }

@@ -15,6 +15,7 @@ mod numbers;
 
 pub use export::{to_efg, to_nfg};
 pub use game::{GambitAction, GambitGame, GambitState, GambitView};
+pub(crate) use lexer::decode;
 
 /// The largest file that is read or written.
 const MAX_FILE_BYTES: usize = 256 << 20;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::formats::replace;
+use crate::formats::{gambit::decode, replace};
 use crate::game::PlayerSet;
 use crate::games::so_long_sucker::{
     Action, CHIP_LETTERS, PLAYER_LETTERS, Position, SoLongSucker, State,
@@ -222,25 +222,8 @@ fn situation(game: &SoLongSucker, state: &State, actions: &[Action]) -> String {
 
 /// The lines that are not blank, trimmed and with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let trimmed = text
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .flat_map(|line| line.split('\r'))
-        .map(str::trim);
+    let trimmed = text.trim_start_matches('\u{feff}').lines().map(str::trim);
     (1..).zip(trimmed).filter(|(_, line)| !line.is_empty())
-}
-
-/// Text in UTF-8, or in the UTF-16 that Windows writes.
-fn decode(bytes: Vec<u8>) -> String {
-    let unit = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes)
-                .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
-        }
-    };
-    String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
 }
 
 fn at_line(line: usize, reason: impl Into<String>) -> Error {
