@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::tree::{EMPTY_SEQUENCE, SequenceForm, Sequences};
+use crate::tree::{EMPTY_SEQUENCE, SequenceForm, Sequences, normalise};
 use crate::{Budget, Error, Result};
 
 /// The equations are dense, so the time of a step grows with the cube of this.
@@ -27,6 +27,7 @@ pub(crate) struct Model<'a> {
     /// The number of each player's first action.
     firsts: Vec<usize>,
     centres: Vec<f64>,
+    is_table: bool,
 }
 
 /// Each player's median payoff, and the median distance from it among the payoffs that differ.
@@ -68,7 +69,17 @@ impl<'a> Model<'a> {
         let tolerance = 1e-12 * unit + 1e-14 * centres.iter().map(|c| c.abs()).sum::<f64>();
         let possible = form.endings.iter().filter(|ending| ending.0 > 0.0);
         let endings = possible.map(|(chance, own, payoffs)| (chance.ln(), own, payoffs)).collect();
-        Ok(Self { form, sets, unit, tolerance, previous, endings, firsts, centres })
+        Ok(Self {
+            form,
+            sets,
+            unit,
+            tolerance,
+            previous,
+            endings,
+            firsts,
+            centres,
+            is_table: form.is_table(),
+        })
     }
 
     pub fn actions(&self) -> usize {
@@ -107,6 +118,46 @@ impl<'a> Model<'a> {
 
     /// Each action's value, and if asked for, its slope by each logarithm.
     pub fn values(&self, logs: &[f64], with_slopes: bool) -> (Vec<f64>, Vec<Vec<f64>>) {
+        if self.is_table {
+            self.table_values(logs, with_slopes)
+        } else {
+            self.tree_values(logs, with_slopes)
+        }
+    }
+
+    /// In a table every set is reached, so plain probabilities do, without an exponential a cell.
+    fn table_values(&self, logs: &[f64], with_slopes: bool) -> (Vec<f64>, Vec<Vec<f64>>) {
+        let (count, mut shares) = (self.actions(), logs.to_vec());
+        for set in &self.sets {
+            let top = logs[set.clone()].iter().copied().fold(f64::NEG_INFINITY, f64::max);
+            shares[set.clone()].iter_mut().for_each(|log| *log = (*log - top).exp());
+            normalise(&mut shares[set.clone()]);
+        }
+        let mut values = vec![0.0; count];
+        let mut slopes = vec![vec![0.0; count]; if with_slopes { count } else { 0 }];
+        for are_values_known in [false, true].into_iter().take(1 + usize::from(with_slopes)) {
+            for (by_chance, sequences, payoffs) in &self.endings {
+                let (chance, sequences) =
+                    (if *by_chance == 0.0 { 1.0 } else { by_chance.exp() }, &sequences[..]);
+                let action = |player: usize| self.firsts[player] + sequences[player] as usize - 1;
+                for (player, payoff) in payoffs.iter().enumerate() {
+                    let others = (0..payoffs.len()).filter(|&other| other != player).map(action);
+                    let share = others.clone().fold(chance, |share, other| share * shares[other]);
+                    let (own, payoff) =
+                        (action(player), (payoff - self.centres[player]) / self.unit);
+                    if !are_values_known {
+                        values[own] += share * payoff;
+                    } else if share > NEGLIGIBLE {
+                        others
+                            .for_each(|other| slopes[own][other] += share * (payoff - values[own]));
+                    }
+                }
+            }
+        }
+        (values, slopes)
+    }
+
+    fn tree_values(&self, logs: &[f64], with_slopes: bool) -> (Vec<f64>, Vec<Vec<f64>>) {
         let count = self.actions();
         let mut tops = vec![f64::NEG_INFINITY; count];
         self.visit(logs, |action, _, weight, _| tops[action] = weight.max(tops[action]));
@@ -164,4 +215,24 @@ impl<'a> Model<'a> {
 
 fn action_of(first: usize, sequence: u32) -> Option<usize> {
     (sequence != EMPTY_SEQUENCE).then(|| first + sequence as usize - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::MatrixGame;
+    use crate::tree::Tree;
+
+    #[test]
+    fn a_table_has_the_values_and_slopes_of_its_tree() {
+        let [first, second] =
+            [ndarray::array![[3, 0, 1], [1, 2, 7]], ndarray::array![[0, 4, 1], [5, 2, 2]]];
+        let game = MatrixGame::bimatrix(&first, &second).unwrap();
+        let form = Tree::compile(&game, crate::Bytes::DEFAULT_LIMIT).unwrap().form;
+        let (model, logs) =
+            (Model::new(&form, &Budget::new()).unwrap(), [-0.2, -3.0, 0.4, -1.0, -60.0]);
+        let [table, tree] = [model.table_values(&logs, true), model.tree_values(&logs, true)]
+            .map(|(values, slopes)| [values, slopes.concat()].concat());
+        assert!(table.len() == 30 && table.iter().zip(tree).all(|(a, b)| (a - b).abs() < 1e-14));
+    }
 }
