@@ -22,6 +22,9 @@ use shown::GameFlags;
 /// A command's work, for whichever game it is given. It is compiled once for each game, so keep in
 /// it only what needs the game's type.
 pub trait Task {
+    /// Whether it heeds `--report`.
+    const WRITES_PAGE: bool = false;
+
     fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure>;
 }
 
@@ -60,8 +63,8 @@ impl Chosen {
         file.game().cloned().map(Self::from).ok_or_else(|| Failure::Input(cause.into()))
     }
 
-    pub fn run(self, task: impl Task) -> Result<(), Failure> {
-        self.search.iter().try_for_each(|search| search.refuse_questions())?;
+    pub fn run<T: Task>(self, task: T) -> Result<(), Failure> {
+        self.search.iter().try_for_each(|search| search.refuse_questions(T::WRITES_PAGE))?;
         // The game lives until the process ends, so a thread that is left behind can borrow it.
         dispatch(Box::leak(Box::new(self.game)), task)
     }

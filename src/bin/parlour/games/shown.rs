@@ -53,7 +53,7 @@ pub trait Searched {
     ) -> Result<(), Failure>;
 
     /// An error if there are any questions. It is for the commands that do not search.
-    fn refuse_questions(&self) -> Result<(), Failure>;
+    fn refuse_questions(&self, writes_page: bool) -> Result<(), Failure>;
 }
 
 /// What `solve` has found.

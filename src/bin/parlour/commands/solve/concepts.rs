@@ -89,6 +89,8 @@ pub struct Find {
 type Printed = (Value, String);
 
 impl Task for Find {
+    const WRITES_PAGE: bool = true;
+
     fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
         let (Self { kind, budget, report, memory, output }, spinner) =
             (self, progress::spinner("solving"));

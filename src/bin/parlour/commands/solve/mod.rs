@@ -108,6 +108,8 @@ struct Solve {
 }
 
 impl Task for Solve {
+    const WRITES_PAGE: bool = true;
+
     fn run<G: Shown>(mut self, game: &'static G) -> Result<(), Failure> {
         let load = |file: SavedSolution| progress::during("reading", || file.solution(game));
         let earlier = self.earlier.take().map(load).transpose()?;

@@ -34,6 +34,10 @@ pub struct Questions {
     /// With solve: write the coalition's winning strategy here, for `parlour check`
     #[arg(long, value_name = "FILE", requires = "coalition")]
     proof: Option<PathBuf>,
+    /// With solve: also write a page that steps along the main line
+    // `solve` has a global flag of this name, which clap gives the same value.
+    #[arg(long, value_name = "PAGE")]
+    report: Option<PathBuf>,
 }
 
 pub struct Asked {
@@ -71,7 +75,10 @@ impl Searched for Asked {
         solve(&self.game, &self.questions, flags, files, output)
     }
 
-    fn refuse_questions(&self) -> Result<(), Failure> {
+    fn refuse_questions(&self, writes_page: bool) -> Result<(), Failure> {
+        if self.questions.report.is_some() && !writes_page {
+            return Err(Failure::Input("--report is for solve".into()));
+        }
         let Questions { coalition, chances, .. } = &self.questions;
         if coalition.is_some() || *chances {
             return Err(Failure::Input(
