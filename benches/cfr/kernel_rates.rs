@@ -73,7 +73,7 @@ fn limits<I: Isa>(isa: I, criterion: &mut Criterion) {
 fn node_kernels<I: Isa>(isa: I, criterion: &mut Criterion) {
     let (len, step) = (ACTIONS * WIDTH, Rule::Dcfr.step(100).narrowed());
     let (given, mut values) = (varied(len), varied(len));
-    let (mut spare, mut out) = (varied(2 * WIDTH), varied(WIDTH));
+    let (mut spare, mut out) = (varied(3 * WIDTH), varied(WIDTH));
     for (place, nodes) in SIZES {
         let mut tree = varied(2 * len * nodes);
         time!(criterion, isa, format!("play/{place}"), numbers(len * nodes), {

@@ -15,7 +15,7 @@ use crate::eval::public::Cost;
 use crate::game::public::{Hands, Rules};
 use crate::game::stages::Plan;
 use crate::game::{PublicForm, StagedForm};
-use crate::solve::tuning::bidding::{LEAST_DUEL_NODES, LEAST_NODES};
+use crate::solve::tuning::bidding::LEAST_NODES;
 use crate::solve::tuning::flat::{
     MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
 };
@@ -68,12 +68,8 @@ pub(super) fn start<'a, G: Game>(
             let (rules, memory) =
                 (form.rules, memory_for_trees(form.rules, options.limits.memory)?);
             if rule.is_none()
-                && has_more_nodes(
-                    rules,
-                    if rules.players() == 2 { LEAST_DUEL_NODES } else { LEAST_NODES },
-                )
+                && has_more_nodes(rules, LEAST_NODES)
                 && let Some(compiled) = bidding::compile(rules)
-                && compiled.is_worthwhile()
             {
                 return Ok(Box::new(BiddingEngine::new(rules, compiled, options, None)?) as _);
             }
@@ -233,8 +229,11 @@ pub(super) fn resume<'a, G: Game>(
             Ok(Box::new(BiddingEngine::new(rules, compiled, options, Some(state))?))
         }
         Checkpoint::Match(state) => {
-            let rounds = bidding_rounds(game, options)?.ok_or_else(bidding::foreign)?;
-            Ok(Box::new(MatchEngine::new(game, rounds, options, Some(state))?))
+            let stages = StagedForm::of(game)?.stages;
+            let plan = Plan::within(stages, &options.budget)?;
+            Kinds::require_memory(&plan, options.limits.memory)?;
+            let kinds = Kinds::new(stages, &plan, &options.budget)?.ok_or_else(bidding::foreign)?;
+            Ok(Box::new(MatchEngine::new(game, (plan, kinds), options, Some(state))?))
         }
         Checkpoint::Flat(_)
         | Checkpoint::Whole(_)

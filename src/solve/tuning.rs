@@ -111,6 +111,9 @@ pub(crate) mod public {
     /// Iteration t weighs about t to this power in the average. More forgets the early, smaller
     /// trees sooner, but averages over fewer iterations.
     pub const AVERAGE_POWER: f64 = 3.0;
+    /// The weight of the last regret as a prediction, in the rule with squared regrets. Less lets
+    /// play circle; more makes the steps too cautious.
+    pub const SQUARED_PREDICTION: f64 = 0.3;
     /// An average over more iterations than this is kept as two sums, so that `f32` does not round
     /// new terms away. The second sum costs memory.
     pub const LONG_AVERAGE: f64 = 1000.0;
@@ -327,6 +330,12 @@ pub(crate) mod bidding {
     /// Regrets are discounted by `t^α / (t^α + 1)`. Less forgets bad early play sooner, but keeps
     /// the play noisy.
     pub const ALPHA: f64 = 1.5;
+    /// In an epoch after growth, the regrets of strategies and of responses also lose this share
+    /// over `t + FORGETTING_DELAY`. A larger tree spreads the reach thinner, so old regrets would
+    /// make the steps too small. More adapts sooner, but keeps the play noisy.
+    pub const FORGETTING: [f64; 2] = [0.5, 3.0];
+    /// See [`FORGETTING`].
+    pub const FORGETTING_DELAY: f64 = 50.0;
     /// Iteration `t` weighs `t^γ` in the average. More follows a growing tree sooner, but smooths less.
     pub const GAMMA: i32 = 3;
     /// With three or more players, how much a strategy's own payoff counts beside each response's.
@@ -340,6 +349,8 @@ pub(crate) mod bidding {
     pub const EPOCH_FACTOR: [f64; 2] = [0.2, 0.15];
     /// The fewest iterations of an epoch, which must pay for its review and its copy of the tree.
     pub const LEAST_EPOCH: [f64; 2] = [15.0, 12.0];
+    /// An epoch also has at least this share of the iterations so far: the same trade.
+    pub const EPOCH_SHARE: f64 = 0.05;
     /// While a tree does not grow, an epoch adds this share to its average.
     pub const QUIET_EPOCH: f64 = 0.2;
     /// After growth the average counts as this many epochs: the same trade as with γ.
@@ -353,10 +364,19 @@ pub(crate) mod bidding {
     /// An epoch adds this share to the strategies' rows: the same trade. With much less, a low
     /// raise never gets the subtree that it needs to prove itself, and the run stalls.
     pub const GROWTH: [f64; 2] = [0.15, 0.1];
+    /// Growth is faster by this factor times the amount by which `DUE` is passed. More wastes fewer
+    /// iterations on a tree that is too small, but adds more useless raises.
+    pub const URGENCY: [f64; 2] = [4.0, 2.0];
+    /// A raise must promise this much of the NashConv, divided by the strategies' rows. Less adds
+    /// more raises that only upset the averages.
+    pub const LEAST_GAIN: f64 = 0.15;
+    /// In a raise's gain, the hands that do not come to its node count this much beside those that
+    /// do. More finds raises that draw new hands there, among more useless ones.
+    pub const ABSENT_WEIGHT: f32 = 0.2;
     /// After stalls, an epoch adds up to this many times as much.
     pub const MOST_BOLDNESS: u8 = 2;
     /// An epoch may always add this many, which gets a small tree started.
-    pub const LEAST_QUOTA: usize = 6;
+    pub const LEAST_QUOTA: f64 = 6.0;
     /// The doubtful raises on each face that a review tries. Higher ones are seldom good.
     pub const RAISES_TRIED_A_FACE: usize = 2;
     /// The most raises that one node gains in an epoch.
@@ -371,7 +391,7 @@ pub(crate) mod bidding {
     pub const CALLING_CHANCES: [f64; 2] = [0.6, 0.95];
     /// What a raise would gain if it were always called counts this much beside that guess. More
     /// finds every good raise sooner, among many more bad ones.
-    pub const CALLED_WEIGHT: f32 = 0.005;
+    pub const CALLED_WEIGHT: f32 = 0.03;
     /// A response gains any raise that is worth more than this. More keeps the tree smaller, but
     /// lets the strategies learn to exploit the responses.
     pub const LEAST_RESPONSE_GAIN: f32 = 1e-9;
@@ -380,30 +400,34 @@ pub(crate) mod bidding {
     pub const UNUSED: [[f32; 2]; 2] = [[0.003, 0.001], [0.005, 0.001]];
     /// Each time that a raise has been dropped, it counts this much as a candidate. More tries it
     /// again sooner, and so upsets the averages more often.
-    pub const DROPPED_DISCOUNT: f32 = 0.3;
+    pub const DROPPED_DISCOUNT: f32 = 0.5;
     /// Below this NashConv those shares fall with it, so that small games are solved closely.
     pub const UNUSED_BELOW: f32 = 0.01;
     /// An edge is dropped after being unused for so many epochs: the same trade.
     pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
-    /// Openings that are true this often share one answer. A stalled run goes on to the next figure.
-    /// Lower odds save subtrees, but put a floor under the NashConv.
-    pub const QUIET_ODDS: [f32; 4] = [0.8, 0.95, 0.995, 2.0];
-    /// A run has stalled if after this many epochs of growth it keeps the share below of its NashConv.
-    pub const STALL_EPOCHS: usize = 5;
-    /// See [`STALL_EPOCHS`].
-    pub const STALL_SHARE: f64 = 0.88;
+    /// At first, the openings below the highest that is true this often share one answer, but for so
+    /// many of the last. More quiet openings save whole subtrees, but put a floor under the NashConv.
+    /// Each stall takes one away.
+    pub const QUIET_ODDS: [(f32, usize); 2] = [(0.45, 1), (0.65, 0)];
+    /// The strategies must try that opening for so many epochs. Fewer drop it before it has the
+    /// subtree that it needs to pay; more spoil the averages for longer.
+    pub const FAVOURED_EPOCHS: u8 = 5;
+    /// A fall of NashConv to this share counts as progress. Less finds more stalls.
+    pub const PROGRESS: f64 = 0.85;
+    /// A run has stalled when its iterations have grown by this factor without progress: the first
+    /// if the missing raises promise little. Less lifts a floor sooner, but a needless finer
+    /// abstraction makes the tree about half as large again.
+    pub const STALL_WAIT: [f64; 2] = [1.25, 1.56];
+    /// They promise little if their gains sum to less than this share of the floor.
+    pub const PROMISING_SHARE: f64 = 0.3;
+    /// While the floor is below this share of the NashConv, more iterations are the cure.
+    pub const STALL_FLOOR: f64 = 0.6;
+    /// After a stall, the wait for the next begins when the iterations have grown by this factor.
+    pub const STALL_RECOVERY: f64 = 1.15;
     /// In fewer iterations a pause is normal, because the first raises are still missing.
-    pub const STALL_AFTER: u64 = 500;
+    pub const STALL_AFTER: u64 = 60;
     /// A public tree with more nodes than this gets the solver for bidding games.
     pub const LEAST_NODES: f64 = 1e5;
-    /// The same for a single round of two players. Up to this size the general solver, which never
-    /// drops a strategy's action, reaches fine targets sooner.
-    pub const LEAST_DUEL_NODES: f64 = 1e8;
-    /// So it does in a larger one, unless a player has more hands than this, or a hand's mean group
-    /// is more than the share below of its highest.
-    pub const LEAST_DUEL_HANDS: usize = 500;
-    /// See [`LEAST_DUEL_HANDS`].
-    pub const LEAST_DUEL_SHARE: f32 = 0.27;
     /// The nanoseconds of work between two readings of the clock. Less keeps the time limit more
     /// exactly, but uses the caches less well.
     pub const BATCH_WORK: usize = 40_000_000;

@@ -1,6 +1,6 @@
 //! The update rules of the CFR family, written once for every traversal and number type.
 //!
-//! All four rules are one formula with different coefficients, so a traversal has no branch on the
+//! All these rules are one formula with different coefficients, so a traversal has no branch on the
 //! rule, and a new rule is one more arm of [`Rule::step`].
 
 use std::ops::{Add, Mul};
@@ -8,6 +8,7 @@ use std::ops::{Add, Mul};
 use serde::{Deserialize, Serialize};
 
 use crate::solve::Algorithm;
+use crate::solve::tuning::public::SQUARED_PREDICTION;
 
 /// One number or a vector of them.
 pub trait Lanes: Copy + Add<Output = Self> + Mul<Output = Self> {
@@ -45,21 +46,24 @@ pub enum Rule {
     Dcfr,
     /// Predictive CFR+ with quadratic averaging.
     PcfrPlus,
+    /// Our own variant of DCFR+, with some prediction. Actions are played in proportion to the
+    /// squares of their regrets. A set hands up the mean of its values under the old and the new
+    /// strategy, so the sets before it see the change an iteration early.
+    Squared,
 }
 
 impl Rule {
     /// The coefficients of the iteration with this number, counted from 1.
     pub fn step(self, iteration: u64) -> Coefficients<f64> {
+        let grown = iteration as f64 * (iteration as f64).sqrt();
         let (keep_positive, keep_negative, prediction) = match self {
             Self::Cfr => (1.0, 1.0, 0.0),
             Self::CfrPlus => (1.0, 0.0, 0.0),
-            Self::Dcfr => {
-                let grown = iteration as f64 * (iteration as f64).sqrt();
-                (grown / (grown + 1.0), 0.5, 0.0)
-            }
+            Self::Dcfr => (grown / (grown + 1.0), 0.5, 0.0),
             Self::PcfrPlus => (1.0, 0.0, 1.0),
+            Self::Squared => (grown / (grown + 1.0), 0.0, SQUARED_PREDICTION),
         };
-        Coefficients { keep_positive, keep_negative, prediction }
+        Coefficients { keep_positive, keep_negative, prediction, is_squared: self == Self::Squared }
     }
 
     /// That iteration's weight in the average strategy.
@@ -67,7 +71,7 @@ impl Rule {
         match self {
             Self::Cfr => 1.0,
             Self::CfrPlus => iteration as f64,
-            Self::Dcfr | Self::PcfrPlus => iteration as f64 * iteration as f64,
+            Self::Dcfr | Self::PcfrPlus | Self::Squared => iteration as f64 * iteration as f64,
         }
     }
 
@@ -75,7 +79,7 @@ impl Rule {
         match self {
             Self::Cfr => Algorithm::Cfr,
             Self::CfrPlus => Algorithm::CfrPlus,
-            Self::Dcfr => Algorithm::Dcfr,
+            Self::Dcfr | Self::Squared => Algorithm::Dcfr,
             Self::PcfrPlus => Algorithm::PcfrPlus,
         }
     }
@@ -96,6 +100,7 @@ pub struct Coefficients<L> {
     keep_positive: L,
     keep_negative: L,
     prediction: L,
+    pub is_squared: bool,
 }
 
 impl Coefficients<f64> {
@@ -112,6 +117,7 @@ impl<L> Coefficients<L> {
             keep_positive: convert(self.keep_positive),
             keep_negative: convert(self.keep_negative),
             prediction: convert(self.prediction),
+            is_squared: self.is_squared,
         }
     }
 }
@@ -124,19 +130,21 @@ impl<L: Lanes> Coefficients<L> {
         let sum = (regret + instant).without_denormals();
         let regret =
             sum.positive_part() * self.keep_positive + sum.negative_part() * self.keep_negative;
-        (regret, (regret + instant * self.prediction).positive_part())
+        let score = (regret + instant * self.prediction).positive_part();
+        (regret, if self.is_squared { score * score } else { score })
     }
 }
 
 impl Coefficients<f64> {
-    /// Updates one information set from its actions' `values`, and returns its value under the
-    /// strategy that was played. The strategy stays as it is while no action has a positive score.
+    /// Updates one information set from its actions' `values`, and returns the value that it hands up.
+    /// The strategy stays as it is while no action has a positive score.
     #[inline(always)]
     pub fn update_set(&self, values: &[f64], regrets: &mut [f64], strategy: &mut [f64]) -> f64 {
         let value: f64 = values.iter().zip(&*strategy).map(|(value, p)| value * p).sum();
-        let mut total = 0.0;
+        let (mut total, mut gain) = (0.0, 0.0);
         for (&action_value, &regret) in values.iter().zip(&*regrets) {
-            total += self.update(regret, action_value - value).1;
+            let score = self.update(regret, action_value - value).1;
+            (total, gain) = (total + score, gain + score * (action_value - value));
         }
         for ((&action_value, regret), p) in values.iter().zip(regrets).zip(strategy) {
             let score;
@@ -145,7 +153,7 @@ impl Coefficients<f64> {
                 *p = score / total;
             }
         }
-        value
+        if self.is_squared && total > 0.0 { value + 0.5 * gain / total } else { value }
     }
 }
 

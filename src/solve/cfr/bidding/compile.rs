@@ -129,21 +129,6 @@ fn add_odds(graph: &mut Graph, claims: &[usize]) {
 }
 
 impl Compiled {
-    /// Whether this solver beats the general one on the game as a single round. With two players
-    /// that takes many hands, or many safe bids, as where a die often counts for a bid.
-    pub fn is_worthwhile(&self) -> bool {
-        let is_hard = |hands: &Hands| {
-            let mean = |face: &Vec<Groups>| {
-                let groups = face.iter().flat_map(|groups| groups.0);
-                groups.zip(floats(&hands.prior)).map(|(group, p)| group as f32 * p).sum::<f32>()
-            };
-            let least = tuning::LEAST_DUEL_SHARE * (hands.groups - 1) as f32;
-            hands.count > tuning::LEAST_DUEL_HANDS
-                || hands.by_face.iter().any(|face| mean(face) > least)
-        };
-        self.graph.players() > 2 || self.graph.hands.iter().any(is_hard)
-    }
-
     /// What `player` gets from each call and each total, with the root's entries left at zero.
     /// `rules` may differ from the compiled ones in their payoffs.
     pub fn payoffs_of(&self, rules: &dyn Rules, player: usize) -> Vec<f64> {

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::graph::{Graph, Payoffs};
 use super::grow::Growth;
 use super::kernels;
+use super::progress::Progress;
 use super::traverse::{Candidates, Traversal, scratch_of};
-use super::tree::{Branch, RESPONSE, STRATEGY, Tree, plays};
-use super::walk::Task;
+use super::tree::{Branch, RESPONSE, Responders, STRATEGY, Tree, plays};
+use super::walk::{Candidate, Task};
 use crate::parallel;
 use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO, with_isa};
 use crate::solve::cfr::random_weights;
@@ -34,10 +35,13 @@ pub struct Learner {
     weight: f64,
     /// The NashConv before this epoch, if the strategies did not grow then.
     waited_from: Option<f64>,
-    /// The least NashConv at each growth since the last stall.
-    history: Vec<f64>,
-    /// The factor on growth, and on the time that a new raise has to prove itself. Each stall
-    /// doubles it.
+    /// Whether the strategies gained raises before this epoch.
+    has_grown: bool,
+    progress: Progress,
+    /// The epochs for which the lowest raise above the quiet openings is still tried.
+    favoured_epochs: u8,
+    /// The factor on growth, and on the time that a new raise has to prove itself. Once no opening
+    /// is quiet, each stall doubles it.
     patience: u8,
     /// Whether the memory limit has held the tree back.
     pub was_limited: bool,
@@ -52,22 +56,30 @@ pub struct Review {
     candidates: Vec<Candidates>,
 }
 
+impl Review {
+    /// About what the strategies would gain by one more raise at each node after the opening.
+    fn promise(&self) -> f64 {
+        let all = self.candidates.iter().flatten().flatten();
+        let is_later = |one: &&Candidate| one.is_first && (one.node > 0 || one.after.is_some());
+        all.filter(is_later).map(|one| f64::from(one.gain)).sum()
+    }
+}
+
 impl Learner {
     pub fn new(graph: &Graph, seed: u64) -> Self {
-        let all = (1 << graph.players()) - 1;
-        let responders = if graph.players() == 2 { vec![1, 2] } else { vec![all] };
+        let tree = |responders| Tree { responders, ..Tree::default() };
+        let (odds, spared) = tuning::QUIET_ODDS[usize::from(graph.players() > 2)];
         let mut learner = Self {
-            trees: responders
-                .into_iter()
-                .map(|responders| Tree { responders, ..Tree::default() })
-                .collect(),
-            quiet_openings: graph.quiet_openings(tuning::QUIET_ODDS[0]),
+            trees: responders(graph).into_iter().map(tree).collect(),
+            quiet_openings: graph.quiet_openings(graph.openings_below(odds).saturating_sub(spared)),
             seed,
             iterations: 0,
             left: 0,
             span: 0.0,
             weight: 1.0,
-            history: Vec::new(),
+            has_grown: false,
+            progress: Progress::default(),
+            favoured_epochs: tuning::FAVOURED_EPOCHS,
             waited_from: None,
             patience: 1,
             was_limited: false,
@@ -78,13 +90,11 @@ impl Learner {
 
     /// Checks that a learner from a file can go on.
     pub fn fits(&self, graph: &Graph) -> bool {
-        let responders: Vec<_> = self.trees.iter().map(|tree| tree.responders).collect();
-        let fresh = Self::new(graph, 0);
-        let quiet = |odds: &f32| graph.quiet_openings(*odds) == self.quiet_openings;
         let has_averages =
             |part: &Branch| part.averages[RESPONSE].len() == part.regrets[RESPONSE].len();
-        fresh.trees.iter().map(|tree| tree.responders).eq(responders)
-            && tuning::QUIET_ODDS.iter().any(quiet)
+        self.trees.iter().map(|tree| tree.responders).eq(responders(graph))
+            && graph.quiet_openings(self.quiet_openings) == self.quiet_openings
+            && self.patience > 0
             && (0.0..1e15).contains(&self.span)
             && (1.0..1e15).contains(&self.weight)
             && self.iterations < 1 << 60
@@ -131,10 +141,11 @@ impl Learner {
         }
     }
 
-    /// A larger tree takes longer to settle after it has grown.
+    /// A larger tree, and a finer strategy, take longer to settle after growth.
     fn shortest_epoch(&self) -> f64 {
         (tuning::EPOCH_FACTOR[self.table()] * (self.rows() as f64).sqrt())
             .max(tuning::LEAST_EPOCH[self.table()])
+            .max(tuning::EPOCH_SHARE * self.iterations as f64)
     }
 
     /// Runs at most `most` iterations, and at least one. Returns whether the epoch is over.
@@ -150,12 +161,13 @@ impl Learner {
         with_isa!(|isa| {
             let traversal = self.traversal(isa, setting);
             parallel::map(&mut self.trees, |tree| {
-                for &(discount, [of_strategies, of_responses]) in &steps {
+                for &(discounts, [of_strategies, of_responses]) in &steps {
                     for (player, play) in turns(tree, players) {
                         let weights = match play {
                             RESPONSE => [of_strategies, 0.0],
                             _ => [0.0, of_responses],
                         };
+                        let discount = discounts[play];
                         traversal.run(tree, player, play, Task::Update { discount, weights });
                     }
                 }
@@ -164,8 +176,8 @@ impl Learner {
         self.left == 0
     }
 
-    /// The discount of the regrets, and the weights in the averages of both kinds of play.
-    fn next_step(&mut self) -> (f32, [f32; 2]) {
+    /// For both kinds of play, the discount of the regrets and the weight in the average.
+    fn next_step(&mut self) -> ([f32; 2], [f32; 2]) {
         (self.iterations, self.left, self.span) =
             (self.iterations + 1, self.left - 1, self.span + 1.0);
         if self.span >= 2.0 {
@@ -173,7 +185,9 @@ impl Learner {
         }
         let power = (self.iterations as f64).powf(tuning::ALPHA);
         let averages_responses = self.left.is_multiple_of(tuning::RESPONSE_STRIDE);
-        ((power / (power + 1.0)) as f32, [self.weight as f32, averages_responses.into()])
+        let pace = f64::from(self.has_grown) / (self.iterations as f64 + tuning::FORGETTING_DELAY);
+        let discount = |forgetting: f64| (power / (power + 1.0) * (1.0 - forgetting * pace)) as f32;
+        (tuning::FORGETTING.map(discount), [self.weight as f32, averages_responses.into()])
     }
 
     fn traversal<'a, I: Isa>(
@@ -224,31 +238,42 @@ impl Learner {
             self.waited_from.is_some_and(|before| nash_conv > tuning::SETTLED * before);
         let is_due = review.floor > tuning::DUE * nash_conv || (has_settled && graph.players() > 2);
         self.waited_from = (!is_due).then_some(nash_conv);
-        if is_due {
-            self.history.push(self.history.last().map_or(nash_conv, |least| least.min(nash_conv)));
-        }
         self.was_limited |= is_due && !has_room;
-        let quota = if is_due && has_room { self.quota() } else { 0 };
-        let has_grown = self.choose(&mut review.candidates, quota);
-        if quota > 0 && self.has_stalled() {
-            let mut counts = tuning::QUIET_ODDS.iter().map(|&odds| graph.quiet_openings(odds));
-            self.quiet_openings = counts.find(|&count| count < self.quiet_openings).unwrap_or(0);
-            self.patience = self.patience.saturating_mul(2);
-            self.history.clear();
+        self.progress.note(nash_conv, self.iterations);
+
+        let grows = is_due && has_room;
+        if grows && self.progress.take_stall(self.iterations, review.floor, review.promise()) {
+            match self.quiet_openings.checked_sub(1) {
+                Some(fewer) => {
+                    self.quiet_openings = graph.quiet_openings(fewer);
+                    self.favoured_epochs = tuning::FAVOURED_EPOCHS;
+                }
+                None => self.patience = self.patience.saturating_mul(2),
+            }
         }
+        let rows = self.parts().map(|part| part.rows(STRATEGY)).sum::<usize>() as f64;
+        let quota = if grows { self.quota(rows, review.floor / nash_conv) } else { 0 };
+        let least_gain = tuning::LEAST_GAIN * nash_conv / rows / f64::from(self.patience).powi(3);
+        for part in review.candidates.iter_mut().flatten() {
+            part.retain(|one| one.play == RESPONSE || f64::from(one.gain) > least_gain);
+        }
+        self.has_grown = self.choose(&mut review.candidates, quota)
+            || self.favoured_epochs == tuning::FAVOURED_EPOCHS;
         let shortest = self.shortest_epoch();
         self.rebuild(graph, review.candidates, nash_conv);
-        if has_grown {
+        if self.has_grown {
             // The average now counts as a few epochs, so that new iterations soon outweigh it.
             self.span = self.span.min(tuning::SPAN_AFTER_GROWTH * shortest);
         }
     }
 
-    fn quota(&self) -> usize {
-        let rows: usize = self.parts().map(|part| part.rows(STRATEGY)).sum();
-        let share =
-            tuning::GROWTH[self.table()] * f64::from(self.patience.min(tuning::MOST_BOLDNESS));
-        tuning::LEAST_QUOTA + (share * rows as f64) as usize
+    /// How many raises strategies of so many `rows` may gain, if this share of the NashConv is due
+    /// to missing ones.
+    fn quota(&self, rows: f64, share_missing: f64) -> usize {
+        let boldness = f64::from(self.patience.min(tuning::MOST_BOLDNESS));
+        let urgency = tuning::URGENCY[self.table()] * (share_missing - tuning::DUE).clamp(0.0, 1.0);
+        let usual = tuning::LEAST_QUOTA + tuning::GROWTH[self.table()] * boldness * rows;
+        (usual * (1.0 + urgency.max(0.0))) as usize
     }
 
     /// Keeps the responses' candidates, and the best `quota` of the strategies'. Returns whether
@@ -274,30 +299,28 @@ impl Learner {
         scores.iter().any(|&score| score > least)
     }
 
-    /// Whether growth has stopped helping. Then the shared answer to the quiet openings may be the
-    /// cause, or raises that need a large subtree before they pay.
-    fn has_stalled(&self) -> bool {
-        let mut recent = self.history.iter().rev();
-        let (Some(now), Some(before)) = (recent.next(), recent.nth(tuning::STALL_EPOCHS)) else {
-            return false;
-        };
-        *now > tuning::STALL_SHARE * before && self.iterations > tuning::STALL_AFTER
-    }
-
     fn rebuild(&mut self, graph: &Graph, mut chosen: Vec<Candidates>, nash_conv: f64) {
         let unused = tuning::UNUSED[self.table()]
             .map(|most| most.min(most * nash_conv as f32 / tuning::UNUSED_BELOW));
         let (quiet_openings, rescale) = (self.quiet_openings, self.weight.recip() as f32);
+        let favours_lowest = self.favoured_epochs > 0;
+        self.favoured_epochs = self.favoured_epochs.saturating_sub(1);
         let mut idle_epochs = tuning::IDLE_EPOCHS;
         idle_epochs[STRATEGY] = idle_epochs[STRATEGY].saturating_mul(self.patience);
         chosen.resize(self.trees.len(), Vec::new());
         with_isa!(|isa| {
-            let growth = Growth { isa, graph, quiet_openings, unused, idle_epochs, rescale };
+            let growth =
+                Growth { isa, graph, quiet_openings, favours_lowest, unused, idle_epochs, rescale };
             let trees = std::mem::take(&mut self.trees).into_iter().zip(&chosen);
             self.trees = parallel::map(trees, |(tree, chosen)| growth.apply(tree, chosen))
         });
         self.weight = 1.0;
     }
+}
+
+/// The responders of each tree.
+fn responders(graph: &Graph) -> Vec<Responders> {
+    if graph.players() == 2 { vec![1, 2] } else { vec![(1 << graph.players()) - 1] }
 }
 
 /// The updates of one iteration on `tree`. Each sees the results of those before it.

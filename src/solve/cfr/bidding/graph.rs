@@ -74,28 +74,30 @@ impl Graph {
         self.state(from).raises.iter().find(|raise| raise.to == to).map(|raise| raise.action)
     }
 
-    /// The first raise that is more likely false than true, or else the last.
-    pub fn doubtful_raise(&self, from: StateId) -> Option<StateId> {
-        let raises = &self.state(from).raises;
+    /// The first raise after the `skipped` ones that is more likely false than true, or else the last.
+    pub fn doubtful_raise(&self, from: StateId, skipped: usize) -> Option<StateId> {
+        let raises = &self.state(from).raises[skipped..];
         let doubtful = raises.iter().find(|raise| self.state(raise.to).odds < 0.5);
         doubtful.or(raises.last()).map(|raise| raise.to)
     }
 
-    /// How many of the first openings can share one answer, among those with at least these odds.
-    /// The highest of them is left out, because good openers often use it.
-    pub fn quiet_openings(&self, odds: f32) -> usize {
+    /// `most`, if so many of the first openings can share one answer, and else 0.
+    pub fn quiet_openings(&self, most: usize) -> usize {
         let root = self.state(ROOT);
-        let is_safe = |raise: &&Raise| self.state(raise.to).odds >= odds;
-        let quiet =
-            &root.raises[..root.raises.iter().take_while(is_safe).count().saturating_sub(1)];
+        let quiet = &root.raises[..most.min(root.raises.len() - 1)];
         let Some(last) = quiet.last().map(|last| self.state(last.to)) else { return 0 };
         let answers_alike = |opening: &Raise| {
-            opening.action != root.default
-                && self.state(opening.to).mover == last.mover
+            self.state(opening.to).mover == last.mover
                 && last.raises.iter().all(|answer| self.action(opening.to, answer.to).is_some())
         };
         let can_share = last.mover != root.mover && !last.raises.is_empty();
         if can_share && quiet.iter().all(answers_alike) { quiet.len() } else { 0 }
+    }
+
+    /// The number of openings below the highest that is true with these odds.
+    pub fn openings_below(&self, odds: f32) -> usize {
+        let is_safe = |raise: &Raise| self.state(raise.to).odds >= odds;
+        self.state(ROOT).raises.iter().rposition(is_safe).unwrap_or(0)
     }
 }
 

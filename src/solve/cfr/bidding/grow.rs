@@ -20,6 +20,8 @@ pub struct Growth<'a, I> {
     pub isa: I,
     pub graph: &'a Graph,
     pub quiet_openings: usize,
+    /// Whether the strategies must try the lowest raise above the quiet openings.
+    pub favours_lowest: bool,
     /// For each kind of play, the share of a node's average below which an edge counts as unused.
     pub unused: [f32; 2],
     /// For each kind of play, the epochs for which an unused edge stays.
@@ -33,6 +35,8 @@ struct Draft {
     edge: Edge,
     old_index: Option<usize>,
     old_rows: [Option<Range<usize>>; 2],
+    /// Whether the strategy must try it, whatever it has earned.
+    is_favoured: bool,
 }
 
 type Drafts = SmallVec<[Draft; 8]>;
@@ -42,8 +46,7 @@ impl<I: Isa> Growth<'_, I> {
     pub fn apply(&self, old: Tree, chosen: &Candidates) -> Tree {
         let (root, none) = (self.graph.state(ROOT), Vec::new());
         let chosen = |part: usize| chosen.get(part).unwrap_or(&none);
-        let default = root.raises.iter().find(|raise| raise.action == root.default);
-        let default = default.map_or(CALL, |raise| raise.to);
+        let default = self.graph.doubtful_raise(ROOT, self.quiet_openings).unwrap_or(CALL);
         let (top, responders) = (old.root.nodes.first(), old.responders);
         let mut drafts = self.draft(&old.root, top, ROOT, responders, default, chosen(0).iter());
         let mut tree = Tree { responders, ..Tree::default() };
@@ -76,7 +79,8 @@ impl<I: Isa> Growth<'_, I> {
             }
             new.averages[STRATEGY].reserve(new.regrets[STRATEGY].capacity());
             let is_quiet = quiet == Some(edge.to);
-            let default = self.graph.doubtful_raise(edge.to).filter(|_| is_quiet).unwrap_or(CALL);
+            let default =
+                self.graph.doubtful_raise(edge.to, 0).filter(|_| is_quiet).unwrap_or(CALL);
             let responders = responders_after(responders, root.mover, edge.has_row);
             let index = (!old.nodes.is_empty()).then_some(0);
             let mut copy = Copier { growth: self, old: &old, new: &mut new, chosen };
@@ -109,6 +113,12 @@ impl<I: Isa> Growth<'_, I> {
         }
         for candidate in added.filter(|candidate| needed[candidate.play]) {
             require(&mut drafts, candidate.to, [candidate.play == STRATEGY, needed[RESPONSE]]);
+        }
+        // Only the root and the shared answer have a raise for their default.
+        if self.favours_lowest && needed[STRATEGY] && default != CALL {
+            let skipped = if state == ROOT { self.quiet_openings } else { 0 };
+            let lowest = self.graph.state(state).raises[skipped].to;
+            require(&mut drafts, lowest, [true, needed[RESPONSE]]).is_favoured = true;
         }
         // A new response may at once raise on any face. Else a strategy would learn to exploit it.
         if needed[RESPONSE] && state != ROOT && node.is_none_or(|node| node.rows[RESPONSE] == 0) {
@@ -143,7 +153,12 @@ impl<I: Isa> Growth<'_, I> {
             [STRATEGY, RESPONSE].map(|play| self.unused[play] * uses[play].iter().sum::<f32>());
         let mut row = [0; 2];
         for (index, edge) in old.edges[node.edge_range()].iter().enumerate() {
-            let mut kept = Draft { edge: *edge, old_index: Some(index), old_rows: [None, None] };
+            let mut kept = Draft {
+                edge: *edge,
+                old_index: Some(index),
+                old_rows: [None, None],
+                is_favoured: false,
+            };
             for play in [STRATEGY, RESPONSE].into_iter().filter(|&play| edge.has_row[play]) {
                 let first = node.first_block[play] as usize + row[play] * blocks;
                 kept.old_rows[play] = Some(first..first + blocks);
@@ -197,12 +212,18 @@ impl<I: Isa> Growth<'_, I> {
         isa.enter(
             #[inline(always)]
             || {
+                let mut own = drafts.iter().filter(|draft| draft.edge.has_row[STRATEGY]);
+                if let Some(row) = own.position(|draft| draft.is_favoured) {
+                    let regrets = &mut new.regrets[STRATEGY][node.block_range(STRATEGY, blocks)];
+                    kernels::favour(isa, regrets, row, blocks);
+                }
                 let averages = &mut new.averages[STRATEGY][node.block_range(STRATEGY, blocks)];
                 kernels::rescale(isa, averages, self.rescale);
                 kernels::keep_positive(isa, averages, blocks);
                 for play in [STRATEGY, RESPONSE] {
                     let regrets = &mut new.regrets[play][node.block_range(play, blocks)];
-                    kernels::keep_positive(isa, regrets, blocks);
+                    let first_row = blocks.min(regrets.len());
+                    kernels::keep_least_regret(isa, &mut regrets[..first_row]);
                 }
             },
         );
@@ -220,10 +241,10 @@ fn note_dropped(old: &Branch, node: Option<&Node>, drafts: &Drafts, dropped: &mu
 }
 
 /// Sees to it that these kinds of play have the edge to `to`.
-fn require(drafts: &mut Drafts, to: StateId, plays: [bool; 2]) {
+fn require(drafts: &mut Drafts, to: StateId, plays: [bool; 2]) -> &mut Draft {
     let index = drafts.iter().position(|draft| draft.edge.to == to).unwrap_or_else(|| {
         let edge = Edge { to, has_row: [false; 2], idle: [0; 2], child: 0 };
-        drafts.push(Draft { edge, old_index: None, old_rows: [None, None] });
+        drafts.push(Draft { edge, old_index: None, old_rows: [None, None], is_favoured: false });
         drafts.len() - 1
     });
     let edge = &mut drafts[index].edge;
@@ -232,6 +253,7 @@ fn require(drafts: &mut Drafts, to: StateId, plays: [bool; 2]) {
             (edge.has_row[play], edge.idle[play]) = (true, 0);
         }
     }
+    &mut drafts[index]
 }
 
 /// The copying of one branch.

@@ -4,6 +4,10 @@ use crate::solve::cfr::public::simd::vector::{Block, Groups, Isa, LANES, ZERO};
 
 /// The weight that the default action gets for a hand whose weights are all zero.
 pub const TINY: f32 = 1e-20;
+/// Regrets are stored times this, which keeps their squares within the range of `f32`.
+pub const REGRET_UNIT: f32 = 1e9;
+/// The default action always has this much, so that a hand with no other regret takes it.
+const LEAST_REGRET: f32 = 1e-8;
 /// A line that the mover takes with a smaller probability is not followed.
 const NEGLIGIBLE: f32 = 1e-12;
 /// Rows are read mostly in order, but in bursts that the processor does not foresee. So memory is
@@ -28,37 +32,48 @@ pub fn take<'a>(rest: &mut &'a mut [Block], blocks: usize) -> &'a mut [Block] {
     taken
 }
 
-/// Writes the sum of the rows.
+/// What a stored number weighs in its hand's mix. A regret counts by its square, so that actions
+/// with little regret are hardly played.
 #[inline(always)]
-fn sum_rows<I: Isa>(isa: I, rows: &[Block], out: &mut [Block]) {
+fn weight<I: Isa, const IS_REGRET: bool>(isa: I, stored: Block) -> Block {
+    if IS_REGRET { isa.mul(stored, stored) } else { stored }
+}
+
+/// Writes `reach` over the sum of the weights. Times a row's, that is the reach after its action.
+#[inline(always)]
+pub fn reach_per_weight<I: Isa, const IS_REGRET: bool>(
+    isa: I,
+    rows: &[Block],
+    reach: &[Block],
+    out: &mut [Block],
+) {
     let (first, mut rest) = rows.split_at(out.len());
-    for (out, &weight) in out.iter_mut().zip(first) {
-        *out = isa.add(weight, ZERO);
+    for (out, &stored) in out.iter_mut().zip(first) {
+        *out = weight::<I, IS_REGRET>(isa, stored);
     }
     while let Some((row, later)) = rest.split_at_checked(out.len()) {
-        for (out, &weight) in out.iter_mut().zip(row) {
-            *out = isa.add(*out, weight);
+        for (out, &stored) in out.iter_mut().zip(row) {
+            *out = isa.add(*out, weight::<I, IS_REGRET>(isa, stored));
         }
         rest = later;
     }
-}
-
-/// Writes `reach` over the sum of `rows`. Times a row, that is the reach after its action.
-#[inline(always)]
-pub fn reach_per_weight<I: Isa>(isa: I, rows: &[Block], reach: &[Block], out: &mut [Block]) {
-    sum_rows(isa, rows, out);
     for (out, &reach) in out.iter_mut().zip(reach) {
         *out = isa.div(reach, *out);
     }
 }
 
-/// Writes the products, and returns whether they are worth following.
+/// Writes the reach after the action of `row`, and returns whether it is worth following.
 #[inline(always)]
-pub fn multiply<I: Isa>(isa: I, a: &[Block], b: &[Block], out: &mut [Block]) -> bool {
+pub fn reach_after<I: Isa, const IS_REGRET: bool>(
+    isa: I,
+    row: &[Block],
+    reach_per_weight: &[Block],
+    out: &mut [Block],
+) -> bool {
     let mut most = ZERO;
-    for ((out, a), &b) in out.iter_mut().zip(a).zip(b) {
-        prefetch(isa, a);
-        *out = isa.mul(*a, b);
+    for ((out, stored), &part) in out.iter_mut().zip(row).zip(reach_per_weight) {
+        prefetch(isa, stored);
+        *out = isa.mul(weight::<I, IS_REGRET>(isa, *stored), part);
         most = isa.max(most, *out);
     }
     isa.any_positive(isa.sub(most, splat(NEGLIGIBLE)))
@@ -189,8 +204,9 @@ pub fn add_mean<I: Isa>(isa: I, weights: &[Block], values: &[Block], out: &mut [
     }
 }
 
-/// Adds each hand's mean of `values` under regret matching, and then updates the regrets: each is
-/// discounted, gains its action's advantage, and is cut off at zero.
+/// Updates the regrets: each is discounted, gains its action's advantage, and is cut off at zero.
+/// Adds to `out` each hand's mean of `values`, halfway between its old mix and its new one. Earlier
+/// turns then learn from this update at once, which about halves the iterations.
 #[inline(always)]
 pub fn update<I: Isa>(
     isa: I,
@@ -211,6 +227,59 @@ pub fn update<I: Isa>(
     }
 }
 
+/// The running sums of a weighted mean of values, for one block of hands.
+#[derive(Clone, Copy, Default)]
+struct Mean {
+    total: Block,
+    sum: Block,
+}
+
+impl Mean {
+    #[inline(always)]
+    fn add<I: Isa>(&mut self, isa: I, regret: Block, value: Block) {
+        let weight = weight::<I, true>(isa, regret);
+        (self.total, self.sum) =
+            (isa.add(self.total, weight), isa.mul_add(weight, value, self.sum));
+    }
+
+    #[inline(always)]
+    fn get<I: Isa>(self, isa: I) -> Block {
+        isa.div(self.sum, self.total)
+    }
+}
+
+/// The update of one block of hands, an action at a time.
+struct Update<I> {
+    isa: I,
+    discount: Block,
+    before: Block,
+    after: Mean,
+}
+
+impl<I: Isa> Update<I> {
+    #[inline(always)]
+    fn new(isa: I, discount: f32, before: Mean) -> Self {
+        Self { isa, discount: splat(discount), before: before.get(isa), after: Mean::default() }
+    }
+
+    /// Returns the action's new regret.
+    #[inline(always)]
+    fn action(&mut self, regret: Block, value: Block, is_first: bool) -> Block {
+        let isa = self.isa;
+        let kept = isa.mul(regret, self.discount);
+        let regret = isa.mul_add(isa.sub(value, self.before), splat(REGRET_UNIT), kept);
+        let regret = isa.max(regret, if is_first { splat(LEAST_REGRET) } else { ZERO });
+        self.after.add(isa, regret, value);
+        regret
+    }
+
+    #[inline(always)]
+    fn add_value(self, out: &mut Block) {
+        let isa = self.isa;
+        *out = isa.mul_add(isa.add(self.before, self.after.get(isa)), splat(0.5), *out);
+    }
+}
+
 /// [`update`] for a number of rows that fits in the registers.
 #[inline(always)]
 fn update_few<I: Isa, const ROWS: usize>(
@@ -225,30 +294,19 @@ fn update_few<I: Isa, const ROWS: usize>(
     let regrets: [&mut [Block]; ROWS] = std::array::from_fn(|_| take(&mut rest, blocks));
     let values: [&[Block]; ROWS] = std::array::from_fn(|row| &values[row * blocks..][..blocks]);
     for block in 0..blocks {
-        let (mut total, mut sum, mut old) = (ZERO, ZERO, [(ZERO, ZERO); ROWS]);
+        let mut before = Mean::default();
         for row in 0..ROWS {
             if row % 2 == 0 {
                 isa.prefetch(start.wrapping_add(AHEAD + ROWS * block + row));
             }
-            let (regret, value) = (regrets[row][block], values[row][block]);
-            (total, sum) = (isa.add(total, regret), isa.mul_add(regret, value, sum));
-            old[row] = (regret, value);
+            before.add(isa, regrets[row][block], values[row][block]);
         }
-        let (expected, mut most) = (isa.div(sum, total), ZERO);
-        out[block] = isa.add(out[block], expected);
-        for row in (0..ROWS).rev() {
-            let advantage = isa.sub(old[row].1, expected);
-            let regret = isa.max(isa.mul_add(old[row].0, splat(discount), advantage), ZERO);
-            most = isa.max(most, regret);
-            regrets[row][block] = if row == 0 { or_tiny(isa, regret, most) } else { regret };
+        let mut update = Update::new(isa, discount, before);
+        for row in 0..ROWS {
+            regrets[row][block] = update.action(regrets[row][block], values[row][block], row == 0);
         }
+        update.add_value(&mut out[block]);
     }
-}
-
-/// `first`, unless the greatest weight of its hand is about zero.
-#[inline(always)]
-fn or_tiny<I: Isa>(isa: I, first: Block, most: Block) -> Block {
-    isa.if_positive(isa.sub(most, splat(TINY)), first, splat(TINY))
 }
 
 #[inline(always)]
@@ -261,17 +319,37 @@ fn update_any<I: Isa>(
 ) {
     let (blocks, values) = (out.len(), &values[..regrets.len()]);
     for (block, out) in out.iter_mut().enumerate() {
-        let expected = mean(isa, regrets, values, block, blocks);
-        *out = isa.add(*out, expected);
-        let (mut most, mut index) = (ZERO, block);
+        let (mut before, mut index) = (Mean::default(), block);
         while index < regrets.len() {
-            prefetch(isa, &regrets[index]);
-            let advantage = isa.sub(values[index], expected);
-            let regret = isa.max(isa.mul_add(regrets[index], splat(discount), advantage), ZERO);
-            (regrets[index], most) = (regret, isa.max(most, regret));
+            before.add(isa, regrets[index], values[index]);
             index += blocks;
         }
-        regrets[block] = or_tiny(isa, regrets[block], most);
+        let (mut update, mut index) = (Update::new(isa, discount, before), block);
+        while index < regrets.len() {
+            prefetch(isa, &regrets[index]);
+            regrets[index] = update.action(regrets[index], values[index], index == block);
+            index += blocks;
+        }
+        update.add_value(out);
+    }
+}
+
+/// Gives the first row of a node the regret that it must have at least.
+#[inline(always)]
+pub fn keep_least_regret<I: Isa>(isa: I, first_row: &mut [Block]) {
+    for regret in first_row {
+        *regret = isa.max(*regret, splat(LEAST_REGRET));
+    }
+}
+
+/// Gives each hand, in the row with this index, at least half of its greatest regret.
+#[inline(always)]
+pub fn favour<I: Isa>(isa: I, regrets: &mut [Block], row: usize, blocks: usize) {
+    for block in 0..blocks {
+        let all = regrets[block..].iter().step_by(blocks);
+        let most = all.fold(ZERO, |most, &regret| isa.max(most, regret));
+        let own = &mut regrets[row * blocks + block];
+        *own = isa.max(*own, isa.mul(most, splat(0.5)));
     }
 }
 
@@ -284,7 +362,7 @@ pub fn keep_positive<I: Isa>(isa: I, rows: &mut [Block], blocks: usize) {
             most = isa.max(most, weight);
             index += blocks;
         }
-        rows[block] = or_tiny(isa, rows[block], most);
+        rows[block] = isa.if_positive(isa.sub(most, splat(TINY)), rows[block], splat(TINY));
     }
 }
 

@@ -1,13 +1,13 @@
 //! The kinds of round in a match, and what their outcomes pay at a score.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::compile::compile;
 use super::graph::{Graph, Payoffs};
 use crate::game::stages::{Plan, PlannedRound, RoundRules, Stages};
 use crate::solve::tuning::bidding as tuning;
-use crate::{Budget, Result, parallel};
+use crate::{Budget, Bytes, Error, Result, parallel};
 
 pub struct Kinds {
     kinds: FxHashMap<u64, Kind>,
@@ -28,12 +28,24 @@ pub struct Kind {
 pub struct Stakes(Vec<Vec<f64>>);
 
 impl Kinds {
+    /// The tables may take half of the `memory`.
+    pub fn require_memory(plan: &Plan, memory: Bytes) -> Result<()> {
+        let kinds: FxHashSet<u64> = plan.forwards().map(|(_, round)| round.kind).collect();
+        let needed = Bytes::new(2 * kinds.len() as u64 * tuning::BYTES_A_KIND);
+        if needed.get() <= memory.get() {
+            return Ok(());
+        }
+        let size =
+            format!("the rounds of this match need {needed}, past the memory limit of {memory}");
+        Err(Error::too_large(size, "try more memory"))
+    }
+
     /// `None` unless every round is a bidding game in which the seats' payoffs have a constant sum.
     pub fn new(stages: &dyn Stages, plan: &Plan, budget: &Budget) -> Result<Option<Self>> {
         let firsts: FxHashMap<u64, &PlannedRound> =
             plan.forwards().map(|(_, round)| (round.kind, round)).collect();
-        let fits = firsts.len() <= tuning::MOST_KINDS
-            && firsts.len() as u64 * tuning::BYTES_A_KIND <= budget.memory.get() / 2;
+        let fits =
+            firsts.len() <= tuning::MOST_KINDS && Self::require_memory(plan, budget.memory).is_ok();
         if !fits || stages.constant_sum().is_none() || onlookers_care(plan) {
             return Ok(None);
         }

@@ -129,6 +129,7 @@ impl<G: Game> Engine<G> for MatchEngine<'_, G> {
             snapshot.map_or_else(|| Arc::new(self.schedule.strategy(&self.plan)), |s| s.0);
         let actions = strategy.own_actions() as u64;
         let mut outcome = Outcome::new(self.profile(strategy), evaluation, Algorithm::Dcfr);
+        outcome.variant = Some(super::VARIANT.into());
         outcome.public_edges = Some(actions);
         outcome.memory_limited = self.schedule.was_limited();
         Ok(outcome)

@@ -3,7 +3,8 @@
 //! With a constant sum, NashConv is the sum of the players' best responses, less a constant. This
 //! solver minimises that sum directly, as a zero-sum game. On one side are the strategies, as a
 //! team. On the other is one response for each player, which plays against the others' strategies.
-//! Both sides learn by DCFR without negative regrets.
+//! Both sides learn by discounted regret matching without negative regrets, in which an action is
+//! played in proportion to the square of its regret.
 //!
 //! On the path of play, each strategy also seeks its own payoff. At an equilibrium the two aims
 //! agree. Off the path, the others play against the deviator. That deters most bids, and so keeps the
@@ -19,6 +20,7 @@ mod grow;
 mod kernels;
 mod kinds;
 mod matches;
+mod progress;
 mod round;
 mod schedule;
 mod showdown;
@@ -37,6 +39,9 @@ pub(crate) use single::{BiddingEngine, BiddingState};
 
 use crate::Error;
 use crate::solve::tuning::bidding::BATCH_WORK;
+
+/// How this solver differs from DCFR, for the answer.
+const VARIANT: &str = "tuned, with squared regrets, on a tree that grows; the best profile so far";
 
 /// How many iterations of this much work to run between two looks at the clock.
 fn iterations_for(work: usize) -> u64 {

@@ -177,6 +177,7 @@ impl<G: Game> Engine<G> for BiddingEngine<'_> {
         let actions: usize = strategies.iter().map(|own| own.own_actions()).sum();
         let profile = Profile { parts: strategies.into_iter().map(Part::Public).collect() };
         let mut outcome = Outcome::new(profile, evaluation, Algorithm::Dcfr);
+        outcome.variant = Some(super::VARIANT.into());
         outcome.public_edges = Some(actions as u64);
         outcome.memory_limited = self.state.round.learner.was_limited;
         Ok(outcome)

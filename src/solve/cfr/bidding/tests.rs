@@ -6,6 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::calls::call_chances;
 use super::epochs::Setting;
 use super::graph::Payoffs;
+use super::kernels::REGRET_UNIT;
 use super::round::Round;
 use super::{BiddingEngine, Kinds, MatchEngine, compile, kernels};
 use crate::game::stages::Plan;
@@ -36,7 +37,7 @@ fn a_review_finds_the_best_responses_of_the_flat_tree() {
         dice(&[1, 1, 1], 3).everyone_loses(true),
         dice(&[1, 1, 2, 1], 2),
     ];
-    let mut shares_an_answer = 0;
+    let (mut shares_an_answer, mut was_refined) = (0, 0);
     for game in games.map(|builder| builder.build().unwrap()) {
         let (compiled, players) = (compile(&game).unwrap(), game.players());
         let tables: Vec<_> = (0..players).map(|p| compiled.payoffs_of(&game, p)).collect();
@@ -44,7 +45,8 @@ fn a_review_finds_the_best_responses_of_the_flat_tree() {
         let payoffs =
             Payoffs::new(graph, |state, p, total| tables[p][state * totals + total] as f32);
         let mut round = Round::new(graph, 0);
-        shares_an_answer += usize::from(round.learner.quiet_openings > 1);
+        let quiet = round.learner.quiet_openings;
+        shares_an_answer += usize::from(quiet > 1);
         for epoch in 0..40 {
             assert!(round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, true));
             assert!(round.fits(&game, graph), "{game}");
@@ -62,9 +64,10 @@ fn a_review_finds_the_best_responses_of_the_flat_tree() {
                 assert!((value - found.values()[player]).abs() < 1e-4, "{game}");
             }
         }
+        was_refined += usize::from(round.learner.quiet_openings < quiet);
         assert!(round.nash_conv() < 0.03, "{game}: {}", round.nash_conv());
     }
-    assert!(shares_an_answer >= 2);
+    assert!(shares_an_answer >= 2 && was_refined >= 1);
 }
 
 #[test]
@@ -120,16 +123,21 @@ fn assert_kernels<I: Isa>(isa: I) {
             (0..rows * blocks).map(|_| Block(std::array::from_fn(|_| random.random()))).collect()
         };
         let (before, values, hands) = (draw(), draw(), 8 * blocks);
-        let (mut after, mut out) = (before.clone(), vec![Block::default(); blocks]);
+        let in_units = |block: &Block| Block(block.0.map(|regret| regret * REGRET_UNIT));
+        let mut after: Vec<Block> = before.iter().map(in_units).collect();
+        let mut out = vec![Block::default(); blocks];
         isa.enter(|| kernels::update(isa, &mut after, &values, 0.5, &mut out));
         for hand in 0..hands {
             let at = |all: &[Block], row: usize| floats(all)[row * hands + hand];
-            let total: f32 = (0..rows).map(|row| at(&before, row)).sum();
-            let mean =
-                (0..rows).map(|row| at(&before, row) * at(&values, row)).sum::<f32>() / total;
-            assert!(is_close(at(&out, 0), mean));
-            let regret = |row| (0.5 * at(&before, row) + at(&values, row) - mean).max(0.0);
-            assert!((0..rows).all(|row| is_close(at(&after, row), regret(row))));
+            let mean = |regrets: &[Block]| {
+                let weights = (0..rows).map(|row| at(regrets, row).powi(2));
+                let terms =
+                    weights.clone().enumerate().map(|(row, weight)| weight * at(&values, row));
+                terms.sum::<f32>() / weights.sum::<f32>()
+            };
+            assert!(is_close(at(&out, 0), (mean(&before) + mean(&after)) / 2.0));
+            let regret = |row| (0.5 * at(&before, row) + at(&values, row) - mean(&before)).max(0.0);
+            assert!((0..rows).all(|row| is_close(at(&after, row) / REGRET_UNIT, regret(row))));
         }
 
         let count = rows - 1;

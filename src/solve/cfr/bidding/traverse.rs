@@ -89,14 +89,14 @@ impl<I: Isa> Traversal<'_, I> {
             parallel::map_if(is_large, branches, visit).into_iter().unzip();
 
         let prior = &graph.hands[player].prior;
-        let (mut out, mut best) = (vec![ZERO; prior.len()], vec![ZERO; prior.len()]);
+        let (mut out, mut spare) = (vec![ZERO; prior.len()], vec![ZERO; 2 * prior.len()]);
         let value = self.with_ranges(&[None, None], |ranges| {
             isa.enter(
                 #[inline(always)]
                 || {
                     if opener == player {
                         let line = Line { responders, ranges };
-                        root.decide(0, &values.concat(), line, &mut out, &mut best);
+                        root.decide(0, &values.concat(), line, &mut out, &mut spare);
                     } else {
                         for values in &values {
                             kernels::add_scaled(isa, &mut out, values, 1.0);

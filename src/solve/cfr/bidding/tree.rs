@@ -125,7 +125,7 @@ impl Tree {
             strategies == part.regrets[STRATEGY].len()
                 && [0, part.regrets[RESPONSE].len()].contains(&responses)
         };
-        let is_weight = |block: &Block| block.0.iter().all(|x| (0.0..1e20).contains(x));
+        let is_weight = |block: &Block| block.0.iter().all(|x| (0.0..1e18).contains(x));
         let all_weights = |part: &Branch| {
             part.regrets.iter().chain(&part.averages).all(|rows| rows.iter().all(is_weight))
         };

@@ -27,7 +27,18 @@ pub struct Candidate {
     pub after: Option<StateId>,
     pub to: StateId,
     pub play: usize,
+    /// A guess at what the raise gains. It is less for one that has been dropped before.
+    pub gain: f32,
+    /// The gain, weighed against the lines that the raise opens and against its rivals at the node.
     pub score: f32,
+    /// Whether it has the best score of its node.
+    pub is_first: bool,
+}
+
+impl Candidate {
+    fn new(node: u32, to: StateId, play: usize, gain: f32) -> Self {
+        Self { node, after: None, to, play, gain, score: gain, is_first: false }
+    }
 }
 
 pub struct Walk<'a, I> {
@@ -50,7 +61,7 @@ pub struct Line<'a> {
 
 /// The scratch space that a walk needs at a node, beside that of the nodes below.
 pub fn scratch_for(rows: usize, most_blocks: usize) -> usize {
-    (rows + 4) * most_blocks + 2 * MAX_FACES
+    (rows + 6) * most_blocks + 2 * MAX_FACES
 }
 
 impl<I: Isa> Walk<'_, I> {
@@ -71,19 +82,20 @@ impl<I: Isa> Walk<'_, I> {
         );
     }
 
-    #[inline(always)]
-    fn weights(&self, play: usize) -> &[Block] {
-        match self.task {
-            Task::Update { .. } => &self.branch.regrets[play],
-            Task::Review => &self.branch.averages[play],
-        }
-    }
-
     /// Prepares [`narrow`](Self::narrow) for the rows of `node`.
     #[inline(always)]
     pub fn divide(&self, node: &Node, play: usize, reach: &[Block], out: &mut [Block]) {
-        let rows = &self.weights(play)[node.block_range(play, out.len())];
-        kernels::reach_per_weight(self.showdown.isa, rows, reach, out);
+        let (isa, rows) = (self.showdown.isa, node.block_range(play, out.len()));
+        if self.task == Task::Review {
+            kernels::reach_per_weight::<I, false>(
+                isa,
+                &self.branch.averages[play][rows],
+                reach,
+                out,
+            );
+        } else {
+            kernels::reach_per_weight::<I, true>(isa, &self.branch.regrets[play][rows], reach, out);
+        }
     }
 
     /// Writes the mover's reach after the row that begins at `first`. Returns whether any is left.
@@ -96,12 +108,14 @@ impl<I: Isa> Walk<'_, I> {
         out: &mut [Block],
     ) -> bool {
         let (isa, row) = (self.showdown.isa, first..first + out.len());
-        let is_reached = kernels::multiply(isa, &self.weights(play)[row.clone()], parts, out);
-        if let Task::Update { weights, .. } = self.task
-            && is_reached
-            && weights[play] > 0.0
-        {
-            kernels::add_scaled(isa, &mut self.branch.averages[play][row], out, weights[play]);
+        let Branch { regrets, averages, .. } = &mut *self.branch;
+        let Task::Update { weights, .. } = self.task else {
+            return kernels::reach_after::<I, false>(isa, &averages[play][row], parts, out);
+        };
+        let is_reached =
+            kernels::reach_after::<I, true>(isa, &regrets[play][row.clone()], parts, out);
+        if is_reached && weights[play] > 0.0 {
+            kernels::add_scaled(isa, &mut averages[play][row], out, weights[play]);
         }
         is_reached
     }
@@ -174,9 +188,9 @@ impl<I: Isa> Walk<'_, I> {
         }
         let is_own_call = edge.to != CALL && graph.state(called).mover == player;
         if self.task == Task::Review && play == STRATEGY && is_own_call {
-            let best = &mut scratch[..out.len()];
+            let (best, weights) = scratch[..2 * out.len()].split_at_mut(out.len());
             kernels::spread(isa, values, groups, best);
-            self.find_strategy_raises(index, Some(called), line, best);
+            self.find_strategy_raises(index, Some(called), line, best, weights);
         }
     }
 
@@ -192,7 +206,8 @@ impl<I: Isa> Walk<'_, I> {
         let Showdown { player, play, .. } = self.showdown;
         let blocks = out.len();
         let values = take(&mut scratch, usize::from(node.rows[play]) * blocks);
-        let (parts, reach) = (take(&mut scratch, blocks), take(&mut scratch, blocks));
+        let spare = take(&mut scratch, 2 * blocks);
+        let (parts, reach) = spare.split_at_mut(blocks);
         let needs_reach = self.task == Task::Review && play == STRATEGY;
         if needs_reach {
             self.divide(node, play, line.ranges[play][player].reach, parts);
@@ -219,10 +234,10 @@ impl<I: Isa> Walk<'_, I> {
             );
             first += blocks;
         }
-        self.decide(index, values, line, out, parts);
+        self.decide(index, values, line, out, spare);
     }
 
-    /// Ends the player's turn at a node, from the `values` of its rows. `best` is room for one row.
+    /// Ends the player's turn at a node, from the `values` of its rows. `spare` is room for two rows.
     #[inline(always)]
     pub fn decide(
         &mut self,
@@ -230,7 +245,7 @@ impl<I: Isa> Walk<'_, I> {
         values: &[Block],
         line: Line,
         out: &mut [Block],
-        best: &mut [Block],
+        spare: &mut [Block],
     ) {
         let Showdown { isa, play, .. } = self.showdown;
         let rows = self.branch.nodes[index as usize].block_range(play, out.len());
@@ -238,10 +253,11 @@ impl<I: Isa> Walk<'_, I> {
             let regrets = &mut self.branch.regrets[play][rows];
             return kernels::update(isa, regrets, values, discount, out);
         }
+        let (best, weights) = spare.split_at_mut(out.len());
         kernels::best_of(isa, values, best);
         if play == STRATEGY {
             kernels::add_mean(isa, &self.branch.averages[play][rows], values, out);
-            self.find_strategy_raises(index, None, line, best);
+            self.find_strategy_raises(index, None, line, best, weights);
         } else {
             // The root stores every opening.
             if self.branch.nodes[index as usize].state != ROOT {
@@ -287,14 +303,7 @@ impl<I: Isa> Walk<'_, I> {
                         kernels::keep_best_spread(isa, values, &hands.by_face[face], best);
                     }
                     if score > tuning::LEAST_RESPONSE_GAIN {
-                        let (to, play) = (raise.to, RESPONSE);
-                        self.candidates.push(Candidate {
-                            node: index,
-                            after: None,
-                            to,
-                            play,
-                            score,
-                        });
+                        self.candidates.push(Candidate::new(index, raise.to, RESPONSE, score));
                     }
                 }
             },
@@ -302,6 +311,7 @@ impl<I: Isa> Walk<'_, I> {
     }
 
     /// Makes candidates of the raises that promise the strategy most over its `best` stored action.
+    /// `weights` is room for one row.
     #[inline(never)]
     fn find_strategy_raises(
         &mut self,
@@ -309,6 +319,7 @@ impl<I: Isa> Walk<'_, I> {
         after: Option<StateId>,
         line: Line,
         best: &[Block],
+        weights: &mut [Block],
     ) {
         let Showdown { isa, graph, payoffs, player, .. } = self.showdown;
         let node = self.branch.nodes[index as usize];
@@ -318,9 +329,14 @@ impl<I: Isa> Walk<'_, I> {
         isa.enter(
             #[inline(always)]
             || {
-                if kernels::sum(isa, reach) == 0.0 {
+                let total = kernels::sum(isa, reach);
+                if total == 0.0 {
                     return;
                 }
+                // A hand may stay away from here just because its raise is missing.
+                let prior = &graph.hands[player].prior;
+                weights.copy_from_slice(reach);
+                kernels::add_scaled(isa, weights, prior, tuning::ABSENT_WEIGHT * total);
                 let state = after.unwrap_or(node.state);
                 let skipped = if state == ROOT { self.quiet_openings } else { 0 };
                 let raises = &graph.state(state).raises[skipped..];
@@ -335,22 +351,20 @@ impl<I: Isa> Walk<'_, I> {
                         continue;
                     }
                     let values = self.showdown.guessed(raise.to, line.responders, line.ranges);
-                    let mut gain = kernels::gain(isa, values, &by_face[bid.face], best, reach);
+                    let mut gain = kernels::gain(isa, values, &by_face[bid.face], best, weights);
                     // A guess can be wrong, so every raise that gains if called gets its turn.
                     let called = self.showdown.called(raise.to, line.responders, line.ranges);
                     gain += tuning::CALLED_WEIGHT
-                        * kernels::gain(isa, called, &by_face[bid.face], best, reach);
+                        * kernels::gain(isa, called, &by_face[bid.face], best, weights);
                     if gain > 0.0 {
                         let key = after.map_or(node.key, |after| key_after(node.key, after));
                         let failures = self.branch.times_dropped(key_after(key, raise.to)) as i32;
-                        let doubt = tuning::DROPPED_DISCOUNT.powi(failures);
-                        let (to, score) = (raise.to, gain * bid.priority * doubt);
+                        gain *= tuning::DROPPED_DISCOUNT.powi(failures);
+                        let plain = Candidate::new(index, raise.to, STRATEGY, gain);
                         self.candidates.push(Candidate {
-                            node: index,
                             after,
-                            to,
-                            play: STRATEGY,
-                            score,
+                            score: gain * bid.priority,
+                            ..plain
                         });
                     }
                 }
@@ -361,6 +375,7 @@ impl<I: Isa> Walk<'_, I> {
         self.candidates.truncate(first + tuning::RAISES_ADDED_A_NODE);
         for (rank, candidate) in self.candidates[first..].iter_mut().enumerate() {
             candidate.score *= tuning::RIVAL_DISCOUNT.powi(rank as i32);
+            candidate.is_first = rank == 0;
         }
     }
 }

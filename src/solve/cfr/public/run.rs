@@ -55,7 +55,7 @@ impl PublicState {
         };
         // Prediction wins with three players, and where the choice of a hand is the main decision.
         let predicts = !is_duel || matches!(rules.hands(0), Hands::Chosen(_));
-        let rule = rule.unwrap_or(if predicts { Rule::PcfrPlus } else { Rule::Dcfr });
+        let rule = rule.unwrap_or(if predicts { Rule::PcfrPlus } else { Rule::Squared });
         Ok(Self::on(trees, is_whole, rule, seed))
     }
 

@@ -145,7 +145,7 @@ pub struct Decision<'a> {
 }
 
 /// Adds the node's value to `out`, and updates regrets and strategy for every hand as
-/// [`Coefficients::update_set`] does for one. `spare` is room for two vectors.
+/// [`Coefficients::update_set`] does for one. `spare` is room for three vectors.
 #[inline(always)]
 pub fn update<I: Isa>(
     isa: I,
@@ -155,9 +155,9 @@ pub fn update<I: Isa>(
     out: &mut [Block],
 ) {
     let (step, width) = (step.map(|coefficient| isa.splat(coefficient)), out.len());
-    let (expected, totals) = spare[..2 * width].split_at_mut(width);
-    expected.fill(ZERO);
-    totals.fill(ZERO);
+    spare[..3 * width].fill(ZERO);
+    let (expected, rest) = spare[..3 * width].split_at_mut(width);
+    let (totals, gains) = rest.split_at_mut(width);
     for (values, strategy) in values.chunks_exact(width).zip(strategy.chunks_exact(width)) {
         for (sum, (&value, &p)) in expected.iter_mut().zip(values.iter().zip(strategy)) {
             *sum = isa.mul_add(value, p, *sum);
@@ -170,16 +170,24 @@ pub fn update<I: Isa>(
     }
     for (values, regrets) in values.chunks_exact_mut(width).zip(regrets.chunks_exact_mut(width)) {
         let hands = values.iter_mut().zip(regrets).zip(totals.iter_mut().zip(&*expected));
-        for ((value, regret), (total, &expected)) in hands {
-            let (kept, score) = step.update(isa.of(*regret), isa.of(*value) - isa.of(expected));
+        for (((value, regret), (total, &expected)), gain) in hands.zip(&mut *gains) {
+            let instant = isa.sub(*value, expected);
+            let (kept, score) = step.update(isa.of(*regret), isa.of(instant));
+            if step.is_squared {
+                *gain = isa.mul_add(score.1, instant, *gain);
+            }
             (*regret, *value, *total) = (kept.1, score.1, isa.add(*total, score.1));
         }
     }
     let least = isa.splat(1e-30).1;
-    for (sum, (total, &expected)) in out.iter_mut().zip(totals.iter_mut().zip(&*expected)) {
-        *sum = isa.add(*sum, expected);
+    let hands = out.iter_mut().zip(&mut *totals).zip(expected.iter().zip(&*gains));
+    for ((sum, total), (&expected, &gain)) in hands {
         let scale = isa.div(isa.splat(1.0).1, isa.max(*total, least));
         *total = isa.if_positive(isa.sub(*total, least), scale, ZERO);
+        *sum = isa.add(*sum, expected);
+        if step.is_squared {
+            *sum = isa.mul_add(isa.mul(gain, *total), isa.splat(0.5).1, *sum);
+        }
     }
     for (scores, strategy) in values.chunks_exact(width).zip(strategy.chunks_exact_mut(width)) {
         for (p, (&score, &scale)) in strategy.iter_mut().zip(scores.iter().zip(&*totals)) {

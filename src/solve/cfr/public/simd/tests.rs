@@ -103,7 +103,7 @@ fn check_update<I: Isa>(isa: I, source: &mut Source, width: usize, actions: usiz
             (expected[0][at], expected[1][at]) = (regrets[index], mix[index]);
         }
     }
-    let (mut spare, mut out) = (source.blocks(2 * width, -1.0), vec![ZERO; width]);
+    let (mut spare, mut out) = (source.blocks(3 * width, -1.0), vec![ZERO; width]);
     let node = Decision {
         values: &mut values,
         regrets: &mut regrets,
@@ -121,7 +121,7 @@ fn check_all<I: Isa>(isa: I) {
     for width in [1, 2, 3, 7, 32] {
         check_arithmetic(isa, source, width);
         (1..=MAX_GROUPS).for_each(|count| check_groups(isa, source, width, count));
-        for rule in [Rule::Cfr, Rule::CfrPlus, Rule::Dcfr, Rule::PcfrPlus] {
+        for rule in [Rule::Cfr, Rule::CfrPlus, Rule::Dcfr, Rule::PcfrPlus, Rule::Squared] {
             (1..=5).for_each(|actions| check_update(isa, source, width, actions, rule));
         }
     }

@@ -221,7 +221,7 @@ impl Node {
             };
         }
         let chains = self.terminating.as_ref().map_or(0, |terminating| terminating.chains.len());
-        total.vectors += self.edges.len() + chains + 2;
+        total.vectors += self.edges.len() + chains + 3;
         total
     }
 
