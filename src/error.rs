@@ -109,9 +109,20 @@ pub enum Error {
         /// Which of the two.
         reason: String,
     },
+    /// An [`Executor`](crate::jobs::Executor) failed, or a job or its answer is not what it should be.
+    #[error("a job failed: {reason}")]
+    #[non_exhaustive]
+    Job {
+        /// What went wrong.
+        reason: String,
+    },
 }
 
 impl Error {
+    pub(crate) fn job(reason: impl ToString) -> Self {
+        Self::Job { reason: reason.to_string() }
+    }
+
     pub(crate) fn option(option: &'static str, reason: impl Into<String>) -> Self {
         let reason = reason.into();
         Self::InvalidOption { option, reason }

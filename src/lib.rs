@@ -11,7 +11,7 @@
 //!
 //! Take a game from [`games`] or [`formats`], or implement [`Game`] and [`check()`] it. [`Solver`]
 //! finds an equilibrium with its error bound, and [`Search`] solves games of perfect information.
-//! [`Run`], [`rules`] and [`Subgame`] are for research.
+//! [`Run`], [`rules`] and [`Subgame`] are for research, and [`jobs`] for more than one machine.
 //! [`Evaluator`] measures and studies any strategy, and [`explore`] turns one into advice or a page.
 
 mod check;
@@ -36,6 +36,7 @@ pub use eval::public::HandValue;
 pub use eval::stages::ScoreValue;
 pub use eval::study::{Decision, Study};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
+pub use formats::saved::jobs;
 pub use game::{Game, Number, Turn};
 pub use limits::{Budget, Bytes, StopHandle};
 pub use solve::search::{self, Search};

@@ -18,6 +18,8 @@ pub(crate) mod study;
 pub(crate) use evaluation::Rounded;
 pub use evaluation::{Bounds, Evaluation};
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::PublicForm;
 use crate::strategy::Part;
 use crate::tree::Tree;
@@ -29,7 +31,8 @@ pub fn evaluate<G: Game>(game: &G, profile: &Profile<G>) -> Result<Evaluation> {
 }
 
 /// Which form of the game a computation works on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum TreeKind {
     /// Whichever suits the game and the task.

@@ -108,6 +108,11 @@ impl<'a, G: Game> InformationSets<'a, G> {
         self.is_whole
     }
 
+    /// The player and the view of each, in the order of the list.
+    pub fn views(&self) -> impl Iterator<Item = (usize, &G::View)> {
+        self.sets.iter().map(|set| (set.player, &set.view))
+    }
+
     /// What `profile` plays at each.
     pub fn of_profile(&self, profile: &Profile<G>) -> Result<StrategyList> {
         let game = self.game;

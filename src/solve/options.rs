@@ -1,10 +1,13 @@
 //! What a solve was asked to do.
 
+use std::sync::Arc;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Algorithm;
+use super::executor::Executor;
 use super::general_sum::model::centres_and_unit;
 use super::rules::Updates;
 use crate::game::walk::play;
@@ -32,6 +35,7 @@ pub(crate) struct Options {
     /// The iterations to measure at, ascending.
     pub trace: Vec<u64>,
     pub limits: Limits,
+    pub executor: Option<Arc<dyn Executor>>,
     /// What the set-up of an engine and its outcome must keep to. The driver sets it.
     pub budget: Budget,
 }

@@ -1,9 +1,11 @@
 //! The builder that holds the options of a solve.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::cfr::whole::Additions;
 use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver};
+use super::executor::Executor;
 use super::options::Options;
 use super::rules::{UpdateRule, Updates};
 use super::{Algorithm, Progress, Solution, Spread, exact, small};
@@ -133,6 +135,18 @@ impl<'a, G: Game> Solver<'a, G> {
     /// result of a given number of iterations.
     pub fn threads(mut self, threads: usize) -> Self {
         self.options.limits.threads = Some(threads);
+        self
+    }
+
+    pub(crate) fn threads_unless_given(mut self, threads: usize) -> Self {
+        self.options.limits.threads.get_or_insert(threads);
+        self
+    }
+
+    /// Hands the rounds of a large match of a bidding game to `executor`, as [jobs](crate::jobs).
+    /// It never changes the result of a given number of iterations. Other games are solved here.
+    pub fn executor(mut self, executor: impl Executor + 'static) -> Self {
+        self.options.executor = Some(Arc::new(executor));
         self
     }
 

@@ -454,6 +454,9 @@ pub(crate) mod bidding {
     pub const MOST_RUNNING: usize = 16;
     /// See [`MOST_RUNNING`].
     pub const RUNNING_SHARE: f64 = 0.05;
+    /// The part of the memory for rounds that go to an executor before their turn. More keeps more
+    /// workers busy, but each such round is held several times over, as a job and as an answer.
+    pub const SENT_AHEAD_SHARE: f64 = 0.04;
     /// A round gets an epoch if it promises this share of the mean gain for its work. Less makes
     /// fewer passes, but spends more on rounds that matter little.
     pub const DUE_SHARE: f64 = 0.9;

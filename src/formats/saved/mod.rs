@@ -9,6 +9,7 @@ mod fault;
 mod figures;
 mod fingerprint;
 mod games;
+pub mod jobs;
 mod search;
 mod strategies;
 

@@ -1,5 +1,7 @@
 //! The public states of a bidding game, as tables. Many histories lead to one state.
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::public::Step;
 use crate::solve::cfr::public::simd::vector::{Block, Groups, LANES};
 
@@ -10,6 +12,7 @@ pub const ROOT: StateId = 0;
 
 pub type StateId = u16;
 
+#[derive(Serialize, Deserialize)]
 pub struct Graph {
     pub hands: Vec<Hands>,
     pub states: Vec<State>,
@@ -18,6 +21,7 @@ pub struct Graph {
 }
 
 /// The hands of one player.
+#[derive(Serialize, Deserialize)]
 pub struct Hands {
     pub count: usize,
     pub prior: Vec<Block>,
@@ -28,7 +32,7 @@ pub struct Hands {
 }
 
 /// A standing bid and the player to answer it.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct State {
     pub mover: usize,
     pub raises: Vec<Raise>,
@@ -43,7 +47,7 @@ pub struct State {
     pub priority: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Raise {
     pub action: Step,
     pub to: StateId,

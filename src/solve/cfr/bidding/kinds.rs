@@ -1,22 +1,25 @@
 //! The kinds of round in a match, and what their outcomes pay at a score.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::compile::compile;
 use super::graph::{Graph, Payoffs};
+use crate::game::public::Rules;
 use crate::game::stages::{Plan, PlannedRound, RoundRules, Stages};
 use crate::solve::tuning::bidding as tuning;
 use crate::{Budget, Bytes, Error, Result, parallel};
 
 pub struct Kinds {
-    kinds: FxHashMap<u64, Kind>,
+    kinds: FxHashMap<u64, (Arc<Kind>, RoundRules)>,
     /// For each score, its level in the plan.
     pub level_of: Vec<usize>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Kind {
-    pub rules: RoundRules,
     pub graph: Graph,
     pub outcomes: usize,
     /// For each state and each total, the outcome of a call.
@@ -59,8 +62,12 @@ impl Kinds {
         Ok(compiled.into_iter().collect::<Option<_>>().map(|kinds| Self { kinds, level_of }))
     }
 
-    pub fn get(&self, kind: u64) -> &Kind {
-        &self.kinds[&kind]
+    pub fn get(&self, kind: u64) -> &Arc<Kind> {
+        &self.kinds[&kind].0
+    }
+
+    pub fn rules(&self, kind: u64) -> &dyn Rules {
+        &*self.kinds[&kind].1
     }
 
     /// `score` must have a round.
@@ -83,7 +90,7 @@ fn onlookers_care(plan: &Plan) -> bool {
 }
 
 impl Kind {
-    fn new(stages: &dyn Stages, round: &PlannedRound) -> Option<Self> {
+    fn new(stages: &dyn Stages, round: &PlannedRound) -> Option<(Arc<Self>, RoundRules)> {
         let outcomes = u16::try_from(round.next.len()).ok()?;
         // A round that pays the number of its outcome shows which call leads to which.
         let numbers: Vec<f64> = (0..outcomes).map(f64::from).collect();
@@ -93,7 +100,13 @@ impl Kind {
             |paid: f64| Some(paid as u16).filter(|&o| o < outcomes && f64::from(o) == paid);
         let outcome_of =
             compiled.payoffs_of(&*rules, 0).into_iter().map(outcome).collect::<Option<_>>()?;
-        Some(Self { rules, graph: compiled.graph, outcomes: outcomes.into(), outcome_of })
+        let kind = Self { graph: compiled.graph, outcomes: outcomes.into(), outcome_of };
+        Some((Arc::new(kind), rules))
+    }
+
+    /// Whether these can be the probabilities of the outcomes.
+    pub fn takes(&self, chances: &[f64]) -> bool {
+        chances.len() == self.outcomes && chances.iter().all(|chance| (0.0..=1.0).contains(chance))
     }
 
     pub fn payoffs(&self, stakes: &Stakes) -> Payoffs {

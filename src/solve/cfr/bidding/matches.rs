@@ -7,6 +7,7 @@ use super::checks::Checks;
 use super::foreign;
 use super::graph::Payoffs;
 use super::kinds::Kinds;
+use super::remote::Remote;
 use super::schedule::{Match, Schedule};
 use crate::game::stages::Plan;
 use crate::solve::Algorithm;
@@ -28,6 +29,7 @@ pub(crate) struct MatchEngine<'a, G: Game> {
     schedule: Schedule,
     /// Those of the running rounds.
     payoffs: Vec<Payoffs>,
+    remote: Option<Remote>,
     checks: Checks<Snapshot>,
     /// At the last check: the work so far, and the true NashConv over the schedule's guess.
     checked: (f64, f64),
@@ -58,6 +60,7 @@ impl<'a, G: Game> MatchEngine<'a, G> {
             target,
             schedule,
             payoffs,
+            remote: options.executor.clone().map(Remote::new),
             checks,
             checked,
             bounds: None,
@@ -99,7 +102,11 @@ impl<G: Game> Engine<G> for MatchEngine<'_, G> {
 
     fn advance(&mut self, most: u64, budget: &Budget) -> Result<Option<f64>> {
         let game = Match { plan: &self.plan, kinds: &self.kinds, memory: self.memory };
-        if !self.schedule.run(game, &mut self.payoffs, most) {
+        let has_passed = match &mut self.remote {
+            Some(remote) => self.schedule.run_on(remote, game, most, budget)?,
+            None => self.schedule.run(game, &mut self.payoffs, most),
+        };
+        if !has_passed {
             return Ok(None);
         }
         let (work, guess) = (self.schedule.work(), self.schedule.nash_conv_guess());

@@ -8,16 +8,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::calls::call_chances;
-use super::epochs::Setting;
 use super::graph::{MAX_PLAYERS, Payoffs};
 use super::iterations_for;
-use super::kinds::{Kinds, Stakes};
+use super::job::{self, Job};
+use super::kinds::{Kind, Kinds, Stakes};
+use super::remote::{Order, Remote};
 use super::round::Round;
 use crate::game::stages::Plan;
-use crate::parallel;
 use crate::solve::tuning::bidding as tuning;
 use crate::strategy::StagedStrategy;
+use crate::{Budget, Result, parallel};
 
 /// Stakes that are closer than this differ by rounding alone.
 const SAME_STAKES: f64 = 1e-9;
@@ -86,13 +86,12 @@ impl Schedule {
     pub fn fits(&self, Match { plan, kinds, .. }: Match) -> bool {
         let kind = |score: usize| Some(plan.rounds.get(score)?.as_ref()?.kind);
         let round_fits = |shared: &Shared| {
-            let Some(kind) = kind(shared.owner).map(|kind| kinds.get(kind)) else { return false };
-            let is_chance = |chance: &f64| (0.0..=1.0).contains(chance);
+            let Some(number) = kind(shared.owner) else { return false };
+            let kind = kinds.get(number);
             (0.0..1e30).contains(&shared.work)
                 && shared.stakes.fits(kind)
-                && shared.chances.len() == kind.outcomes
-                && shared.chances.iter().all(is_chance)
-                && shared.round.fits(&*kind.rules, &kind.graph)
+                && kind.takes(&shared.chances)
+                && shared.round.fits(kinds.rules(number), &kind.graph)
         };
         let is_assigned = |(score, round): (usize, &Option<usize>)| {
             round.is_none_or(|round| {
@@ -113,13 +112,8 @@ impl Schedule {
     /// Runs at most `most` iterations, each of which is one of every running round. Returns whether
     /// a pass has ended.
     pub fn run(&mut self, game: Match, payoffs: &mut Vec<Payoffs>, most: u64) -> bool {
-        while self.running.is_empty() {
-            if !self.waiting.is_empty() {
-                self.start_rounds(game);
-                payoffs.clear();
-            } else if self.next_level(game) {
-                return true;
-            }
+        if self.ends_pass(game) {
+            return true;
         }
         let kind = |shared: &Shared| game.kinds.of_score(game.plan, shared.owner);
         let running = || self.running.iter().map(|&round| &self.rounds[round]);
@@ -137,22 +131,88 @@ impl Schedule {
             .collect();
         jobs.sort_by_key(|&(place, _)| place);
         let ended = parallel::map(jobs, |(place, shared)| {
-            let (kind, round) = (kind(shared), Arc::make_mut(&mut shared.round));
-            let count = count.min(round.learner.epoch_length());
-            shared.work += (round.learner.work(&kind.graph) as u64 * count) as f64;
-            let setting = Setting { graph: &kind.graph, payoffs: &payoffs[place] };
-            let has_ended = round.run(setting, count, has_room);
-            if has_ended {
-                shared.chances =
-                    kind.outcome_chances(&call_chances(&kind.graph, &round.strategies));
-            }
-            has_ended
+            let kind = kind(shared);
+            let count = count.min(shared.round.learner.epoch_length());
+            shared.add_work(kind, count);
+            let round = Arc::make_mut(&mut shared.round);
+            let chances = job::run(round, (kind, &payoffs[place]), count, has_room);
+            chances.map(|chances| shared.chances = chances).is_some()
         });
         let mut places = ended.iter();
         self.running.retain(|_| places.next() == Some(&false));
         let mut places = ended.iter();
         payoffs.retain(|_| places.next() == Some(&false));
         self.iterations += count;
+        false
+    }
+
+    /// The same by an executor, with the same result. A job is a whole epoch if `most` allows.
+    pub fn run_on(
+        &mut self,
+        remote: &mut Remote,
+        game: Match,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<bool> {
+        if self.ends_pass(game) {
+            return Ok(true);
+        }
+        let orders: Vec<Order> =
+            self.running.iter().map(|&round| self.order(round, most)).collect();
+        let count = orders.iter().map(|order| order.iterations).max().unwrap_or(1);
+        let mut missing = orders.clone();
+        missing.retain(|order| !remote.answers.contains_key(order));
+        if !missing.is_empty() {
+            remote.answers.retain(|order, _| orders.contains(order));
+            missing.extend(self.next_orders(game).filter(|_| count < most));
+            remote.fetch(&missing, game.kinds, &|order| self.job(game, order), budget)?;
+        }
+        self.running.clear();
+        for order in orders {
+            let (round, chances) = remote.answers.remove(&order).expect("it has been fetched");
+            let shared = &mut self.rounds[order.round];
+            shared.add_work(game.kinds.of_score(game.plan, shared.owner), order.iterations);
+            shared.round = Arc::new(round);
+            match chances {
+                Some(chances) => shared.chances = chances,
+                None => self.running.push(order.round),
+            }
+        }
+        self.iterations += count;
+        Ok(false)
+    }
+
+    fn order(&self, round: usize, most: u64) -> Order {
+        let iterations = self.rounds[round].round.learner.epoch_length().min(most);
+        Order { round, iterations, has_room: self.has_room }
+    }
+
+    /// What the waiting rounds will be asked, unless the room runs out first. They go out early,
+    /// because a cluster has more cores than there are running rounds.
+    fn next_orders(&self, game: Match) -> impl Iterator<Item = Order> {
+        let mut room = tuning::SENT_AHEAD_SHARE * game.memory;
+        self.waiting.iter().rev().map_while(move |&round| {
+            room -= self.rounds[round].round.learner.bytes()[0] as f64;
+            (room > 0.0).then(|| self.order(round, u64::MAX))
+        })
+    }
+
+    fn job(&self, game: Match, &Order { round, iterations, has_room }: &Order) -> (u64, Job) {
+        let Shared { round, owner, stakes, .. } = &self.rounds[round];
+        let number = game.plan.rounds[*owner].as_ref().expect("an owner has a round").kind;
+        let (kind, stakes, round) = (game.kinds.get(number).clone(), stakes.clone(), round.clone());
+        (number, Job { kind, stakes, round, iterations, has_room })
+    }
+
+    /// Goes on until some rounds are running, or the pass ends. Returns whether it has.
+    fn ends_pass(&mut self, game: Match) -> bool {
+        while self.running.is_empty() {
+            if !self.waiting.is_empty() {
+                self.start_rounds(game);
+            } else if self.next_level(game) {
+                return true;
+            }
+        }
         false
     }
 
@@ -315,6 +375,10 @@ impl Schedule {
 }
 
 impl Shared {
+    fn add_work(&mut self, kind: &Kind, iterations: u64) {
+        self.work += (self.round.learner.work(&kind.graph) as u64 * iterations) as f64;
+    }
+
     fn is_due(&self, price: f64) -> bool {
         self.weight * self.round.nash_conv() >= tuning::DUE_SHARE * price * self.work
     }

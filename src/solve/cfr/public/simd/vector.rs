@@ -19,7 +19,7 @@ pub const LANES: usize = 8;
 pub struct Block(pub [f32; LANES]);
 
 /// A group number for each of eight hands.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C, align(32))]
 pub struct Groups(pub [u32; LANES]);
 
