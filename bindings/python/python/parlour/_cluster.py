@@ -1,0 +1,72 @@
+"""Hands the library's jobs to a `concurrent.futures.Executor`."""
+
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, wait
+from typing import TypeVar
+
+from . import _native
+from ._calls import POLL_SECONDS, Tasks, call
+from ._errors import JobError, OptionError
+from ._types import Progress
+
+T = TypeVar("T")
+
+
+def work(job: bytes) -> bytes:
+    """Does one job, on one thread. This is the function that an executor is given."""
+    return _native.work(job)
+
+
+class Cluster:
+    """An executor, for the length of one call."""
+
+    def __init__(self, executor: Executor) -> None:
+        # Dask's client is no executor itself, but has one.
+        self._executor = getattr(executor, "get_executor", lambda: executor)()
+        if not hasattr(self._executor, "submit"):
+            raise OptionError(f"invalid executor: {executor!r} is no concurrent.futures.Executor")
+        self._tasks: Tasks = queue.SimpleQueue()
+        self._failure: BaseException | None = None
+        self.was_used = False
+
+    def call(self, solve: Callable[[_native.Watch], T], progress: Progress) -> T:
+        """What `solve` returns. If a job fails, its own exception is raised."""
+        try:
+            return call(solve, progress, self._tasks)
+        except JobError:
+            if self._failure is None:
+                raise
+        raise self._failure
+
+    def __call__(self, jobs: list[bytes], deadline: _native.Deadline) -> list[bytes] | None:
+        """The answers, or None once the deadline has passed. The solver's thread calls this."""
+        self.was_used = True
+        futures: list[Future[bytes]] = []
+        submitted = threading.Event()
+
+        def submit() -> None:
+            for job in jobs:
+                if deadline.has_passed():
+                    return
+                futures.append(self._executor.submit(work, job))
+            submitted.set()
+
+        # `submit` may fork, which is not safe on one of the solver's threads.
+        self._tasks.put(submit)
+        try:
+            while not deadline.has_passed():
+                if submitted.wait(POLL_SECONDS):
+                    waiting = [future for future in futures if not future.done()]
+                    if not waiting:
+                        return [future.result() for future in futures]
+                    wait(waiting, POLL_SECONDS)
+            return None
+        except BaseException as failure:
+            self._failure = failure
+            raise
+        finally:
+            for future in futures:
+                if not future.done():
+                    future.cancel()

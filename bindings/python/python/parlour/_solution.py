@@ -1,0 +1,131 @@
+"""A profile with its figures, and its saved form."""
+
+import html
+import json
+import pathlib
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from . import _native
+from ._calls import call
+from ._errors import OptionError
+from ._game import Game, GameLike
+from ._game import game as to_game
+from ._progress import flat_check
+from ._strategy import Profile
+from ._types import Path, Record
+
+_GAME_FILES = (".efg", ".nfg", ".gbt", ".csv")
+
+
+class Solution(Profile):
+    """A profile, with how far it is from an equilibrium."""
+
+    summary: Record
+    """All the figures, with the keys of the command's JSON."""
+    values: list[float]
+    """Each player's expected payoff."""
+    nash_conv: float | None
+    """What the players together gain by best responses, in payoff units. None if unaffordable."""
+    bounds: tuple[float, float] | None
+    """Proven bounds on player 0's value, if the game has two players and a constant sum."""
+    converged: bool
+    """Whether the NashConv reached the target."""
+    iterations: int
+    seconds: float
+    algorithm: str
+    history: list[Record]
+    """For each check: `iterations`, `seconds`, `nash_conv`, `low` and `high`."""
+    trace: list[Record]
+    """For each iteration of the option `trace`: `iteration`, `seconds`, `average` and `last`."""
+
+    def __init__(self, game: Game, native: _native.Solution) -> None:
+        super().__init__(game, native.profile())
+        self._solution: _native.Solution = native
+        summary, history = json.loads(native.figures())
+        self.summary, self.history = summary, [flat_check(check) for check in history]
+        self.values, self.nash_conv = summary["values"], summary["nash_conv"]
+        self.bounds = summary["bounds"] and tuple(summary["bounds"])
+        self.converged, self.iterations = summary["converged"], summary["iterations"]
+        self.seconds, self.algorithm = summary["seconds"], summary["algorithm"]
+        self.trace = summary.get("trace", [])
+
+    def save(self, path: Path) -> None:
+        """Writes the game, the strategy and the solver's state, as the command's `--save` does."""
+        refuse_game_file(path)
+        call(lambda _: self.game._native.save(self._solution, path))
+
+    def _figures(self) -> list[tuple[str, str]]:
+        summary = self.summary
+        ending = "target reached" if self.converged else "stopped before the target"
+        known = "unknown; see summary['estimate']"
+        figures = [
+            ("Game", self.game.title),
+            ("Method", self.algorithm),
+            ("Variant", summary.get("variant", "")),
+            ("Run", f"{self.iterations} iterations, {self.seconds:.2f} s, {ending}"),
+            ("Values", "  ".join(f"{value:+.6g}" for value in self.values)),
+            ("Exact values", "  ".join(summary.get("exact_values", []))),
+            ("NashConv", known if self.nash_conv is None else f"{self.nash_conv:.2e} payoff units"),
+            # In full, since rounding could move a bound past the value.
+            ("Bounds", f"player 0's value lies in {list(self.bounds)}" if self.bounds else ""),
+        ]
+        if self.nash_conv is None:
+            figures[4] = ("Sampled values", figures[4][1])
+        return [(name, text) for name, text in figures if text]
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name:<15}{text}" for name, text in self._figures())
+
+    def _repr_html_(self) -> str:
+        row = '<tr><th style="text-align:left">{}</th><td style="text-align:left">{}</td></tr>'
+        body = "".join(row.format(name, html.escape(text)) for name, text in self._figures())
+        return f"<table>{body}</table>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with as_file(self) as path:
+            assert path is not None
+            return _from_bytes, (pathlib.Path(path).read_bytes(),)
+
+
+def load(path: Path, game: GameLike | None = None, *, memory: int | str | None = None) -> Solution:
+    """Reads a saved solution, and evaluates it afresh.
+
+    The file holds its game. Give `game` to have it checked, or to get the result's `to_dict` and
+    `to_openspiel`.
+    """
+    given = None if game is None else to_game(game)
+    own = None if given is None else given._native
+    native, solution = call(lambda _: _native.Game.load(path, own, {"memory": memory}))
+    return Solution(given or Game(native), solution)
+
+
+def refuse_game_file(path: Path) -> None:
+    file = pathlib.Path(path)
+    if file.suffix.lower() in _GAME_FILES and file.exists():
+        raise OptionError(f"saving would replace the game {file}; name another file")
+
+
+@contextmanager
+def _scratch_file() -> Iterator[pathlib.Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield pathlib.Path(folder, "solution.parlour")
+
+
+@contextmanager
+def as_file(solution: Solution | Path | None) -> Iterator[Path | None]:
+    """A path for `solution`. Resuming from a file leaves the solution itself as it is."""
+    if isinstance(solution, Solution):
+        with _scratch_file() as path:
+            solution.save(path)
+            yield path
+    else:
+        yield solution
+
+
+def _from_bytes(saved: bytes) -> Solution:
+    with _scratch_file() as path:
+        path.write_bytes(saved)
+        return load(path)

@@ -1,0 +1,71 @@
+"""Solving: once, or for several seeds or rules."""
+
+import warnings
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from typing import Unpack
+
+from ._calls import call
+from ._cluster import Cluster
+from ._game import GameLike
+from ._game import game as to_game
+from ._native import Watch
+from ._solution import Solution, as_file, refuse_game_file
+from ._types import Options, Path, Progress
+
+
+def solve(
+    game: GameLike,
+    *,
+    resume: Solution | Path | None = None,
+    save: Path | None = None,
+    executor: Executor | None = None,
+    progress: Progress = None,
+    **options: Unpack[Options],
+) -> Solution:
+    """Finds an equilibrium, and proves how close it is.
+
+    It stops at the first of `target`, `time` and `iterations`; with none of them, at a NashConv of
+    0.001 or after 60 seconds. `save` also stores the run now and then on the way. `executor` gets
+    the rounds of a large match. Ctrl-C raises `Interrupted`, which holds the solution so far.
+    """
+    ready = to_game(game)
+    cluster = None if executor is None else Cluster(executor)
+    if save is not None:
+        refuse_game_file(save)
+    with as_file(resume) as earlier:
+
+        def work(watch: Watch) -> Solution:
+            found = ready._native.solve(options, earlier, save, cluster, watch)
+            if save is not None:
+                ready._native.save(found, save)
+            return Solution(ready, found)
+
+        solution = call(work, progress) if cluster is None else cluster.call(work, progress)
+    if cluster is not None and not cluster.was_used:
+        reason = "only a large match of Liar's Dice is split into jobs; see also sweep"
+        warnings.warn(f"the executor was not used: {reason}", RuntimeWarning, stacklevel=2)
+    return solution
+
+
+def sweep(
+    game: GameLike,
+    runs: Iterable[Options],
+    *,
+    executor: Executor | None = None,
+    progress: Progress = None,
+    **options: Unpack[Options],
+) -> list[Solution]:
+    """A solution for each of `runs`, whose options go before the common ones.
+
+    The runs are independent jobs of one thread each, on this machine's cores or on `executor`.
+    What comes back from an executor is evaluated here.
+    """
+    ready = to_game(game)
+    cluster = None if executor is None else Cluster(executor)
+    each = [{**options, **run} for run in runs]
+
+    def work(watch: Watch) -> list[Solution]:
+        return [Solution(ready, found) for found in ready._native.sweep(each, cluster, watch)]
+
+    return call(work, progress) if cluster is None else cluster.call(work, progress)

@@ -1,0 +1,35 @@
+"""The types of options and records."""
+
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import Any, TypeAlias, TypedDict
+
+Path: TypeAlias = str | PathLike[str]
+Record: TypeAlias = dict[str, Any]
+"""A row for `pandas.DataFrame`."""
+Progress: TypeAlias = bool | Callable[[Record], object] | None
+"""Whether to show a line of progress, or a function for each check. None shows it to people."""
+
+
+class Limits(TypedDict, total=False):
+    """Seconds; bytes or a size such as "512M"; and threads."""
+
+    time: float | None
+    memory: int | str | None
+    threads: int | None
+
+
+class Options(Limits, total=False):
+    """The options of the solver, with the names and defaults of the command's flags."""
+
+    target: float | None
+    iterations: int | None
+    algorithm: str | None
+    tree: str | None
+    seed: int | None
+    trace: Sequence[int] | None
+    alpha: float | None
+    beta: float | None
+    gamma: float | None
+    eta: float | None
+    updates: str | None

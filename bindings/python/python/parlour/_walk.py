@@ -1,0 +1,186 @@
+"""Walks a game once, and writes it as the text of an `.efg` file."""
+
+import random
+from collections.abc import Callable, Hashable
+from numbers import Integral
+from typing import Any, NamedTuple, TypeAlias
+
+from ._errors import GameError, TooLargeError
+from ._rules import CHANCE, OVER, Rules
+from ._spelling import quoted, simplest
+
+MAX_HISTORIES = 5_000_000
+_MAX_DEPTH = 100_000
+_MAX_PLAYERS = 64
+# Random lines of play give an unbiased estimate of the size. It must pass the limit by this
+# factor for a game to be refused unseen.
+_PROBES, _MARGIN = 8, 1000
+# As in a file: probabilities whose sum is this near to 1 were rounded, and are scaled.
+_ROUNDING = 0.0201
+
+Label: TypeAlias = Callable[[Any, int | None, Any], str]
+"""The name of an action, from the state and the player, who is None for chance."""
+# The history as a linked list of actions, the latest first.
+_History: TypeAlias = tuple[Any, "_History"] | None
+# A state, the actions of those who have chosen in it unseen, the history and its length.
+_Node: TypeAlias = tuple[Any, tuple[Any, ...], _History, int]
+
+
+class InformationSet(NamedTuple):
+    """An information set, with the first state that the walk met in it."""
+
+    view: Hashable
+    actions: list[Any]
+    state: Any
+    line: str
+
+
+class Walk:
+    """`sets` has each player's information sets, in the order of their numbers."""
+
+    def __init__(self, rules: Rules, label: Label | None = None) -> None:
+        self._rules = rules
+        self._label: Label = label or (lambda _state, _player, action: str(action))
+        players = rules.players() if callable(rules.players) else rules.players
+        if not (isinstance(players, Integral) and 1 <= int(players) <= _MAX_PLAYERS):
+            raise GameError(f"invalid game: {players!r} players are not from 1 to {_MAX_PLAYERS}")
+        self.sets: list[dict[Hashable, InformationSet]] = [{} for _ in range(players)]
+        self._endings: dict[tuple[Any, ...], str] = {}
+        self._lotteries: dict[tuple[tuple[str, Any], ...], str] = {}
+
+    def to_efg(self, title: str, max_histories: int) -> str:
+        self._refuse_if_huge(max_histories)
+        names = " ".join(f'"Player {player}"' for player in range(len(self.sets)))
+        lines = [f'EFG 2 R {quoted(title)} {{ {names} }} ""']
+        stack: list[_Node] = [(self._rules.start(), (), None, 0)]
+        while stack:
+            if len(lines) > max_histories:
+                raise _too_large(f"over {max_histories}")
+            node = stack.pop()
+            turn = self._rules.turn(node[0])
+            if turn is OVER:
+                lines.append(self._ending(node))
+                continue
+            if turn is CHANCE:
+                chances = self._chances(node)
+                lines.append(self._lottery(node, chances))
+                actions = [action for action, _ in chances]
+            else:
+                line, actions = self._decision(node, self._mover(node, turn))
+                lines.append(line)
+            stack += [self._child(node, turn, action) for action in reversed(actions)]
+        return "\n".join(lines)
+
+    def _refuse_if_huge(self, max_histories: int) -> None:
+        choose = random.Random(0).choice
+        for _ in range(_PROBES):
+            node: _Node = (self._rules.start(), (), None, 0)
+            histories = 1
+            while (turn := self._rules.turn(node[0])) is not OVER:
+                if turn is CHANCE:
+                    actions = [action for action, _ in self._chances(node)]
+                else:
+                    actions = self._actions(node, self._mover(node, turn))
+                histories *= len(actions)
+                if histories > _PROBES * _MARGIN * max_histories:
+                    raise _too_large(f"by an estimate far over {max_histories}")
+                node = self._child(node, turn, choose(actions))
+
+    def _child(self, node: _Node, turn: Any, action: Any) -> _Node:
+        state, chosen, history, depth = node
+        if depth == _MAX_DEPTH:
+            raise TooLargeError(f"too large: a history is longer than {_MAX_DEPTH} actions")
+        history = (action, history)
+        if isinstance(turn, list | tuple | range):
+            action = (*chosen, action)
+            # The rules learn of the actions only once all have chosen, so no view can leak one.
+            if len(action) < len(turn):
+                return state, action, history, depth + 1
+        return self._rules.next(state, action), (), history, depth + 1
+
+    def _mover(self, node: _Node, turn: Any) -> int:
+        player: Any = turn
+        if isinstance(turn, list | tuple | range) and len(set(turn)) == len(turn) > len(node[1]):
+            player = turn[len(node[1])]
+        if not (isinstance(player, int | Integral) and 0 <= int(player) < len(self.sets)):
+            raise _fault(node, f"the turn {turn!r} is no player, list of players, CHANCE or OVER")
+        return int(player)
+
+    def _actions(self, node: _Node, player: int) -> list[Any]:
+        actions = list(self._rules.actions(node[0], player))
+        if not actions:
+            raise _fault(node, f"player {player} has no actions")
+        return actions
+
+    def _chances(self, node: _Node) -> list[tuple[Any, Any]]:
+        if not hasattr(self._rules, "chances"):
+            raise _fault(node, "it is chance's turn, but the game has no method chances")
+        given = self._rules.chances(node[0])
+        chances = list(given.items() if isinstance(given, dict) else given)
+        if not chances or any(
+            not isinstance(one, tuple | list) or len(one) != 2 for one in chances
+        ):
+            raise _fault(node, "chances must give pairs of an action and its probability")
+        return chances
+
+    def _decision(self, node: _Node, player: int) -> tuple[str, list[Any]]:
+        state, own = node[0], self.sets[player]
+        view, actions = self._rules.view(state, player), self._actions(node, player)
+        try:
+            known = own.get(view)
+        except TypeError:
+            raise _fault(node, f"the view {view!r} is not hashable; use a tuple") from None
+        if known is None:
+            head = f'p "" {player + 1} {len(own) + 1}'
+            own[view] = InformationSet(view, actions, state, head + " 0")
+            labels = " ".join(quoted(self._label(state, player, action)) for action in actions)
+            return f"{head} {quoted(view)} {{ {labels} }} 0", actions
+        if known.actions != actions:
+            raise _fault(node, f"the actions differ within the information set {view!r}")
+        return known.line, actions
+
+    def _lottery(self, node: _Node, chances: list[tuple[Any, Any]]) -> str:
+        key = tuple((self._label(node[0], None, action), chance) for action, chance in chances)
+        try:
+            return self._lotteries[key]
+        except (KeyError, TypeError):
+            spelt = _numbers(node, "a probability", [chance for _, chance in key])
+        floats = [float(chance) for _, chance in key]
+        if min(floats) < 0 or abs(sum(floats) - 1) > _ROUNDING:
+            raise _fault(node, f"{floats} is not a probability distribution")
+        head = f'c "" {len(self._lotteries) + 1}'
+        self._lotteries[key] = head + " 0"
+        pairs = " ".join(f"{quoted(name)} {p}" for (name, _), p in zip(key, spelt, strict=True))
+        return f'{head} "" {{ {pairs} }} 0'
+
+    def _ending(self, node: _Node) -> str:
+        given = self._rules.payoffs(node[0])
+        payoffs = tuple(given) if hasattr(given, "__iter__") else ()
+        if len(payoffs) != len(self.sets):
+            raise _fault(node, f"{given!r} is not a payoff for each of {len(self.sets)} players")
+        try:
+            return self._endings[payoffs]
+        except (KeyError, TypeError):
+            spelt = _numbers(node, "a payoff", list(payoffs))
+        head = self._endings[payoffs] = f't "" {len(self._endings) + 1}'
+        return f'{head} "" {{ {" ".join(spelt)} }}'
+
+
+def _numbers(node: _Node, what: str, values: list[Any]) -> list[str]:
+    try:
+        return [simplest(value) for value in values]
+    except ValueError as error:
+        raise _fault(node, f"{what} is wrong: {error}") from None
+
+
+def _fault(node: _Node, reason: str) -> GameError:
+    actions, history = [], node[2]
+    while history is not None:
+        action, history = history
+        actions.append(str(action))
+    return GameError(f"invalid game: {reason}, after the history [{', '.join(reversed(actions))}]")
+
+
+def _too_large(size: str) -> TooLargeError:
+    advice = "try a smaller game, or raise max_histories in parlour.game"
+    return TooLargeError(f"too large: the game has {size} histories; {advice}")

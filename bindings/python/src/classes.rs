@@ -1,0 +1,284 @@
+//! The classes and the function that Python sees. `_native.pyi` has their types.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use parlour::formats::gambit::GambitGame;
+use parlour::formats::saved::{SavedSolution, StoredGame};
+use parlour::jobs;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+
+use crate::call::{Watch, detached, pooled};
+use crate::erased::{AnyGame, Erased, Extras, Solved, Steps, erase};
+use crate::errors::{Fault, Result};
+use crate::executor::Function;
+use crate::keywords::Keywords;
+use crate::options::{Limits, Options};
+use crate::search::Questions;
+use crate::{concepts, games};
+
+/// How long a run steps before Python gets a chance to see Ctrl-C.
+const SLICE: Duration = Duration::from_millis(50);
+
+type Given<'a, 'py> = &'a Bound<'py, PyDict>;
+
+#[pyclass(frozen, module = "parlour._native")]
+pub struct Game(Arc<StoredGame>);
+
+#[pyclass(frozen, module = "parlour._native")]
+pub struct Profile(Erased);
+
+#[pyclass(frozen, module = "parlour._native")]
+pub struct Solution(Solved);
+
+impl Game {
+    fn rules(&self) -> &dyn AnyGame {
+        erase(&self.0)
+    }
+
+    fn of(game: StoredGame) -> Self {
+        Self(Arc::new(game))
+    }
+}
+
+#[pymethods]
+impl Game {
+    #[staticmethod]
+    fn built_in(name: &str, options: Given) -> Result<Self> {
+        Keywords::read(options, |given| games::built_in(name, given)).map(Self::of)
+    }
+
+    #[staticmethod]
+    fn read(py: Python, path: PathBuf, limits: Given, watch: &Watch) -> Result<Self> {
+        let budget = Limits::new(limits)?.budget(watch);
+        detached(py, || Ok(Self::of(StoredGame::Gambit(GambitGame::read_within(path, &budget)?))))
+    }
+
+    #[staticmethod]
+    fn parse(py: Python, text: &str) -> Result<Self> {
+        detached(py, || Ok(Self::of(StoredGame::Gambit(text.parse()?))))
+    }
+
+    #[staticmethod]
+    fn from_json(py: Python, text: &str) -> Result<Self> {
+        detached(py, || Ok(Self::of(serde_json::from_str(text)?)))
+    }
+
+    fn to_json(&self) -> Result<String> {
+        Ok(serde_json::to_string(&*self.0)?)
+    }
+
+    fn to_efg(&self, py: Python) -> Result<String> {
+        pooled(py, None, || self.rules().efg())
+    }
+
+    fn title(&self) -> String {
+        self.rules().name()
+    }
+
+    fn players(&self) -> usize {
+        self.rules().player_count()
+    }
+
+    /// What reading corrected, or `None` if the game is not in Gambit's form.
+    fn warnings(&self) -> Option<Vec<String>> {
+        if let StoredGame::Gambit(game) = &*self.0 { Some(game.warnings().to_vec()) } else { None }
+    }
+
+    fn solve(
+        &self,
+        options: Given,
+        resume: Option<PathBuf>,
+        autosave: Option<PathBuf>,
+        executor: Option<Py<PyAny>>,
+        watch: &Watch,
+    ) -> Result<Solution> {
+        let (py, options) = (options.py(), Options::new(options)?);
+        let (resume, autosave) = (resume.as_deref(), autosave.as_deref());
+        let extras = Extras { resume, autosave, executor: executor.map(Function) };
+        pooled(py, options.limits.threads, || self.rules().solve(&options, extras, watch))
+            .map(Solution)
+    }
+
+    fn sweep(
+        &self,
+        py: Python,
+        runs: Vec<Bound<PyDict>>,
+        executor: Option<Py<PyAny>>,
+        watch: &Watch,
+    ) -> Result<Vec<Solution>> {
+        let runs = runs.iter().map(Options::new).collect::<Result<Vec<_>>>()?;
+        let found = pooled(py, None, || self.rules().sweep(&runs, executor.map(Function), watch))?;
+        Ok(found.into_iter().map(Solution).collect())
+    }
+
+    fn start(&self, options: Given, resume: Option<PathBuf>, watch: &Watch) -> Result<Run> {
+        let (py, options) = (options.py(), Options::new(options)?);
+        let threads = options.limits.threads;
+        let steps = pooled(py, threads, || {
+            Stepping::try_new(self.0.clone(), |game| {
+                erase(game).start_run(&options, resume.as_deref(), watch)
+            })
+        })?;
+        Ok(Run { steps: Mutex::new(steps), threads })
+    }
+
+    /// The game and the solution in a file. `game` takes the place of the file's own.
+    #[staticmethod]
+    fn load(path: PathBuf, game: Option<&Self>, limits: Given) -> Result<(Self, Solution)> {
+        let (py, limits) = (limits.py(), Limits::new(limits)?);
+        pooled(py, limits.threads, || {
+            let file = SavedSolution::read(path)?.memory(limits.memory);
+            let game = game.map(|game| Self(game.0.clone()));
+            let game = game.or_else(|| file.game().cloned().map(Self::of)).ok_or_else(|| {
+                Fault::unsupported("the file is for a game defined in Rust; open it there")
+            })?;
+            let solved = game.rules().load(&file)?;
+            Ok((game, Solution(solved)))
+        })
+    }
+
+    fn save(&self, py: Python, solution: &Solution, path: PathBuf) -> Result<()> {
+        pooled(py, None, || self.rules().save(&solution.0.solution, &path))
+    }
+
+    fn uniform(&self) -> Profile {
+        Profile(self.rules().uniform())
+    }
+
+    fn tabulated(&self, mixes: Vec<Vec<f64>>, limits: Given, watch: &Watch) -> Result<Profile> {
+        let (py, budget) = (limits.py(), Limits::new(limits)?.budget(watch));
+        pooled(py, Some(1), || self.rules().tabulated(mixes, &budget)).map(Profile)
+    }
+
+    fn evaluate(&self, profiles: Vec<Py<Profile>>, limits: Given, watch: &Watch) -> Result<String> {
+        let (py, limits) = (limits.py(), Limits::new(limits)?);
+        let profiles: Vec<Erased> = profiles.iter().map(|own| own.get().0.clone()).collect();
+        pooled(py, limits.threads, || self.rules().evaluate(&profiles, limits.budget(watch)))
+    }
+
+    /// The strategy list, with fractions if `solution` knows them.
+    fn entries(
+        &self,
+        profile: &Profile,
+        solution: Option<&Solution>,
+        first: Option<usize>,
+        limits: Given,
+        watch: &Watch,
+    ) -> Result<String> {
+        let (py, budget) = (limits.py(), Limits::new(limits)?.budget(watch));
+        let of = solution.map_or(&profile.0, |solution| &solution.0.solution);
+        pooled(py, Some(1), || self.rules().list(of, first, &budget))
+    }
+
+    fn after(&self, py: Python, profile: &Profile, history: Vec<String>) -> Result<String> {
+        detached(py, || Ok(self.rules().after(&profile.0, &history)?.to_string()))
+    }
+
+    fn concept(
+        &self,
+        name: &str,
+        precision: f64,
+        limits: Given,
+        watch: &Watch,
+    ) -> Result<(Vec<Solution>, String)> {
+        let (py, limits) = (limits.py(), Limits::new(limits)?);
+        let StoredGame::Gambit(game) = &*self.0 else {
+            return Err(Fault::unsupported("the game is not in Gambit's form"));
+        };
+        let find = || concepts::find(game, name, precision, &limits.budget(watch));
+        let (found, facts) = pooled(py, limits.threads, find)?;
+        Ok((found.into_iter().map(Solution).collect(), facts.to_string()))
+    }
+
+    fn search(&self, questions: Given, limits: Given, watch: &Watch) -> Result<String> {
+        let (py, limits) = (limits.py(), Limits::new(limits)?);
+        let questions = Keywords::read(questions, Questions::read)?;
+        let StoredGame::SoLongSucker(game) = &*self.0 else {
+            return Err(Fault::unsupported("search takes So Long Sucker; solve takes any game"));
+        };
+        pooled(py, limits.threads, || Ok(questions.answer(game, &limits, watch)?.to_string()))
+    }
+}
+
+#[pymethods]
+impl Solution {
+    fn figures(&self) -> String {
+        self.0.figures.to_string()
+    }
+
+    fn profile(&self) -> Profile {
+        Profile(self.0.profile.clone())
+    }
+}
+
+self_cell::self_cell! {
+    /// A run, with the game that it borrows.
+    struct Stepping {
+        owner: Arc<StoredGame>,
+        #[not_covariant]
+        dependent: Steps,
+    }
+}
+
+#[pyclass(frozen, module = "parlour._native")]
+pub struct Run {
+    steps: Mutex<Stepping>,
+    threads: Option<usize>,
+}
+
+impl Run {
+    fn using<T>(&self, work: impl FnOnce(&mut Steps) -> Result<T>) -> Result<T> {
+        let broken = |_| Fault::Named("Error", "the run has failed before".into());
+        self.steps.lock().map_err(broken)?.with_dependent_mut(|_, steps| work(steps))
+    }
+}
+
+#[pymethods]
+impl Run {
+    /// Runs at most `most` iterations, and returns soon with their number.
+    fn advance(&self, py: Python, most: u64) -> Result<u64> {
+        let advance = |run: &mut Steps| {
+            let (started, mut done) = (Instant::now(), 0);
+            while done < most && (done == 0 || started.elapsed() < SLICE) {
+                run.step()?;
+                done += 1;
+            }
+            Ok(done)
+        };
+        detached(py, || self.using(advance))
+    }
+
+    fn iterations(&self, py: Python) -> Result<u64> {
+        detached(py, || self.using(|run| Ok(run.iterations())))
+    }
+
+    fn profile(&self, py: Python, last: bool) -> Result<Profile> {
+        pooled(py, self.threads, || self.using(|run| run.profile(last))).map(Profile)
+    }
+
+    fn regrets(&self, limits: Given, watch: &Watch) -> Result<Vec<Option<Vec<f64>>>> {
+        let (py, budget) = (limits.py(), Limits::new(limits)?.budget(watch));
+        pooled(py, Some(1), || self.using(|run| run.regrets(&budget)))
+    }
+
+    fn measure(&self, py: Python) -> Result<String> {
+        pooled(py, self.threads, || self.using(|run| run.measure()))
+    }
+
+    fn solution(&self, py: Python) -> Result<Solution> {
+        pooled(py, self.threads, || self.using(|run| run.solution())).map(Solution)
+    }
+}
+
+/// Does a job, on one thread: an executor has a worker for each core.
+#[pyfunction]
+pub fn work<'py>(py: Python<'py>, job: &[u8]) -> Result<Bound<'py, PyBytes>> {
+    let answer = pooled(py, Some(1), || match jobs::game_of(job)? {
+        Some(game) => erase(&game).work(job),
+        None => Ok(jobs::work(job)?),
+    })?;
+    Ok(PyBytes::new(py, &answer))
+}

@@ -1,0 +1,86 @@
+//! The built-in games, from their keyword arguments.
+
+use parlour::formats::saved::StoredGame;
+use parlour::games::liars_dice::{self, Match, MatchBuilder, MatchKind, Raise, Rules};
+use parlour::games::{Goofspiel, Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker, seven_fields};
+
+use crate::errors::{Fault, Result};
+use crate::keywords::{Keywords, With};
+
+pub fn built_in(name: &str, given: &mut Keywords) -> Result<StoredGame> {
+    Ok(match name {
+        "kuhn" => StoredGame::Kuhn(Kuhn::new(given.count("players")?.unwrap_or(2))?),
+        "leduc" => {
+            let players = given.count("players")?.unwrap_or(2);
+            let ranks = given.count("ranks")?.unwrap_or(players.saturating_add(1));
+            StoredGame::Leduc(Leduc::with(players, ranks)?)
+        }
+        "goofspiel" => {
+            let game = Goofspiel::new(given.count("cards")?.unwrap_or(4))?;
+            StoredGame::Goofspiel(game.open(given.flag("open")?))
+        }
+        "liars-dice" => dice(given)?,
+        "seven-fields" => StoredGame::SevenFields(fields(given)?),
+        "so-long-sucker" => StoredGame::SoLongSucker(sucker(given)?),
+        _ => return Err(Fault::option(format!("there is no built-in game {name:?}"))),
+    })
+}
+
+fn dice(given: &mut Keywords) -> Result<StoredGame> {
+    use liars_dice::Builder;
+    let raise: Option<Raise> = given.parsed("raise_rule")?;
+    let round = LiarsDice::builder()
+        .raise(raise.unwrap_or_default())
+        .everyone_loses(given.flag("everyone_loses")?)
+        .reroll(given.flag("reroll")?)
+        .with(given.counts("dice")?, Builder::dice)
+        .with(given.count("faces")?, Builder::faces)
+        .with(given.parsed("wild")?, Builder::wild)
+        .with(given.number("stake")?, Builder::stake)
+        .with(given.number("cut")?, Builder::cut)
+        .with(given.count("banknotes")?, Builder::banknotes);
+    let (palifico, mugs) = (given.count("palifico")?, given.count("mugs")?);
+    let (thirst, limits) = (given.number("thirst")?, given.counts("limits")?);
+    let builder = match (given.parsed::<Rules>("rules")?, given.parsed::<MatchKind>("match")?) {
+        (Some(rules), kind) => {
+            let (own_kind, own_raise) = (rules.kind(), rules.raise());
+            if kind.is_some_and(|kind| kind != own_kind) || raise.is_some_and(|r| r != own_raise) {
+                return Err(Fault::option(format!(
+                    "invalid rules: {rules} stands for match {own_kind} and raise_rule {own_raise}"
+                )));
+            }
+            rules.builder(round)
+        }
+        (None, Some(kind)) => Match::builder(kind).round(round),
+        _ if palifico.or(mugs).is_some() || thirst.is_some() || limits.is_some() => {
+            return Err(Fault::option("palifico, mugs, thirst and limits need match or rules"));
+        }
+        _ => return Ok(StoredGame::LiarsDice(round.build()?)),
+    };
+    let builder = builder
+        .with(palifico, MatchBuilder::palifico)
+        .with(mugs, MatchBuilder::mugs)
+        .with(thirst, MatchBuilder::thirst)
+        .with(limits, MatchBuilder::limits);
+    Ok(StoredGame::LiarsDiceMatch(builder.build()?))
+}
+
+fn fields(given: &mut Keywords) -> Result<SevenFields> {
+    use seven_fields::Builder;
+    let builder = SevenFields::builder()
+        .with(given.counts("budgets")?, Builder::budgets)
+        .with(given.count("fields")?, Builder::fields)
+        .with(given.parsed("adjacency")?, Builder::adjacency)
+        .with(given.parsed("payoff")?, Builder::payoff)
+        .with(given.counts("teams")?, Builder::teams);
+    Ok(builder.build()?)
+}
+
+fn sucker(given: &mut Keywords) -> Result<SoLongSucker> {
+    let game = match (given.parsed("position")?, given.count("players")?, given.count("chips")?) {
+        (Some(position), None, None) => SoLongSucker::new(position),
+        (Some(_), ..) => return Err(Fault::option("a position takes no players and no chips")),
+        (None, players, chips) => SoLongSucker::opening(players.unwrap_or(4), chips.unwrap_or(7))?,
+    };
+    Ok(game.with(given.parsed("deals")?, SoLongSucker::deals))
+}

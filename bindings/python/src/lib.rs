@@ -1,0 +1,24 @@
+//! The native part of the Python package. Its calls block without the GIL, and answer in JSON.
+//! The package's Python code waits for them, and makes objects of the answers.
+
+mod call;
+mod classes;
+mod concepts;
+mod erased;
+mod errors;
+mod executor;
+mod games;
+mod keywords;
+mod options;
+mod search;
+mod strategies;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::call::Watch;
+    #[pymodule_export]
+    use crate::classes::{Game, Profile, Run, Solution, work};
+    #[pymodule_export]
+    use crate::executor::Deadline;
+}
