@@ -9,6 +9,7 @@ mod five_dice;
 mod gambit;
 #[cfg(feature = "cli")]
 mod games_command;
+mod jobs;
 mod liars_dice;
 mod limits;
 mod matches;

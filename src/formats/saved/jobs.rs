@@ -20,7 +20,7 @@
 //! let game = Kuhn::new(3)?;
 //! let seeds = || (0..3).map(|seed| Solver::new(&game).seed(seed).iterations(50));
 //! let away = jobs::solve_all_on(&Here(game.clone()), seeds(), &Budget::new())?;
-//! assert_eq!(away[2].values(), jobs::solve_all(seeds())?[2].values());
+//! assert!((away[2].nash_conv()? - jobs::solve_all(seeds())?[2].nash_conv()?).abs() < 1e-12);
 //! # Ok::<(), parlour::Error>(())
 //! ```
 

@@ -90,7 +90,7 @@ def ask(policy: Any, state: Any, player: int) -> dict[int, float]:
         if not isinstance(policy, pyspiel.Policy):
             return dict(policy.action_probabilities(state, player))
         if state.is_simultaneous_node():
-            return dict(policy.get_state_policy(state, player))
+            return dict(policy.action_probabilities(state.information_state_string(player)))
         return dict(policy.action_probabilities(state))
     except (LookupError, pyspiel.SpielError) as error:
         reason = f"the policy has no answer for player {player} after [{state.history_str()}]"

@@ -11,7 +11,10 @@ _SECONDS_BETWEEN_LINES = 0.5
 def flat_check(check: Record) -> Record:
     """A check of the solver, with a column for each bound."""
     low, high = check["bounds"] or (None, None)
-    return {key: check[key] for key in check if key != "bounds"} | {"low": low, "high": high}
+    return {key: check[key] for key in ("iterations", "seconds", "nash_conv")} | {
+        "low": low,
+        "high": high,
+    }
 
 
 def _is_watched() -> bool:

@@ -17,6 +17,7 @@ from ._progress import flat_check
 from ._strategy import Profile
 from ._types import Path, Record
 
+_TRACED = ("iteration", "seconds", "average", "last")
 _GAME_FILES = (".efg", ".nfg", ".gbt", ".csv")
 
 
@@ -50,7 +51,7 @@ class Solution(Profile):
         self.bounds = summary["bounds"] and tuple(summary["bounds"])
         self.converged, self.iterations = summary["converged"], summary["iterations"]
         self.seconds, self.algorithm = summary["seconds"], summary["algorithm"]
-        self.trace = summary.get("trace", [])
+        self.trace = [{key: point[key] for key in _TRACED} for point in summary.get("trace", [])]
 
     def save(self, path: Path) -> None:
         """Writes the game, the strategy and the solver's state, as the command's `--save` does."""
@@ -60,20 +61,24 @@ class Solution(Profile):
     def _figures(self) -> list[tuple[str, str]]:
         summary = self.summary
         ending = "target reached" if self.converged else "stopped before the target"
-        known = "unknown; see summary['estimate']"
+        unknown = "unknown; see summary['estimate']"
         figures = [
             ("Game", self.game.title),
             ("Method", self.algorithm),
             ("Variant", summary.get("variant", "")),
             ("Run", f"{self.iterations} iterations, {self.seconds:.2f} s, {ending}"),
-            ("Values", "  ".join(f"{value:+.6g}" for value in self.values)),
+            (
+                "Sampled values" if self.nash_conv is None else "Values",
+                "  ".join(f"{value:+.6g}" for value in self.values),
+            ),
             ("Exact values", "  ".join(summary.get("exact_values", []))),
-            ("NashConv", known if self.nash_conv is None else f"{self.nash_conv:.2e} payoff units"),
+            (
+                "NashConv",
+                unknown if self.nash_conv is None else f"{self.nash_conv:.2e} payoff units",
+            ),
             # In full, since rounding could move a bound past the value.
             ("Bounds", f"player 0's value lies in {list(self.bounds)}" if self.bounds else ""),
         ]
-        if self.nash_conv is None:
-            figures[4] = ("Sampled values", figures[4][1])
         return [(name, text) for name, text in figures if text]
 
     def __repr__(self) -> str:

@@ -83,7 +83,7 @@ class Walk:
                     actions = self._actions(node, self._mover(node, turn))
                 histories *= len(actions)
                 if histories > _PROBES * _MARGIN * max_histories:
-                    raise _too_large(f"by an estimate far over {max_histories}")
+                    raise _too_large(f"far over {max_histories}")
                 node = self._child(node, turn, choose(actions))
 
     def _child(self, node: _Node, turn: Any, action: Any) -> _Node:
