@@ -154,6 +154,17 @@ fn solve(
             let heading = if index == 0 { "\nMain line\n" } else { "" };
             text += &format!("{heading}{:>3}. {sentence}\n", index + 1);
         }
+        if let Some(proof) = questions.proof.as_ref().filter(|_| written.is_ok()) {
+            text +=
+                &format!("\nWrote the proof to {}; `parlour check` replays it.\n", proof.display());
+        }
+        if main_line.last().is_some_and(|last| !last.ends_with(" wins")) {
+            text += "The main line ends where its moves are no longer proven.\n";
+        }
+        if let Some(save) = save.filter(|_| !complete && saved.is_ok()) {
+            text +=
+                &format!("\nThe search is saved; --resume {} goes on with it.\n", save.display());
+        }
         Ok(text)
     })?;
     saved?;
