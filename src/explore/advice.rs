@@ -27,12 +27,34 @@ pub struct Advice {
     /// False if the strategies never, or hardly ever, get here. Only a game with a
     /// [`HandPresenter`](crate::game::presentation::HandPresenter) is checked for that.
     pub on_path: bool,
+    /// Where the advised mix comes from.
+    pub source: Source,
+    /// Whether the saved strategy's NashConv still bounds what this advice can lose. It is false
+    /// for a change to the saved strategy that no best response has checked.
+    pub keeps_bound: bool,
     /// Why the advice is not simply the strategy's, if it is not.
     pub note: Option<String>,
     /// The bid that could be called, in Liar's Dice.
     pub standing_bid: Option<StandingBid>,
     /// Every legal action, in the game's order.
     pub actions: Vec<AdvisedAction>,
+}
+
+/// Where advice comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Source {
+    /// The saved strategy.
+    Saved,
+    /// The saved strategy without a blunder, such as calling a bid that one's own dice make true.
+    Repaired,
+    /// A subgame that was solved on the spot.
+    Resolved,
+    /// The action of the highest value.
+    Values,
+    /// The saved strategy's default, which may be bad: nothing better was proven safe.
+    Default,
 }
 
 /// One legal action in an [`Advice`].
@@ -54,10 +76,18 @@ pub struct AdvisedAction {
     pub fallback_value: Option<f64>,
 }
 
-impl AdvisedAction {
-    fn shown_value(&self) -> Option<f64> {
+impl Advice {
+    /// The value of an action, if it is one that bears on this advice.
+    fn shown_value(&self, action: &AdvisedAction) -> Option<f64> {
+        let value = match self.source {
+            Source::Values => action.value.or(action.fallback_value),
+            Source::Saved | Source::Repaired if self.on_path => {
+                action.value.or(action.fallback_value)
+            }
+            _ => None,
+        };
         // Rounding first keeps a value of -1e-17 from printing with a minus.
-        self.fallback_value.or(self.value).map(|value| (value * 1e9).round() / 1e9 + 0.0)
+        value.map(|value| (value * 1e9).round() / 1e9 + 0.0)
     }
 }
 
@@ -75,17 +105,17 @@ impl fmt::Display for Advice {
 
         let visible = |share: f64| if share < VISIBLE { 0.0 } else { share };
         let rank =
-            |a: &AdvisedAction| (visible(a.advised), a.shown_value(), visible(a.probability));
+            |a: &AdvisedAction| (visible(a.advised), self.shown_value(a), visible(a.probability));
         let mut ranked: Vec<&AdvisedAction> = self.actions.iter().collect();
         ranked.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
+        let has_values = self.actions.iter().any(|a| self.shown_value(a).is_some());
         let (main, others): (Vec<_>, Vec<_>) =
             ranked.into_iter().enumerate().partition(|(place, a)| {
-                *place < TABLE_ROWS
+                (*place < TABLE_ROWS && (has_values || self.actions.len() <= TABLE_ROWS))
                     || (*place < MAX_ROWS && a.advised >= VISIBLE)
                     || a.probability >= 0.05
             });
         let differs = self.actions.iter().any(|a| (a.advised - a.probability).abs() >= VISIBLE);
-        let has_values = self.actions.iter().any(|a| a.shown_value().is_some());
         let width =
             main.iter().map(|(_, a)| printable(&a.action).chars().count()).fold(6, usize::max);
         let mut row = |action: &str, advised: &str, strategy: &str, value: &str| {
@@ -96,16 +126,19 @@ impl fmt::Display for Advice {
         };
         row("Action", "Play", "Strategy", "Value")?;
         let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        let value = |a: &AdvisedAction| a.shown_value().map_or("".into(), |v| signed(v, 3));
+        let value = |a: &AdvisedAction| self.shown_value(a).map_or("".into(), |v| signed(v, 3));
         for (_, a) in main {
             row(&printable(&a.action), &percent(a.advised), &percent(a.probability), &value(a))?;
         }
         if f.alternate() && has_values && !others.is_empty() {
-            writeln!(f, "\nThe other actions, with their values:")?;
             // Most high bids are simply lost, which needs saying only once.
             let lowest = others.iter().map(|(_, a)| value(a)).next_back().unwrap_or_default();
             let alike = others.iter().rev().take_while(|(_, a)| value(a) == lowest).count();
             let pooled = if alike > TABLE_ROWS { alike } else { 0 };
+            if pooled == others.len() {
+                return writeln!(f, "\nEvery other action has the value {lowest}.");
+            }
+            writeln!(f, "\nThe other actions, with their values:")?;
             let listed = others[..others.len() - pooled].iter();
             let listed = listed.map(|(_, a)| format!("{} {} ", printable(&a.action), value(a)));
             wrap(f, listed.chain((pooled > 0).then(|| format!("all the rest {lowest}"))))?;

@@ -4,16 +4,16 @@ use std::fmt;
 
 use super::rounds::{Rounds, remembers_earlier_hands};
 use super::situation::{Question, Situation};
-use super::{Advice, AdvisedAction};
-use crate::strategy::Part;
+use super::{Advice, AdvisedAction, Source};
 use crate::{Budget, Error, Evaluator, Game, Profile, Result};
 
 /// Says what to do at an information set. It is given views, so it never sees another's hand.
 ///
 /// In a game with a [`HandPresenter`](crate::game::presentation::HandPresenter), such as Liar's
-/// Dice, seven fields and Leduc poker, it also finds the value of each action, and has a sensible
-/// answer where the strategy has none. In other games it gives the strategy's mix; there
-/// [`Evaluator::study`] has the values.
+/// Dice, seven fields and Leduc poker, it also finds the value of each action, and solves the
+/// subgame where the strategy has no answer. With two players and a constant sum, a best response
+/// then gains no more than against the strategy, but for 0.025% of the payoffs' range a round. In
+/// other games it gives the strategy's mix; there [`Evaluator::study`] has the values.
 pub struct Advisor<'a, G: Game> {
     rounds: Rounds<'a, G>,
     budget: Budget,
@@ -97,8 +97,7 @@ impl<'a, G: Game> Advisor<'a, G> {
         self.advice(player, view, actions, EarlierHands::Known)
     }
 
-    /// The probabilities with which the computer takes each of `actions`: the strategy's wherever
-    /// the solver found an answer, even to a move off the path, and the advised ones elsewhere.
+    /// The advised probability of each of `actions`, without the work of finding their values.
     pub fn play(&self, player: usize, view: &G::View, actions: &[G::Action]) -> Result<Vec<f64>> {
         let mix = self.rounds.profile.probabilities(self.rounds.game, player, view, actions)?;
         let Some((score, question)) = self.question(player, view, actions, &mix) else {
@@ -165,13 +164,10 @@ impl<'a, G: Game> Advisor<'a, G> {
         mix: &[f64],
     ) -> Option<(Option<u64>, Question)> {
         let (score, seat, place) = self.rounds.locate(player, view)?;
-        let was_visited = match &self.rounds.profile.parts[player] {
-            Part::Uniform => false,
-            Part::Sampled(sampled) => sampled.get(view).is_some(),
-            _ => true,
-        };
+        let game = self.rounds.game;
+        let has_bound = game.players() == 2 && game.constant_sum().is_some();
         let (actions, mix) = (self.labels(actions), mix.to_vec());
-        Some((score, Question { seat, place, actions, mix, was_visited }))
+        Some((score, Question { seat, place, actions, mix, has_bound }))
     }
 }
 
@@ -194,6 +190,8 @@ fn mix_alone(player: usize, labels: Vec<String>, mix: Vec<f64>) -> Advice {
         player,
         view: String::new(),
         on_path: true,
+        source: Source::Saved,
+        keeps_bound: true,
         note: None,
         standing_bid: None,
         actions: labels.into_iter().zip(mix).map(describe).collect(),

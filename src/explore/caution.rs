@@ -12,12 +12,17 @@ pub fn caution<G: Game>(game: &G, nash_conv: Option<f64>) -> Result<Option<&'sta
     let Some(nash_conv) = nash_conv else {
         return Ok(Some("This strategy may be far from an equilibrium."));
     };
+    Ok((nash_conv > FAR * payoff_range(game)?)
+        .then_some("This strategy is far from an equilibrium."))
+}
+
+/// The range of a player's payoffs, as far as seeded random play shows it.
+pub(super) fn payoff_range<G: Game>(game: &G) -> Result<f64> {
     let mut payoffs = Vec::new();
     for playout in simulate(game, &Profile::uniform(game), 0).take(GAMES) {
         payoffs.push(playout?.payoffs);
     }
-    Ok((nash_conv > FAR * widest_range(&payoffs))
-        .then_some("This strategy is far from an equilibrium."))
+    Ok(widest_range(&payoffs))
 }
 
 /// The widest range of one player's payoffs over some games.

@@ -10,6 +10,7 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::resolve::Memory;
 use crate::eval::public::{Ask, Cost, Policy, Seats, Walker, dot};
 use crate::game::presentation::HandPresenter;
 use crate::game::public::{Cursor, Hands, Place, Rules, Step};
@@ -19,6 +20,8 @@ use crate::strategy::Spot;
 use crate::tree::normalise;
 use crate::{Budget, Error, Result, Turn};
 
+/// An action that is taken no more often than this is too rare to draw conclusions from.
+pub(super) const RARE: f64 = 1e-3;
 /// The most information sets to look up for the values at one point, where a strategy may play
 /// every line of a large game: well under a second's work.
 const MAX_LOOKUPS: i64 = 200_000;
@@ -76,7 +79,7 @@ pub(super) struct Point {
     pub path: Vec<Step>,
     pub ranges: Vec<Range>,
     /// Each player's place in their stored tree.
-    spots: Vec<Spot>,
+    pub spots: Vec<Spot>,
 }
 
 impl Point {
@@ -106,10 +109,56 @@ pub(super) struct Mix {
 }
 
 impl Mix {
+    pub fn new(mover: usize, actions: Vec<Step>, probabilities: Vec<f64>) -> Self {
+        Self { mover, actions, probabilities }
+    }
+
+    /// What the walking player, who has this many hands, does where `walker` stands.
+    pub fn read(walker: &mut Walker, spots: &[Spot], hands: usize) -> Result<Self> {
+        let mix = walker.mix(spots, walker.at.player, hands);
+        let (actions, probabilities) = walker.spelled_out(mix, hands);
+        walker.finish().map(|()| Self::new(walker.at.player, actions.to_vec(), probabilities))
+    }
+
+    fn hands(&self) -> usize {
+        self.probabilities.len() / self.actions.len().max(1)
+    }
+
+    pub fn chance(&self, action: Step, hand: usize) -> f64 {
+        self.of(action).map_or(0.0, |row| row[hand])
+    }
+
+    /// Maps each action's probability for one hand, with `needed` among the actions.
+    pub fn set_hand(&mut self, hand: usize, map: impl Fn(Step, f64) -> f64, needed: Step) {
+        let hands = self.hands();
+        if !self.actions.contains(&needed) {
+            self.actions.push(needed);
+            self.probabilities.resize(self.actions.len() * hands, 0.0);
+        }
+        for (&action, row) in self.actions.iter().zip(self.probabilities.chunks_exact_mut(hands)) {
+            row[hand] = map(action, row[hand]);
+        }
+    }
+
+    /// The mix in which each hand follows `other` with its `share`, and else this one.
+    pub fn blend(&self, other: &Self, share: impl Fn(usize) -> f64) -> Self {
+        let mut actions = [&self.actions[..], &other.actions].concat();
+        actions.sort_unstable();
+        actions.dedup();
+        let mut probabilities = Vec::new();
+        for &action in &actions {
+            let rows = [self, other].map(|mix| mix.of(action));
+            probabilities.extend((0..self.hands()).map(|hand| {
+                let [own, others] = rows.map(|row| row.map_or(0.0, |row| row[hand]));
+                (1.0 - share(hand)) * own + share(hand) * others
+            }));
+        }
+        Self::new(self.mover, actions, probabilities)
+    }
+
     /// Each action that some hand may take, with every hand's probability of it.
     pub fn rows(&self) -> impl Iterator<Item = (Step, &[f64])> {
-        let hands = self.probabilities.len() / self.actions.len().max(1);
-        self.actions.iter().copied().zip(self.probabilities.chunks_exact(hands.max(1)))
+        self.actions.iter().copied().zip(self.probabilities.chunks_exact(self.hands().max(1)))
     }
 
     pub fn of(&self, action: Step) -> Option<&[f64]> {
@@ -125,6 +174,16 @@ impl Mix {
 /// A public game, or one round of a game in stages, with the strategy of each seat.
 pub(super) struct Lines<'a> {
     pub rules: &'a dyn Rules,
+    /// The rules under which the first seat re-solves, and those for any other. They differ from
+    /// `rules` in a round of two seats: there the opponent responds best in all later rounds.
+    pub worst_case: [&'a dyn Rules; 2],
+    /// The score, in a game in stages.
+    pub score: Option<u64>,
+    /// The range of the payoffs.
+    pub stake: &'a dyn Fn() -> Result<f64>,
+    /// Whether a strategy that is read view by view has an answer of its own for a seat at a place.
+    pub stores: &'a dyn Fn(usize, &Place) -> bool,
+    pub memory: &'a Memory,
     pub presenter: &'a dyn HandPresenter,
     /// The player in each seat.
     pub players: &'a [usize],
@@ -170,12 +229,12 @@ impl Lines<'_> {
     /// What the mover does at `point`, unless it is no player's turn.
     pub fn mix(&self, point: &Point) -> Result<Option<Mix>> {
         let Turn::Player(mover) = self.cursor(&point.path).turn() else { return Ok(None) };
-        let (mut walker, hands) =
-            (self.walker(point, self.policies, mover), point.ranges[mover].belief.len());
-        let mix = walker.mix(&point.spots, mover, hands);
-        let (actions, probabilities) = walker.spelled_out(mix, hands);
-        let mix = Mix { mover, actions: actions.to_vec(), probabilities };
-        walker.fault.map_or(Ok(Some(mix)), Err)
+        let mut walker = self.walker(point, self.policies, mover);
+        Mix::read(&mut walker, &point.spots, point.ranges[mover].belief.len()).map(Some)
+    }
+
+    pub fn rules_to_resolve(&self, seat: usize) -> &dyn Rules {
+        self.worst_case[seat.min(1)]
     }
 
     /// The point after the mover's `action`. Beliefs follow Bayes' rule, unless the mover `strays`.
@@ -214,11 +273,6 @@ impl Lines<'_> {
         }
         next.path.push(action);
         next
-    }
-
-    /// Whether `player` takes the game's default action at `point`, for want of a stored one.
-    pub fn takes_default(&self, point: &Point, player: usize) -> bool {
-        matches!(self.policies[player], Policy::Stored(own) if own.node(point.spots[player]).is_none())
     }
 
     /// Whether `player`'s strategy is read for all hands at once, and not view by view.
@@ -300,6 +354,17 @@ impl Lines<'_> {
         }
         let means = sums.into_iter().map(|sum| sum / draws as f64).collect();
         Ok((draws > 0).then(|| (self.per_deal(means, point, player, hand), true)))
+    }
+
+    /// For each action and each hand that may take it, its value if default actions follow.
+    pub fn default_values(&self, point: &Point, mover: usize) -> Vec<Vec<Option<f64>>> {
+        let (mut walker, hands) = (self.walker(point, &[], mover), point.ranges[mover].prior.len());
+        let of_action = |action| {
+            let legal = walker.at.cursor.legal_hands(action);
+            let values = walker.action_values(&[], action, hands).into_iter().enumerate();
+            values.map(|(hand, value)| legal.is_none_or(|all| all[hand]).then_some(value)).collect()
+        };
+        (0..self.cursor(&point.path).actions()).map(of_action).collect()
     }
 
     /// Turns the values of a walk into expected payoffs.

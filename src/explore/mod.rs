@@ -25,11 +25,12 @@ mod caution;
 mod games;
 mod lines;
 mod report;
+mod resolve;
 mod rounds;
 mod scores;
 mod situation;
 
-pub use advice::{Advice, AdvisedAction};
+pub use advice::{Advice, AdvisedAction, Source};
 pub use advisor::Advisor;
 pub use caution::caution;
 pub use games::so_long_sucker::{SuckerBot, SuckerProof};

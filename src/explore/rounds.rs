@@ -1,9 +1,13 @@
 //! Turns a game and a profile into [`Lines`]: of the whole game if it has a public form, or of one
 //! round if it is played in stages.
 
+use std::sync::OnceLock;
+
+use super::caution::payoff_range;
 use super::lines::{Labels, Lines, Lookups, counting_uniform};
+use super::resolve::Memory;
 use super::scores::Scores;
-use crate::eval::public::{Seats, validate};
+use crate::eval::public::{Seats, require_first_hand, validate};
 use crate::game::Place;
 use crate::strategy::Part;
 use crate::{Budget, Evaluator, Game, Profile, Result};
@@ -13,6 +17,8 @@ pub(super) struct Rounds<'a, G: Game> {
     pub game: &'a G,
     pub profile: &'a Profile<G>,
     scores: Option<Scores<'a>>,
+    memory: Memory,
+    payoff_range: OnceLock<f64>,
 }
 
 impl<'a, G: Game> Rounds<'a, G> {
@@ -28,20 +34,22 @@ impl<'a, G: Game> Rounds<'a, G> {
             }
             _ => None,
         };
-        Ok(Self { game, profile, scores })
+        Ok(Self { scores, ..Self::without_scores(game, profile) })
     }
 
     /// For a checked profile whose values by score could not be found.
     pub fn without_scores(game: &'a G, profile: &'a Profile<G>) -> Self {
-        Self { game, profile, scores: None }
+        Self {
+            game,
+            profile,
+            scores: None,
+            memory: Memory::default(),
+            payoff_range: OnceLock::new(),
+        }
     }
 
     pub fn scores(&self) -> Option<&Scores<'a>> {
         self.scores.as_ref()
-    }
-
-    pub fn first_score(&self) -> Option<u64> {
-        self.scores().map(Scores::first)
     }
 
     /// The score, the seat and the place of a view, if the game has a public form or rounds.
@@ -93,9 +101,26 @@ impl<'a, G: Game> Rounds<'a, G> {
             (seats.ask)(player, place)
         };
         let is_stored = |part: &Part<G>| matches!(part, Part::Table(_) | Part::Public(_));
+        let stores = |player: usize, place: &Place| match &profile.parts[player] {
+            Part::Uniform => false,
+            Part::Sampled(sampled) if require_first_hand(form.rules, player, place).is_ok() => {
+                (form.view_at)(game, player, place)
+                    .is_some_and(|(at, _)| sampled.get(&at).is_some())
+            }
+            _ => true,
+        };
+        let stake = || match self.payoff_range.get() {
+            Some(&known) => Ok(known),
+            None => payoff_range(game).map(|range| *self.payoff_range.get_or_init(|| range)),
+        };
         seats.visit(&ask, &mut |policies| {
             work(&Lines {
                 rules: form.rules,
+                worst_case: [form.rules; 2],
+                score: None,
+                stake: &stake,
+                stores: &stores,
+                memory: &self.memory,
                 presenter: hands,
                 players: &(0..game.players()).collect::<Vec<_>>(),
                 minds_losing: &vec![true; game.players()],
@@ -116,7 +141,7 @@ impl<'a, G: Game> Rounds<'a, G> {
         let (round, viewer) = (scores.round(score)?, (form.viewer)(self.game, score));
         let seats = Seats::of_round(self.game, &form, self.profile, score, &round.players);
         let labels: &Labels = &|seat, place| self.labels(viewer(seat, place));
-        scores.visit(&round, seats, labels, work);
+        scores.visit(&round, seats, labels, &self.memory, work);
         Ok(())
     }
 

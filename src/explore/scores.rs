@@ -4,6 +4,7 @@
 use indexmap::IndexMap;
 
 use super::lines::{Labels, Lines, Lookups, counting_uniform};
+use super::resolve::Memory;
 use crate::eval::public::{Ask, Seats};
 use crate::game::Stage;
 use crate::game::presentation::ScorePresenter;
@@ -70,23 +71,46 @@ impl<'a> Scores<'a> {
         round: &Round,
         seats: Seats,
         labels: &Labels,
+        memory: &Memory,
         work: &mut dyn FnMut(&Lines),
     ) {
         let Round { score, kind, ref players, ref next } = *round;
         let Some(presenter) = self.presenter.round_presenter(score) else { return };
         let values = |&player: &usize| next.iter().map(|&next| self.value(next, player)).collect();
-        let rules = self.stages.round(kind, &players.iter().map(values).collect::<Vec<_>>(), None);
-        let minds_losing = |&player: &usize| {
-            self.presenter.minds_losing(score, player, &|next| self.value(next, player))
+        let payoffs: Vec<Vec<f64>> = players.iter().map(values).collect();
+        let rules = self.stages.round(kind, &payoffs, None);
+        // What an opponent wins from a score on by a best response, if there is just one.
+        let threat = |seat: usize, next: u64| {
+            let opponent = players[usize::from(seat == 0)];
+            self.rows[&next].evaluation.best_response_values()[opponent]
         };
+        let worst_case = [0, 1].map(|seat| {
+            if players.len() != 2 {
+                return rules.clone();
+            }
+            let signed = |sign: f64| next.iter().map(|&next| sign * threat(seat, next)).collect();
+            let signs = if seat == 0 { [-1.0, 1.0] } else { [1.0, -1.0] };
+            self.stages.round(kind, &signs.map(signed), None)
+        });
+        let minds_losing = |(seat, &player): (usize, &usize)| {
+            self.presenter.minds_losing(score, player, &|next| self.value(next, player))
+                && (players.len() != 2
+                    || self.presenter.minds_losing(score, player, &|next| -threat(seat, next)))
+        };
+        let stake = widest_range(&payoffs);
         let (seats, lookups) = (counting_uniform(seats), &Lookups::unlimited());
         let ask: &Ask = &|seat, place| lookups.spend().and_then(|()| (seats.ask)(seat, place));
         seats.visit(ask, &mut |policies| {
             work(&Lines {
                 rules: &*rules,
+                worst_case: [&*worst_case[0], &*worst_case[1]],
+                score: Some(score),
+                stake: &|| Ok(stake),
+                stores: &|_, _| false,
+                memory,
                 presenter: &*presenter,
                 players,
-                minds_losing: &players.iter().map(minds_losing).collect::<Vec<_>>(),
+                minds_losing: &players.iter().enumerate().map(minds_losing).collect::<Vec<_>>(),
                 labels,
                 policies,
                 ask,
@@ -99,4 +123,12 @@ impl<'a> Scores<'a> {
     fn value(&self, score: u64, player: usize) -> f64 {
         self.rows[&score].evaluation.values()[player]
     }
+}
+
+/// The widest range of one seat's payoffs.
+fn widest_range(payoffs: &[Vec<f64>]) -> f64 {
+    let range = |own: &Vec<f64>| {
+        own.iter().copied().fold(f64::MIN, f64::max) - own.iter().copied().fold(f64::MAX, f64::min)
+    };
+    payoffs.iter().map(range).fold(1e-12, f64::max)
 }

@@ -1,14 +1,17 @@
 //! Weighs the actions at one information set, on the equilibrium path and off it.
 
-use super::lines::{Lines, Point};
-use super::{Advice, AdvisedAction};
+use super::lines::{Lines, Point, RARE};
+use super::resolve::Origin;
+use super::{Advice, AdvisedAction, Source};
+use crate::eval::public::dot;
 use crate::game::public::Step;
 use crate::game::{Hands, Place};
-use crate::tree::normalise;
 use crate::{Error, Result, Turn};
 
-/// An action that is taken no more often than this is too rare to draw conclusions from.
-const RARE: f64 = 1e-3;
+/// A hand that is no likelier than this is not one that the advice brings here.
+const ABSENT: f64 = 1e-12;
+/// Such a hand leaves the stored mix if that costs this share of the payoffs' range.
+const COSTLY: f64 = 0.02;
 /// Values closer than this share of the largest count as equal.
 const TIE: f64 = 1e-9;
 
@@ -20,8 +23,8 @@ pub(super) struct Question {
     pub actions: Vec<String>,
     /// The strategy's probability of each.
     pub mix: Vec<f64>,
-    /// False if the mix is uniform only because no solver came here.
-    pub was_visited: bool,
+    /// Whether the game has two players and a constant sum, so that a re-solve can be safe.
+    pub has_bound: bool,
 }
 
 /// An information set, and how play came to it.
@@ -29,7 +32,7 @@ pub(super) struct Situation<'a> {
     lines: &'a Lines<'a>,
     seat: usize,
     actions: Vec<String>,
-    was_visited: bool,
+    has_bound: bool,
     /// `None` while the hand is still to be chosen.
     hand: Option<usize>,
     mix: Vec<f64>,
@@ -39,25 +42,38 @@ pub(super) struct Situation<'a> {
     exact: Option<Point>,
     /// The first move that leaves the equilibrium path, in words.
     departure: Option<String>,
-    /// Whether the player's own strategy leads here with this hand.
-    is_own_line: bool,
+}
+
+/// The advised mix, with what there is to say about it.
+struct Verdict {
+    mix: Vec<f64>,
+    source: Source,
+    keeps_bound: bool,
+}
+
+/// The value of each action.
+struct Values {
+    /// If all then keep to the saved strategies.
+    exact: Option<Vec<f64>>,
+    /// If the others then take default actions.
+    fallback: Option<Vec<f64>>,
+    is_estimate: bool,
 }
 
 impl<'a> Situation<'a> {
     pub fn new(lines: &'a Lines<'a>, question: Question) -> Result<Self> {
-        let Question { seat, place, actions, mix, was_visited } = question;
+        let Question { seat, place, actions, mix, has_bound } = question;
         let point = lines.root()?;
         let mut situation = Self {
             lines,
             seat,
             actions,
-            was_visited,
+            has_bound,
             hand: None,
             mix,
             exact: Some(point.clone()),
             point,
             departure: None,
-            is_own_line: true,
         };
         if let Place::Turn { path, hand } = place {
             situation.hand = Some(hand);
@@ -127,7 +143,6 @@ impl<'a> Situation<'a> {
                 });
             self.point = lines.after(&self.point, &mix, step, frequency <= RARE);
         }
-        self.is_own_line = own_reach > RARE;
         Ok(())
     }
 
@@ -135,29 +150,11 @@ impl<'a> Situation<'a> {
         self.departure.get_or_insert(reason);
     }
 
-    /// Whether a solver has stored an answer for this information set.
-    fn is_considered(&self) -> bool {
-        self.hand.is_none()
-            || (self.was_visited && !self.lines.takes_default(&self.point, self.seat))
-    }
-
     fn blunder(&self) -> Option<usize> {
         let is_avoidable = self.actions.len() > 1 && self.lines.minds_losing[self.seat];
         let hand = self.hand.filter(|_| is_avoidable)?;
         let blunder = self.lines.presenter.blunder(&self.point.numbers(), hand)?;
         self.actions.iter().position(|action| *action == blunder)
-    }
-
-    /// The strategy's mix without a sure loss, unless the strategy mostly takes that loss.
-    fn sound_mix(&self) -> Option<Vec<f64>> {
-        let mut mix = self.mix.clone();
-        if let Some(blunder) = self.blunder().filter(|&blunder| mix[blunder] > 0.0) {
-            if std::mem::take(&mut mix[blunder]) > 0.5 {
-                return None;
-            }
-            normalise(&mut mix);
-        }
-        Some(mix)
     }
 
     /// The action of the highest value. Of equals, the one that the strategy plays most.
@@ -172,53 +169,82 @@ impl<'a> Situation<'a> {
         (0..values.len()).map(|action| f64::from(Some(action) == best)).collect()
     }
 
-    /// What to play in a game. The strategy keeps its guarantee whatever the others do, so it is
-    /// followed wherever it has an answer of its own.
-    pub fn play(&self) -> Result<Vec<f64>> {
-        match self.sound_mix().filter(|_| self.is_own_line && self.is_considered()) {
-            Some(mix) => Ok(mix),
-            None => Ok(self.advice()?.actions.iter().map(|action| action.advised).collect()),
+    fn values(&self) -> Result<Values> {
+        let (lines, seat) = (self.lines, self.seat);
+        let exact = match &self.exact {
+            Some(exact) => lines.values(exact, seat, self.hand)?,
+            None => None,
+        };
+        let (fallback, is_estimate) = match self.departure.is_some() || exact.is_none() {
+            true => lines.values_by_default(&self.point, seat, self.hand)?.unzip(),
+            false => (None, None),
+        };
+        Ok(Values { exact, fallback, is_estimate: is_estimate == Some(true) })
+    }
+
+    /// `known` has the values, if they have been found already. Most verdicts need none.
+    fn verdict(&self, known: Option<&Values>) -> Result<Verdict> {
+        let saved = Verdict { mix: self.mix.clone(), source: Source::Saved, keeps_bound: true };
+        let Some(hand) = self.hand else { return Ok(saved) };
+        let decision = self.lines.decision(self.seat, &self.point.path)?;
+        let cursor = self.lines.cursor(&self.point.path);
+        let legal =
+            (0..cursor.actions()).filter(|&a| cursor.legal_hands(a).is_none_or(|l| l[hand]));
+        let mix: Vec<f64> = legal.map(|action| decision.mix.chance(action, hand)).collect();
+        let verdict = match decision.origin {
+            Origin::Resolved { is_guarded } => {
+                let keeps_bound = is_guarded && self.has_bound;
+                return Ok(Verdict { mix, source: Source::Resolved, keeps_bound });
+            }
+            Origin::Unsolved { .. } => Verdict { mix, source: Source::Default, keeps_bound: true },
+            Origin::Saved if decision.repaired[hand] => {
+                Verdict { mix, source: Source::Repaired, keeps_bound: self.has_bound }
+            }
+            Origin::Saved => saved,
+        };
+        // What a hand does where it never gets changes no bound, and may be all but random.
+        let is_absent = decision.range[hand] <= ABSENT;
+        if !is_absent && decision.origin != (Origin::Unsolved { is_guarded: false }) {
+            return Ok(verdict);
         }
+        let found = known.is_none().then(|| self.values()).transpose()?;
+        let values = known.or(found.as_ref());
+        let Some(values) = values.and_then(|all| all.exact.as_ref().or(all.fallback.as_ref()))
+        else {
+            return Ok(verdict);
+        };
+        let mix = self.best(values);
+        let is_costly =
+            dot(&mix, values) - dot(&verdict.mix, values) > COSTLY * (self.lines.stake)()?;
+        Ok(match is_costly || verdict.source == Source::Default {
+            true => Verdict { mix, source: Source::Values, keeps_bound: is_absent },
+            false => verdict,
+        })
+    }
+
+    /// The advised mix.
+    pub fn play(&self) -> Result<Vec<f64>> {
+        Ok(self.verdict(None)?.mix)
     }
 
     /// The advice, without the label of the view.
     pub fn advice(&self) -> Result<Advice> {
-        let (lines, player) = (self.lines, self.seat);
-        let values = match &self.exact {
-            Some(exact) => lines.values(exact, player, self.hand)?,
-            None => None,
-        };
-        let on_path = self.departure.is_none();
-        let (fallback, is_estimate) = match !on_path || values.is_none() {
-            true => lines.values_by_default(&self.point, player, self.hand)?.unzip(),
-            false => (None, None),
-        };
-        let guide = fallback.as_deref().or(values.as_deref());
-        let advised = match (self.sound_mix(), guide) {
-            (Some(mix), _) if on_path && self.is_considered() => mix,
-            (_, Some(values)) => self.best(values),
-            (mix, None) => mix.unwrap_or_else(|| self.best(&vec![0.0; self.actions.len()])),
-        };
-        let note = match (guide, is_estimate) {
-            (None, _) => {
-                Some("The values take too long to find, so the advice goes by the strategy.".into())
-            }
-            (_, Some(true)) => (self.note(&advised, true))
-                .map(|note| note + " The values are estimates from sampled hands."),
-            _ => self.note(&advised, fallback.is_some()),
-        };
+        let (lines, values) = (self.lines, self.values()?);
+        let verdict = self.verdict(Some(&values))?;
         let describe = |(index, action): (usize, &String)| AdvisedAction {
             action: action.clone(),
             probability: self.mix[index],
-            advised: advised[index],
-            value: values.as_ref().map(|values| values[index]),
-            fallback_value: fallback.as_ref().map(|values| values[index]),
+            advised: verdict.mix[index],
+            value: values.exact.as_ref().map(|values| values[index]),
+            fallback_value: values.fallback.as_ref().map(|values| values[index]),
         };
         Ok(Advice {
-            player: lines.players[player],
+            player: lines.players[self.seat],
             view: String::new(),
-            on_path,
-            note,
+            on_path: self.departure.is_none(),
+            source: verdict.source,
+            keeps_bound: verdict.keeps_bound,
+            note: self.note(&verdict, &values),
             actions: self.actions.iter().enumerate().map(describe).collect(),
             standing_bid: self.hand.and_then(|hand| {
                 lines.presenter.standing_bid(&self.point.numbers(), hand, &self.point.beliefs())
@@ -226,27 +252,54 @@ impl<'a> Situation<'a> {
         })
     }
 
-    fn note(&self, advised: &[f64], falls_back: bool) -> Option<String> {
-        let then = self.lines.presenter.default_play();
-        let differs = advised.iter().zip(&self.mix).any(|(a, b)| (a - b).abs() > RARE);
+    fn note(&self, verdict: &Verdict, values: &Values) -> Option<String> {
+        let mut sentences: Vec<String> = Vec::new();
+        let mut say = |sentence: &str| sentences.push(sentence.into());
         if let Some(reason) = &self.departure {
-            return Some(format!(
-                "Off the equilibrium path: {reason}. The advice is the action that does best if \
-                 such moves say nothing about a hand, and {then}."
-            ));
+            say(&format!("Off the equilibrium path: {reason}."));
         }
-        let change = differs.then_some(match self.is_considered() {
-            true => "The advice leaves out a call that must lose.",
-            false => "The solver stored no answer here, so the advice goes by the values.",
-        });
-        let basis = falls_back.then(|| {
-            format!("The strategy plays too many lines to follow, so the values hold if {then}.")
-        });
-        change
-            .map(String::from)
-            .into_iter()
-            .chain(basis)
-            .reduce(|first, second| first + " " + &second)
+        let differs = verdict.mix.iter().zip(&self.mix).any(|(a, b)| (a - b).abs() > RARE);
+        match verdict.source {
+            Source::Saved if self.departure.is_some() => say("The saved strategy has an answer."),
+            Source::Repaired if differs => {
+                say("The advice leaves out a blunder of the saved strategy.")
+            }
+            Source::Saved | Source::Repaired => {}
+            Source::Resolved if verdict.keeps_bound => {
+                say("Nothing is stored here, so the subgame was solved, within the saved bound.");
+            }
+            Source::Resolved => say("Nothing is stored here, so the subgame was solved."),
+            Source::Values => {
+                say("The strategy has no good answer, so the advice goes by the values.")
+            }
+            Source::Default => say(
+                "Nothing is stored here, and no other play was proven to keep the saved bound. \
+                 This default may be bad.",
+            ),
+        }
+        if differs && !verdict.keeps_bound {
+            say(match self.has_bound {
+                true => "No exact best response is affordable, so the change has no guarantee.",
+                false => "Without two players and a constant sum, such a change has no guarantee.",
+            });
+        }
+        let shows_values = verdict.source == Source::Values
+            || (self.departure.is_none()
+                && matches!(verdict.source, Source::Saved | Source::Repaired));
+        if shows_values && values.exact.is_none() {
+            let then = self.lines.presenter.default_play();
+            say(&match (&values.fallback, &self.departure) {
+                (None, _) => "The values take too long to find.".into(),
+                (_, Some(_)) => format!("The values hold if rare moves say nothing, and {then}."),
+                (_, None) => format!(
+                    "The strategy plays too many lines to follow, so the values hold if {then}."
+                ),
+            });
+            if values.is_estimate {
+                say("The values are estimates from sampled hands.");
+            }
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 }
 

@@ -1,4 +1,4 @@
-use parlour::explore::{Advice, AdvisedAction, Advisor, SuckerBot};
+use parlour::explore::{Advice, AdvisedAction, Advisor, Source, SuckerBot};
 use parlour::games::liars_dice::{Action, Builder, Match, MatchKind, View, Wild};
 use parlour::games::{Leduc, LiarsDice, SevenFields, SoLongSucker};
 use parlour::{Algorithm, Evaluator, Game, Profile, Search, Solver, TreeKind, Turn};
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::assert_near;
 
-fn dice(dice: &[usize], faces: usize) -> Builder {
+pub fn dice(dice: &[usize], faces: usize) -> Builder {
     LiarsDice::builder().dice(dice.iter().copied()).faces(faces)
 }
 
@@ -20,7 +20,7 @@ fn entry<'a>(advice: &'a Advice, label: &str) -> &'a AdvisedAction {
 }
 
 /// The legal actions of every information set.
-fn information_sets<G: Game>(game: &G) -> FxHashMap<(usize, G::View), Vec<G::Action>> {
+pub fn information_sets<G: Game>(game: &G) -> FxHashMap<(usize, G::View), Vec<G::Action>> {
     let (mut sets, mut states) = (FxHashMap::default(), vec![game.start()]);
     while let Some(state) = states.pop() {
         if let Turn::Player(player) = game.turn(&state) {
@@ -45,7 +45,8 @@ fn assert_agrees<G: Game + 'static>(
         let decision = study.decision(player, &view).unwrap();
         let advice = advisor.advise(player, &view, &actions).unwrap();
         assert_near(advice.actions.iter().map(|entry| entry.advised).sum(), 1.0, 1e-9);
-        assert_near(advisor.play(player, &view, &actions).unwrap().iter().sum(), 1.0, 1e-9);
+        let advised: Vec<f64> = advice.actions.iter().map(|entry| entry.advised).collect();
+        assert_eq!(advisor.play(player, &view, &actions).unwrap(), advised);
         for (index, entry) in advice.actions.iter().enumerate() {
             assert_eq!(entry.action, decision.actions[index]);
             assert_eq!(entry.probability, decision.probabilities[index]);
@@ -181,8 +182,7 @@ fn off_the_path_it_says_so_and_never_calls_a_certain_bid() {
     let advice = advisor.ask("3,3,6,6,6", bids).unwrap();
     assert!(!advice.on_path && advice.to_string().contains("Off the equilibrium path"));
     assert_eq!((entry(&advice, "call").probability, entry(&advice, "call").advised), (1.0, 0.0));
-    let best = advice.actions.iter().find(|entry| entry.advised == 1.0).unwrap();
-    assert_near(best.fallback_value.unwrap(), 1.0, 1e-9);
+    assert_eq!(advice.source, Source::Resolved);
 
     let absurd = advisor.ask("1,2,3,4,5", &format!("{bids},9x6")).unwrap();
     assert_eq!(entry(&absurd, "call").advised, 1.0);
@@ -214,7 +214,7 @@ fn a_strategy_that_plays_every_line_gets_the_fallback_values() {
     let profile = Profile::uniform(&game);
     let advice = Advisor::new(&game, &profile).unwrap().ask("1,2,3,4,5", "1x6").unwrap();
     assert!(advice.actions.iter().all(|a| a.value.is_none() && a.fallback_value.is_some()));
-    assert!(advice.note.unwrap().contains("too many lines"));
+    assert!(!advice.keeps_bound && advice.note.unwrap().contains("no guarantee"));
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod own_game;
 mod report;
 #[cfg(feature = "cli")]
 mod running;
+mod safety;
 
 #[track_caller]
 fn assert_near(found: f64, expected: f64, tolerance: f64) {

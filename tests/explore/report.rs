@@ -1,6 +1,6 @@
-use parlour::explore::Report;
+use parlour::explore::{Advisor, Report};
 use parlour::games::{Kuhn, Leduc, LiarsDice, SevenFields};
-use parlour::{Algorithm, Game, Solver};
+use parlour::{Algorithm, Game, Solution, Solver, TreeKind};
 use serde_json::Value;
 
 use crate::assert_near;
@@ -8,7 +8,11 @@ use crate::assert_near;
 /// The figures of the game's view, as the page holds them.
 pub fn body<G: Game + 'static>(game: &G, algorithm: Algorithm, iterations: u64) -> Value {
     let solution = Solver::new(game).algorithm(algorithm).iterations(iterations).solve().unwrap();
-    let report = Report::new("</script><!--", game, &solution).unwrap();
+    figures(game, &solution)
+}
+
+fn figures<G: Game + 'static>(game: &G, solution: &Solution<G>) -> Value {
+    let report = Report::new("</script><!--", game, solution).unwrap();
     assert!(report.html().len() < 10_000_000);
     let (_, rest) = report.html().split_once(r#"id="figures">"#).unwrap();
     let mut figures: Value = serde_json::from_str(rest.split_once('<').unwrap().0).unwrap();
@@ -49,7 +53,7 @@ fn a_small_game_is_covered_whatever_solved_it() {
     let teams = SevenFields::builder().budgets([1, 1, 1]).teams([0, 0, 1]).build().unwrap();
     let body = body(&teams, Algorithm::Auto, 50);
     assert_consistent(&body);
-    assert_eq!(body["sides"][0]["name"], "Team 0 (seats 0, 1)");
+    assert_eq!(body["sides"][0]["name"], "Team 0");
 }
 
 #[test]
@@ -74,4 +78,36 @@ fn each_information_set_hangs_under_the_players_last_decision() {
         let action = sets[parent]["actions"][action].as_str().unwrap();
         assert!(view(set).starts_with(&format!("{} {action}", view(&sets[parent]))));
     }
+}
+
+#[test]
+fn the_page_shows_what_is_advised() {
+    let game = LiarsDice::builder().dice([1, 1]).build().unwrap();
+    let solution = Solver::new(&game).tree(TreeKind::Public).iterations(1).solve().unwrap();
+    let (body, advisor) =
+        (figures(&game, &solution), Advisor::new(&game, solution.profile()).unwrap());
+    let (mut lines, mut resolved) = (vec![(0, String::new())], 0);
+    while let Some((index, bids)) = lines.pop() {
+        let node = &body["nodes"][index];
+        resolved += usize::from(node["origin"] == "resolved");
+        let cells = items(&body["charts"][number(&node["chart"]) as usize]["cells"]);
+        for action in items(&node["actions"]) {
+            let label = action["label"].as_str().unwrap();
+            for cell in (0..cells.len()).filter(|&cell| node["presence"][cell] != 0) {
+                let advice = advisor.ask(cells[cell]["label"].as_str().unwrap(), &bids).unwrap();
+                let entry = advice.actions.iter().find(|entry| entry.action == label).unwrap();
+                assert_near(number(&action["shares"][cell]), 100.0 * entry.advised, 0.51);
+            }
+            lines
+                .extend(action["next"].as_u64().map(|to| (to as usize, format!("{bids} {label}"))));
+        }
+    }
+    assert!(resolved > 0);
+}
+
+#[test]
+fn a_forced_or_best_default_has_no_warning() {
+    let teams = SevenFields::builder().budgets([1; 4]).teams([0, 1, 0, 1]).build().unwrap();
+    let body = figures(&teams, &Solver::new(&teams).solve().unwrap());
+    assert!(items(&body["nodes"]).iter().all(|node| node["origin"] != "unsolved"));
 }

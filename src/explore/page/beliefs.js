@@ -75,7 +75,7 @@ function diceTable(body, point, player) {
   return el(
     "table",
     { class: "belief" },
-    el("caption", {}, `Player ${player}'s hand`),
+    el("caption", {}, `Player ${body.players[player]}'s hand`),
     tableHead(["Face", ...names, "Mean", "Shift"]),
     el("tbody", {}, rows),
   );

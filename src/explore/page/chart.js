@@ -2,6 +2,7 @@
 
 /** @import { BiddingBody, Branch, Point } from "./types.js" */
 import { button, die, el, remark } from "./dom.js";
+import { handInput, held, heldCell, spelled } from "./hand.js";
 
 /** The hue of each face, from 0. */
 const HUES = [350, 25, 70, 145, 200, 260, 315, 105, 172, 288, 45];
@@ -29,8 +30,10 @@ export function paintOf(point, action) {
 /**
  * @param {BiddingBody} body
  * @param {Point} point
+ * @param {string} example a hand that the mover may hold
+ * @param {() => void} picked is called when the reader has picked another hand
  */
-export function rangeChart(body, point) {
+export function rangeChart(body, point, example, picked) {
   const { cells } = body.charts[point.chart];
   const paints = point.actions.map((action) => paintOf(point, action));
   const detail = el("p", { class: "detail", "aria-live": "polite" });
@@ -48,7 +51,9 @@ export function rangeChart(body, point) {
       return el("span", { class: "entry" }, swatch, `${label} ${share}%`);
     });
     const absent = mix.length === 0 ? ["This hand hardly ever gets here."] : [];
-    detail.replaceChildren(el("strong", {}, cells[cell].label), ...entries, ...absent);
+    const [{ label }, written] = [cells[cell], spelled(body, cells[cell].label)];
+    const aside = written === label ? [] : [el("small", {}, written)];
+    detail.replaceChildren(el("strong", {}, label), ...aside, ...entries, ...absent);
   };
 
   const buttons = cells.map(({ label }, cell) => {
@@ -62,13 +67,19 @@ export function rangeChart(body, point) {
     const [main] = mix.toSorted((a, b) => b.share - a.share);
     const element = button(
       { class: main ? "cell" : "cell absent", tabindex: -1 },
-      () => element.focus(),
+      () => {
+        element.focus({ preventScroll: true });
+        pick(cell);
+      },
       el("span", { class: "fill", style: height }, slices),
       el("span", { class: "hand" }, label),
       el("span", { class: "main" }, main?.label ?? "–"),
     );
-    element.addEventListener("focus", () => select(cell));
-    element.addEventListener("mouseenter", () => describe(cell));
+    element.addEventListener("focus", () => cell === selected || pick(cell));
+    element.addEventListener("pointermove", ({ pointerType, movementX, movementY }) => {
+      // A cell that scrolls under a resting pointer is not being pointed at.
+      if (pointerType === "mouse" && (movementX || movementY)) describe(cell);
+    });
     return element;
   });
 
@@ -80,7 +91,24 @@ export function rangeChart(body, point) {
     buttons[selected].tabIndex = 0;
     describe(cell);
   };
-  select(selected);
+  /** @param {number} cell */
+  const pick = (cell) => {
+    select(cell);
+    held.text = spelled(body, cells[cell].label);
+    finder.value = held.text;
+    picked();
+  };
+  const find = () => {
+    const found = heldCell(body, cells);
+    select(found < 0 ? selected : found);
+    return found >= 0 || held.text.trim() === "";
+  };
+  const finder = handInput(example, () => {
+    if (!find()) detail.replaceChildren(`No such hand here. Type one like ${example}.`);
+    picked();
+  });
+  finder.addEventListener("keydown", ({ key }) => key === "Enter" && buttons[selected].focus());
+  find();
 
   const longest = Math.max(...cells.map((cell) => cell.label.length));
   const isSmall = cells.length <= 30 && longest <= 5;
@@ -107,7 +135,10 @@ export function rangeChart(body, point) {
   const sets = cells.some(({ label }) => label.includes("·"))
     ? " Hands are pooled by their longest set; a dot is any other face."
     : "";
+  const order = body.kind === "dice" && longest > 1;
   const key = remark(
+    order &&
+      "A hand is listed under the face it shows most, and written with its longest set first. ",
     "Each cell names its likeliest action. The widths are the mix, and the height is how often " +
       `the hand gets here.${sets} Point at a cell, or use the arrow keys, for its figures.`,
   );
@@ -121,7 +152,7 @@ export function rangeChart(body, point) {
       slice.classList.toggle("faded", isOther);
     }
   };
-  return { parts: [detail, grid, key], highlight };
+  return { parts: [finder, detail, grid, key], highlight };
 }
 
 /**

@@ -48,6 +48,27 @@ export function button(attributes, press, ...children) {
 }
 
 /**
+ * A button that makes a move. The second click of a double click would land on the next move's
+ * button, so it does not count.
+ * @param {Attributes} attributes
+ * @param {() => void} press
+ * @param {(Child | Child[])[]} children
+ */
+export function moveButton(attributes, press, ...children) {
+  const element = el("button", { type: "button", ...attributes }, ...children);
+  element.addEventListener("click", (event) => event.detail > 1 || press());
+  return element;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
  * @param {string} heading
  * @param {(Child | Child[])[]} children
  */
@@ -87,10 +108,13 @@ export function percent(share, decimals = 0) {
   return `${(100 * share).toFixed(decimals)}%`;
 }
 
-/** @param {number} chance */
-export function rarity(chance) {
-  if (chance === 0 || chance >= 0.001) return `${percent(chance, 1)} of games`;
-  return `1 in ${Number((1 / chance).toPrecision(2)).toLocaleString("en")} games`;
+/**
+ * @param {number} chance
+ * @param {string} whole
+ */
+export function rarity(chance, whole = "games") {
+  if (chance === 0 || chance >= 0.001) return `${percent(chance, 1)} of ${whole}`;
+  return `1 in ${Number((1 / chance).toPrecision(2)).toLocaleString("en")} ${whole}`;
 }
 
 /**
@@ -107,12 +131,16 @@ export function signed(value, decimals = 3) {
 /**
  * Rounds outwards, so that the interval shown still holds the value.
  * @param {[number, number]} bounds
+ * @param {boolean} isChance
  */
-export function interval([low, high]) {
+export function interval([low, high], isChance) {
   const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(high - low)), 4), 9);
   const scale = 10 ** decimals;
   const ends = [Math.floor(low * scale), Math.ceil(high * scale)];
-  return ends.map((end) => signed(end / scale, decimals)).join(" to ");
+  const shown = ends.map((end) => {
+    return isChance ? percent(end / scale, decimals - 2) : signed(end / scale, decimals);
+  });
+  return shown.join(" to ");
 }
 
 /** Where the pips of each face lie, in a square of three by three. */
@@ -133,23 +161,23 @@ export function die(face, hasPips) {
 }
 
 /**
- * Keeps the number of the place being shown in the address, so that Back and links work.
- * @param {number} places
- * @param {(place: number) => void} show
- * @returns {(place: number) => void} goes to a place
+ * Keeps the place being shown, a list of numbers, in the address, so that Back and links work.
+ * @param {(place: number[]) => void} show must cope with any numbers
+ * @returns {(place: number[], replaces?: boolean) => void} goes to a place
  */
-export function navigation(places, show) {
-  let shown = -1;
+export function navigation(show) {
+  /** @type {string | null} */
+  let shown = null;
   const follow = () => {
-    const asked = Number(location.hash.slice(1));
-    const place = Number.isInteger(asked) && asked >= 0 && asked < places ? asked : 0;
-    if (place !== shown) show(place);
-    shown = place;
+    if (location.hash === shown) return;
+    shown = location.hash;
+    show((shown.match(/\d+/g) ?? []).map(Number));
   };
   addEventListener("hashchange", follow);
   queueMicrotask(follow);
-  return (place) => {
-    location.hash = String(place);
+  return (place, replaces = false) => {
+    if (replaces) history.replaceState(null, "", `#${place.join(".")}`);
+    else location.hash = place.join(".");
     follow();
   };
 }

@@ -2,34 +2,40 @@
 
 /** @import { Figures } from "./types.js" */
 import { biddingView } from "./bidding.js";
-import { el } from "./dom.js";
+import { el, navigation } from "./dom.js";
 import { matchView } from "./scores.js";
 import { setsView } from "./sets.js";
 import { suckerSummary, suckerView } from "./sucker.js";
 import { runSummary } from "./summary.js";
 
-/** @param {Figures["body"]} body */
-function viewOf(body) {
+/** @param {Figures} figures */
+function viewOf({ body, file, run }) {
+  const context = { file, isDuel: run?.isDuel ?? false, score: null };
   switch (body.kind) {
     case "dice":
     case "fields":
-    case "hands":
-      return biddingView(body);
+    case "hands": {
+      const { parts, show } = biddingView(body, context, (place) => go(place));
+      const go = navigation(show);
+      return parts;
+    }
     case "match":
-      return matchView(body);
+      return matchView(body, context);
     case "sets":
-      return setsView(body);
+      return setsView(body, file);
     case "sucker":
       return suckerView(body);
   }
 }
 
 /** @param {Figures} figures */
-function showPage({ title, run, body }) {
+function showPage(figures) {
+  const { title, run, body } = figures;
+  const areChances = body.kind === "match" && body.areChances;
   document.title = title ? `${title} · Parlour` : "Parlour";
   const heading = el("h1", {}, el("small", {}, "Parlour"), el("span", {}, title || "A game"));
-  const summary = body.kind === "sucker" ? suckerSummary(body) : run && runSummary(run);
-  document.body.append(el("header", {}, heading, summary), el("main", {}, viewOf(body)));
+  const summary = body.kind === "sucker" ? suckerSummary(body) : run && runSummary(run, areChances);
+  document.body.append(el("header", {}, heading, summary), el("main", {}, viewOf(figures)));
 }
 
 showPage(JSON.parse(document.getElementById("figures")?.textContent ?? ""));

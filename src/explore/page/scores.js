@@ -1,45 +1,126 @@
-// A match: the values by score, above the bidding of its first round.
+// A match: the values by score, above the bidding of the round at any of them.
 
-/** @import { MatchBody, Score } from "./types.js" */
+/** @import { Context, MatchBody, Score } from "./types.js" */
 import { biddingView } from "./bidding.js";
-import { card, el, percent, remark, signed, tableHead } from "./dom.js";
+import { command, fileWord, savingHint } from "./command.js";
+import { button, card, el, navigation, percent, remark, signed, tableHead } from "./dom.js";
 
 /** The most rows or columns of a grid of scores. */
 const GRID_SIDE = 16;
 /** The most rows of the table at a time. */
 const TABLE_ROWS = 200;
 
-/** @param {MatchBody} body */
-export function matchView(body) {
+/**
+ * A place is the number of a score, and then the place in its round.
+ * @param {MatchBody} body
+ * @param {Context} context
+ */
+export function matchView(body, context) {
+  const stage = el("div", { class: "round" });
+  /** @param {number} score */
+  const pick = (score) => {
+    go([score, 0]);
+    stage.querySelector("h2")?.focus();
+  };
+  const values = valueCard(body, context, pick);
+  let [shown, showInRound] = [-1, /** @param {number[]} _ */ (_) => {}];
+  const go = navigation(([asked, ...place]) => {
+    const index = body.scores[asked] ? asked : 0;
+    if (index !== shown) {
+      const [score, round] = [body.scores[index], body.rounds.at(index)];
+      const heading = el("h2", { class: "part", tabindex: -1 }, `The round at ${score.label}`);
+      const here = { ...context, score: score.label };
+      const view = round
+        ? biddingView({ ...round, charts: body.charts }, here, (place) => go([index, ...place]))
+        : { parts: [missingRound(body, score, context)], show: () => {} };
+      stage.replaceChildren(el("div", {}, heading, view.parts));
+      [shown, showInRound] = [index, view.show];
+      for (const link of values.querySelectorAll("[data-score]")) {
+        link.ariaPressed = String(link.getAttribute("data-score") === String(index));
+      }
+    }
+    showInRound(place);
+  });
+  return [values, stage];
+}
+
+/**
+ * @param {MatchBody} body
+ * @param {Score} score
+ * @param {Context} context
+ */
+function missingRound({ counted, rounds }, { label, counts, opener }, { file }) {
+  const hand = counted === "dice" ? Array(counts[opener]).fill(1).join(",") : rounds[0]?.hand;
+  const words = ["advise", fileWord(file), "--hand", hand ?? "HAND", "--score", label];
+  const why = remark("The page had no room for it. Ask with your own hand:", savingHint(file));
+  return card("This round is left out", why, command(words));
+}
+
+/**
+ * @param {MatchBody} body
+ * @param {number} value
+ */
+function worth({ areChances }, value) {
+  return areChances ? percent(value, 1) : signed(value);
+}
+
+/**
+ * @param {MatchBody} body
+ * @param {Score} score
+ * @param {string} text
+ * @param {(score: number) => void} pick
+ */
+function scoreLink({ scores }, score, text, pick) {
+  const index = scores.indexOf(score);
+  return button(
+    { class: "score", "data-score": index, title: score.label },
+    () => pick(index),
+    text,
+  );
+}
+
+/**
+ * @param {MatchBody} body
+ * @param {Context} context
+ * @param {(score: number) => void} pick
+ */
+function valueCard(body, { file }, pick) {
   const { scores, total } = body;
   const sides = [0, 1].map((player) => {
     return [...new Set(scores.map(({ counts }) => counts[player]))].sort((a, b) => a - b);
   });
   const hasGrids = scores[0].counts.length === 2 && sides.every((all) => all.length <= GRID_SIDE);
-  const grids = hasGrids ? [0, 1].map((opener) => scoreGrid(body, sides, opener)) : [];
+  const grids = hasGrids ? [0, 1].map((opener) => scoreGrid(body, sides, opener, pick)) : [];
   const worst = Math.max(...scores.map(({ nashConv }) => nashConv));
+  const meaning = body.areChances ? "chance of winning" : "value of";
   const key = remark(
-    hasGrids && `Player 0's value of the match, by the ${body.counted} of each player. `,
+    hasGrids && `Player 0's ${meaning} the match, by the ${body.counted} of each player. `,
+    "Pick a score to see its round. ",
     `The largest NashConv from any score shown is ${worst.toExponential(1)} payoff units.`,
-    total > scores.length && ` The ${total - scores.length} rarest scores are left out.`,
+    total > scores.length &&
+      ` The ${total - scores.length} rarest scores are left out; this lists all:`,
   );
+  const rest =
+    total > scores.length &&
+    command(["solve", "--resume", fileWord(file), "--iterations", "0", "--json"]);
   const table = el(
     "details",
     { class: "scores", open: !hasGrids },
     el("summary", {}, "Every score, the likeliest first"),
-    scoreTable(body),
+    scoreTable(body, pick),
   );
-  const values = card("Values by score", el("div", { class: "picks" }, grids), key, table);
-  if (!body.round) return [values];
-  return [values, el("h2", { class: "part" }, "The first round"), ...biddingView(body.round)];
+  const heading = body.areChances ? "Chances of winning, by score" : "Values by score";
+  return card(heading, el("div", { class: "picks" }, grids), key, rest, table);
 }
 
 /**
  * @param {MatchBody} body
  * @param {number[][]} sides
  * @param {number} opener
+ * @param {(score: number) => void} pick
  */
-function scoreGrid({ scores }, [rows, columns], opener) {
+function scoreGrid(body, [rows, columns], opener, pick) {
+  const { scores } = body;
   const own = scores.filter((score) => score.opener === opener);
   const all = scores.map(({ values }) => values[0]);
   const [low, high] = [Math.min(...all), Math.max(...all)];
@@ -48,7 +129,8 @@ function scoreGrid({ scores }, [rows, columns], opener) {
       const score = own.find(({ counts }) => counts[0] === row && counts[1] === column);
       if (!score) return el("td", { class: "nil" }, "·");
       const heat = (score.values[0] - low) / (high - low || 1);
-      return el("td", { class: "heat", style: `--heat:${heat}` }, signed(score.values[0]));
+      const link = scoreLink(body, score, worth(body, score.values[0]), pick);
+      return el("td", { class: "heat", style: `--heat:${heat}` }, link);
     });
     return el("tr", {}, el("th", { scope: "row" }, String(row)), cells);
   });
@@ -58,13 +140,28 @@ function scoreGrid({ scores }, [rows, columns], opener) {
   return own.length > 0 && el("div", { class: "scroller", tabindex: 0 }, grid);
 }
 
-/** @param {MatchBody} body */
-function scoreTable({ scores, counted }) {
+/**
+ * @param {MatchBody} body
+ * @param {(score: number) => void} pick
+ */
+function scoreTable(body, pick) {
+  const { scores, counted } = body;
   /** @param {Score} score */
-  const row = ({ counts, opener, reach, values, nashConv }) => {
-    const figures = [String(opener), percent(reach, 1), ...values.map((value) => signed(value))];
+  const row = (score) => {
+    const { label, counts, opener, reach, values, nashConv } = score;
+    const figures = [
+      String(opener),
+      percent(reach, 1),
+      ...values.map((value) => worth(body, value)),
+    ];
     const cells = [...figures, nashConv.toExponential(1)].map((text) => el("td", {}, text));
-    return el("tr", {}, el("th", { scope: "row" }, counts.join(":")), cells);
+    const mark = label.includes("palifico") && el("small", {}, "palifico");
+    return el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, scoreLink(body, score, counts.join(":"), pick), mark),
+      cells,
+    );
   };
   const hint = `Find a score, such as ${scores[0].counts.join(":")}`;
   const search = el("input", { type: "search", placeholder: hint, "aria-label": hint });

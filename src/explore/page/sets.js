@@ -1,13 +1,28 @@
 // Any game: each player's information sets as a tree that folds and can be searched.
 
 /** @import { InformationSet, SetsBody } from "./types.js" */
-import { button, card, el, meter, percent, rarity, remark, signed, tableHead } from "./dom.js";
+import { command, fileWord, savingHint } from "./command.js";
+import {
+  button,
+  card,
+  counted,
+  el,
+  meter,
+  percent,
+  rarity,
+  remark,
+  signed,
+  tableHead,
+} from "./dom.js";
 
 /** The information sets that are added to a list at a time. */
 const BATCH = 100;
 
-/** @param {SetsBody} body */
-export function setsView(body) {
+/**
+ * @param {SetsBody} body
+ * @param {string | null} file
+ */
+export function setsView(body, file) {
   const { sets, players } = body;
   /** @type {number[][]} */
   const children = sets.map(() => []);
@@ -51,7 +66,11 @@ export function setsView(body) {
       more.hidden = items.childElementCount === indices.length;
       more.textContent = `Show more (${indices.length - items.childElementCount} left)`;
     };
-    const more = button({ class: "more" }, extend);
+    const more = button({ class: "more" }, () => {
+      const first = items.childElementCount;
+      extend();
+      if (more.hidden) items.children[first].querySelector("summary")?.focus();
+    });
     extend();
     return el("div", {}, items, more);
   };
@@ -60,17 +79,17 @@ export function setsView(body) {
   const status = el("span", { class: "reach", role: "status" });
   const hint = "Search sets and actions";
   const search = el("input", { type: "search", placeholder: hint, "aria-label": hint });
-  const texts = sets.map((set) => [set.view, ...set.actions].join("\n").toLowerCase());
+  const matching = searcher(sets);
   const show = () => {
     const wanted = search.value.trim().toLowerCase();
-    const found = [...sets.keys()].filter((index) => texts[index].includes(wanted));
+    const found = wanted ? matching(wanted) : [];
     const cards = players.map((name, player) => {
       const own = wanted ? found.filter((index) => sets[index].player === player) : roots[player];
       const nothing = wanted ? "Nothing matches." : "This player has no decision here.";
       return card(name, own.length > 0 ? list(own, !wanted) : remark(nothing));
     });
     trees.replaceChildren(...cards);
-    const count = `${sets.length.toLocaleString("en")} information sets`;
+    const count = counted(sets.length, "information set");
     status.textContent = wanted ? `${found.length.toLocaleString("en")} of ${count}` : count;
   };
   search.addEventListener("input", show);
@@ -88,7 +107,44 @@ export function setsView(body) {
     body.total > sets.length &&
       `The rarest ${(body.total - sets.length).toLocaleString("en")} sets are left out.`,
   ];
-  return [tools, trees, remark(notes.filter(Boolean).join(" "))];
+  const rest = (body.sampled !== null || body.total > sets.length) && [
+    remark("This command lists every set:", savingHint(file)),
+    command(["strategy", fileWord(file)]),
+  ];
+  return [tools, trees, el("div", {}, remark(notes.filter(Boolean).join(" ")), rest)];
+}
+
+/**
+ * Finds the sets that have every word of a text, whatever stands between the words. Those whose
+ * label begins as the text does come first.
+ * @param {InformationSet[]} sets
+ */
+function searcher(sets) {
+  /** @param {string} text */
+  const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const texts = sets.map((set) => [set.view, ...set.actions].join("\n").toLowerCase());
+  /** @param {string} wanted */
+  return (wanted) => {
+    const words = wordsOf(wanted);
+    const parts = words.length > 0 ? words : [wanted];
+    /** @param {number} index */
+    const rank = (index) => {
+      const own = wordsOf(sets[index].view);
+      const leading = [...words, null].findIndex((word, at) => word !== own[at]);
+      return (
+        leading * (words.length + 1) + words.filter((word) => own.some((it) => it === word)).length
+      );
+    };
+    const found = [...sets.keys()].filter((index) =>
+      parts.every((part) => texts[index].includes(part)),
+    );
+    const ranked = found.map((index) => ({
+      index,
+      rank: rank(index),
+      size: sets[index].view.length,
+    }));
+    return ranked.sort((a, b) => b.rank - a.rank || a.size - b.size).map(({ index }) => index);
+  };
 }
 
 /** @param {InformationSet} set */

@@ -1,7 +1,8 @@
-// So Long Sucker: the chips on the table at each step of the main line.
+// So Long Sucker: the chips on the table along the main line, and after any other move.
 
-/** @import { Position, SuckerBody } from "./types.js" */
-import { button, card, el, navigation, remark, tableHead } from "./dom.js";
+/** @import { Move, Position, SuckerBody } from "./types.js" */
+import { command } from "./command.js";
+import { button, card, el, moveButton, navigation, remark, tableHead } from "./dom.js";
 import { statistic } from "./summary.js";
 
 const COLOURS = ["red", "blue", "yellow", "green"];
@@ -55,28 +56,74 @@ export function suckerSummary(body) {
   return el("div", { class: "summary" }, el("dl", {}, answers));
 }
 
-/** @param {SuckerBody} body */
+/**
+ * A place is a step of the main line, and then the number of each move made from there.
+ * @param {SuckerBody} body
+ */
 export function suckerView(body) {
-  const last = body.steps.length - 1;
-  let shown = 0;
+  const last = body.steps - 1;
+  let [shown, position] = [[0], body.positions[0]];
+  /** @param {number} index */
+  const take = (index) => {
+    const staysOnLine = shown.length === 1 && position.moves?.[index].played;
+    go(staysOnLine ? [shown[0] + 1] : [...shown, index]);
+  };
+  /** The main line's move, or else one after which the player to decide can win. */
+  const natural = () => {
+    const { actor, moves } = position;
+    const ranks = (moves ?? []).map(({ played, winners }) => {
+      return 2 * Number(played) + Number(actor !== null && winners.includes(actor));
+    });
+    return ranks.indexOf(Math.max(...ranks));
+  };
   /** @param {number} by */
-  const move = (by) => go(Math.min(Math.max(shown + by, 0), last));
+  const move = (by) => {
+    if (by < 0) go(shown.length > 1 ? shown.slice(0, -1) : [Math.max(shown[0] - 1, 0)]);
+    else if (natural() >= 0) take(natural());
+  };
   const back = button({}, () => move(-1), "← Back");
   const forward = button({}, () => move(1), "Next →");
   const slider = el("input", { type: "range", min: 0, max: last, "aria-label": "Step" });
-  slider.addEventListener("input", () => go(slider.valueAsNumber));
+  // A whole drag is one entry in the browser's history.
+  let isDragging = false;
+  slider.addEventListener("input", () => {
+    go([slider.valueAsNumber], isDragging);
+    isDragging = true;
+  });
+  for (const type of ["change", "pointerdown"]) {
+    slider.addEventListener(type, () => {
+      isDragging = false;
+    });
+  }
   const status = el("span", { class: "reach", role: "status" });
   const stage = el("div", { class: "position" });
 
-  const go = navigation(body.steps.length, (index) => {
-    shown = index;
-    slider.value = String(index);
-    back.ariaDisabled = String(index === 0);
-    forward.ariaDisabled = String(index === last);
-    status.textContent = `Step ${index} of ${last}`;
-    const before = body.steps[index - 1]?.moves.find(({ played }) => played);
-    const position = body.steps[index];
-    stage.replaceChildren(board(body, position, before?.words), moveCard(body, position));
+  const go = navigation(([asked, ...taken]) => {
+    const step = asked <= last ? asked : 0;
+    const passed = body.positions.slice(0, step + 1);
+    const made = passed
+      .slice(0, -1)
+      .flatMap(({ moves }) => moves?.find(({ played }) => played) ?? []);
+    [shown, position] = [[step], passed[step]];
+    for (const index of taken) {
+      const next = position.moves?.[index];
+      if (!next) break;
+      position = body.positions[next.next];
+      shown.push(index);
+      passed.push(position);
+      made.push(next);
+    }
+    slider.value = String(step);
+    back.ariaDisabled = String(made.length === 0);
+    forward.ariaDisabled = String(natural() < 0);
+    const aside = shown.length > 1 ? ", then off the main line" : "";
+    status.textContent = `Step ${step} of ${last}${aside}`;
+    const hadFocus = stage.contains(document.activeElement);
+    const choices = moveCard(body, position, take, made.at(-1));
+    const isOpen = position.moves?.some(({ open }) => open.length > 0) ?? position.actor !== null;
+    if (isOpen) choices.append(...furtherSearch(body, passed, made));
+    stage.replaceChildren(board(body, position, made.at(-1)?.words), choices);
+    if (hadFocus) choices.querySelector("h2")?.focus({ preventScroll: true });
   });
   addEventListener("keydown", (event) => {
     if (event.target === slider || event.altKey || event.metaKey) return;
@@ -85,7 +132,7 @@ export function suckerView(body) {
   });
 
   const controls = [back, forward, slider, status];
-  const hasOpen = body.steps.some(({ moves }) => moves.some(({ open }) => open.length > 0));
+  const hasOpen = body.positions.some(({ moves }) => moves?.some(({ open }) => open.length > 0));
   const proof =
     body.complete && !hasOpen
       ? "Everything shown is proven by exhaustive search."
@@ -93,7 +140,34 @@ export function suckerView(body) {
   return [
     el("nav", { class: "trail", "aria-label": "The main line" }, controls),
     stage,
-    remark(`${proof} The arrow keys step along the main line.`),
+    remark(`${proof} Open any move, or step along with the arrow keys.`),
+  ];
+}
+
+/**
+ * The command for a page from the last position that can be typed.
+ * @param {SuckerBody} body
+ * @param {Position[]} passed
+ * @param {Move[]} made
+ */
+function furtherSearch({ deals }, passed, made) {
+  const from = Math.max(
+    passed.findLastIndex(({ typed }) => typed !== null),
+    0,
+  );
+  const since = made.slice(from).map(({ words }) => words);
+  const then = since.length > 0 ? ` On its page, open: ${since.join(". ")}.` : "";
+  const words = [
+    "solve",
+    "so-long-sucker",
+    "--position",
+    passed[from].typed ?? "",
+    "--deals",
+    deals,
+  ];
+  return [
+    remark(`This command searches on.${then}`),
+    command([...words, "--report", "further.html"]),
   ];
 }
 
@@ -124,16 +198,29 @@ function board(body, { hands, piles, living, actor }, lastMove) {
 /**
  * @param {SuckerBody} body
  * @param {Position} position
+ * @param {(move: number) => void} take
+ * @param {Move | undefined} lastMove
  */
-function moveCard(body, { moves, actor, living }) {
+function moveCard(body, { moves, actor, living }, take, lastMove) {
   if (actor === null) {
     return card(`${body.players[living[0]]} wins`, remark("The last player left is the winner."));
+  }
+  if (moves === null) {
+    const winners = playerList(body, lastMove?.winners ?? [], lastMove?.open ?? []);
+    const rest = remark("The moves from here are left out of this page.");
+    return card(`${body.players[actor]} decides`, el("p", {}, "Who can win: ", winners), rest);
   }
   const rows = moves
     .toSorted((a, b) => Number(b.played) - Number(a.played))
     .map((move) => {
       const mark = move.played && el("small", {}, "main line");
-      const words = el("th", { scope: "row" }, el("span", {}, move.words), mark);
+      const open = moveButton(
+        { class: "move" },
+        () => take(moves.indexOf(move)),
+        el("span", {}, move.words),
+        mark,
+      );
+      const words = el("th", { scope: "row" }, open);
       const winners = el("td", {}, playerList(body, move.winners, move.open));
       return el("tr", { class: move.played && "played" }, words, winners);
     });

@@ -1,7 +1,7 @@
 // The top of the page: the value, its bound, and how the solver got there.
 
 /** @import { Check, Run } from "./types.js" */
-import { el, interval, percent, signed, svg } from "./dom.js";
+import { counted, el, interval, percent, signed, svg } from "./dom.js";
 
 const EXACT = "payoff units, by exact best responses";
 
@@ -15,19 +15,26 @@ export function statistic(name, figure, detail) {
   return el("div", { class: "statistic" }, parts);
 }
 
-/** @param {Run} run */
-export function runSummary({ summary, history, caution }) {
+/**
+ * @param {Run} run
+ * @param {boolean} areChances whether each value is a chance of winning
+ */
+export function runSummary({ summary, history, caution, first }, areChances) {
   const { values, bounds, estimate, nash_conv: nashConv } = summary;
-  const payoffs = (summary.exact_values ?? values.map((value) => signed(value, 4))).join(", ");
+  const figures = values.map((value) => (areChances ? percent(value, 2) : signed(value, 4)));
+  const payoffs = (summary.exact_values ?? figures).join(", ");
+  const [one, all] = areChances
+    ? [`${first}'s chance of winning`, "Chances of winning"]
+    : [`Value to ${first}`, "Values"];
   const value = bounds
-    ? statistic("Value to player 0, proven", interval(bounds), `As played: ${payoffs}`)
-    : statistic(estimate ? "Estimated values" : "Values", payoffs, "One a player, from player 0");
+    ? statistic(`${one}, proven`, interval(bounds, areChances), `As played: ${payoffs}`)
+    : statistic(estimate ? `${all}, estimated` : all, payoffs, `In order, from ${first}`);
   const distance =
     nashConv === null
       ? sampledDistance(estimate)
       : statistic("NashConv", magnitude(nashConv), caution ? `${EXACT}. ${caution}` : EXACT);
   const ending = summary.converged ? "target reached" : "stopped before the target";
-  const iterations = `${summary.iterations.toLocaleString("en")} iterations`;
+  const iterations = counted(summary.iterations, "iteration");
   const method = statistic(
     "Method",
     `${summary.algorithm} in ${summary.seconds.toFixed(2)} s`,

@@ -1,6 +1,8 @@
 // The figures that src/explore/report/ writes into the page.
 
 export interface Figures {
+  /** The saved strategy, for the commands that the page gives. */
+  file: string | null;
   title: string;
   run: Run | null;
   body: BiddingBody | MatchBody | SetsBody | SuckerBody;
@@ -10,6 +12,17 @@ export interface Run {
   summary: Summary;
   history: Check[];
   caution: string | null;
+  /** The name of player 0. */
+  first: string;
+  /** Whether there are two players and a constant sum. */
+  isDuel: boolean;
+}
+
+/** What the view of a round needs to know of the page around it. */
+export interface Context {
+  file: string | null;
+  isDuel: boolean;
+  score: string | null;
 }
 
 export interface Summary {
@@ -34,6 +47,8 @@ export interface BiddingBody {
   kind: "dice" | "fields" | "hands";
   faces: number[];
   sides?: Side[];
+  players: number[];
+  hand: string;
   charts: { cells: Cell[] }[];
   nodes: Point[];
   coverage: number;
@@ -41,6 +56,7 @@ export interface BiddingBody {
 
 export interface Side {
   name: string;
+  seats: number[];
   budgets: number[];
   picks: [string, number][];
 }
@@ -54,7 +70,8 @@ export interface Point {
   mover: string;
   reach: number;
   chart: number;
-  unsolved: boolean;
+  seat: number;
+  origin: "saved" | "resolved" | "unsolved";
   presence: number[];
   beliefs: number[][][];
   actions: Branch[];
@@ -71,6 +88,7 @@ export interface Branch {
   shares: number[];
   ends: boolean;
   next: number | null;
+  hand?: string;
 }
 
 export interface MatchBody {
@@ -78,10 +96,14 @@ export interface MatchBody {
   counted: string;
   scores: Score[];
   total: number;
-  round: BiddingBody | null;
+  areChances: boolean;
+  charts: BiddingBody["charts"];
+  /** One for each of the first scores. */
+  rounds: (Omit<BiddingBody, "charts"> | null)[];
 }
 
 export interface Score {
+  label: string;
   counts: number[];
   opener: number;
   reach: number;
@@ -117,7 +139,10 @@ export interface SuckerBody {
   kingmakers: number[];
   openKingmakers: number[];
   complete: boolean;
-  steps: Position[];
+  deals: string;
+  /** How many of the first positions are the main line. */
+  steps: number;
+  positions: Position[];
 }
 
 export interface Position {
@@ -125,7 +150,8 @@ export interface Position {
   piles: number[][];
   living: number[];
   actor: number | null;
-  moves: Move[];
+  moves: Move[] | null;
+  typed: string | null;
 }
 
 export interface Move {
@@ -133,4 +159,5 @@ export interface Move {
   winners: number[];
   open: number[];
   played: boolean;
+  next: number;
 }

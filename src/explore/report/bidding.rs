@@ -1,13 +1,16 @@
 //! The likeliest points of the public play, each with a chart of hands by actions.
 
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::json::{MAX_BYTES, short, to_json};
 use crate::explore::lines::{Lines, Mix, Point};
+use crate::explore::resolve::{Decision, Origin};
 use crate::game::presentation::{Cell, Chart, Look};
 use crate::game::public::Step;
 use crate::{Error, Result, Turn};
@@ -19,11 +22,43 @@ const MAX_HANDS: usize = 10_000_000;
 /// A hand that must be looked up by its view counts as so many.
 const LOOKUP_COST: usize = 20;
 
+/// The work of the re-solves for one page: a few seconds. Points that need more are left out.
+const MAX_WORK: usize = 400_000_000;
+
+/// What the rounds on one page share.
+#[derive(Default)]
+pub(super) struct Room {
+    /// The different lists of cells, in JSON.
+    charts: IndexSet<String>,
+    bytes: usize,
+    hands: usize,
+}
+
+impl Room {
+    pub fn is_full(&self) -> bool {
+        self.bytes >= MAX_BYTES || self.hands >= MAX_HANDS
+    }
+
+    /// Counts other figures on the page.
+    pub fn spend(&mut self, bytes: usize) {
+        self.bytes += bytes;
+    }
+
+    /// Adds the charts to the JSON object `body`.
+    pub fn with_charts(self, body: &str) -> String {
+        format!(r#"{{"charts":[{}],{}"#, Vec::from_iter(self.charts).join(","), &body[1..])
+    }
+}
+
 #[derive(Serialize)]
-struct Body {
+struct Body<'a> {
     #[serde(flatten)]
     keys: Value,
-    charts: Vec<Cells>,
+    /// The player in each seat.
+    players: &'a [usize],
+    /// A hand that the opener may hold.
+    hand: String,
+    /// Empty if even the start had to be left out.
     nodes: Vec<Node>,
     /// The share of games that stay on the page to their end.
     coverage: f64,
@@ -41,8 +76,8 @@ struct Node {
     mover: String,
     reach: f64,
     chart: usize,
-    /// Whether the solver stored nothing here, although there is a choice.
-    unsolved: bool,
+    seat: usize,
+    origin: &'static str,
     /// How often each cell gets here, in percent of the cell that does so most.
     presence: Vec<u8>,
     beliefs: Vec<Vec<Vec<f64>>>,
@@ -59,63 +94,122 @@ struct Branch {
     shares: Vec<u8>,
     ends: bool,
     next: Option<usize>,
+    /// A hand that the next mover may hold, for the command that asks about that point.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hand: Option<String>,
     #[serde(skip)]
     step: Step,
 }
 
 /// The figures in JSON, if the game has a chart. It takes the points in the order of their reach,
-/// until they fill the page.
-pub(super) fn body(lines: &Lines) -> Result<Option<String>> {
+/// until they fill a `share` of the room that is left.
+pub(super) fn body(lines: &Lines, room: &mut Room, share: f64) -> Result<Option<String>> {
     let Some(painter) = lines.presenter.chart() else { return Ok(None) };
+    let up_to =
+        |used: usize, most: usize| used + (most.saturating_sub(used) as f64 * share) as usize;
+    let (most_bytes, most_hands) = (up_to(room.bytes, MAX_BYTES), up_to(room.hands, MAX_HANDS));
+    let most_work = up_to(lines.memory.work(), MAX_WORK);
     let root = lines.root()?;
-    let mut charts: IndexMap<(usize, usize), Cells> = IndexMap::new();
-    let (mut nodes, mut points) = (Vec::<Node>::new(), Vec::<Point>::new());
+    let mut charts = FxHashMap::<(usize, usize), (usize, Cells)>::default();
+    let mut examples = Examples { painter, known: FxHashMap::default() };
+    let (mut nodes, mut points) = (Vec::<Node>::new(), Vec::<(Point, Arc<Decision>)>::new());
     // The bits of positive floats are in the order of their values.
     let mut queue = BinaryHeap::from([(1f64.to_bits(), None::<(usize, usize)>)]);
-    let (mut used, mut hands, mut coverage) = (0, 0, 0.0);
-    while let Some((reach, origin)) = queue.pop().filter(|_| used < MAX_BYTES && hands < MAX_HANDS)
-    {
+    let mut coverage = 0.0;
+    while let Some((reach, origin)) = queue.pop() {
         let (reach, index) = (f64::from_bits(reach), nodes.len());
         let mut point = root.clone();
         if let Some((parent, branch)) = origin {
-            let (before, step) = (&points[parent], nodes[parent].actions[branch].step);
-            point = lines.after(before, &mix_at(lines, before)?, step, false);
+            let ((before, decision), step) = (&points[parent], nodes[parent].actions[branch].step);
+            point = lines.after(before, &decision.mix, step, false);
+        }
+        let (mover, path) = (mover_at(lines, &point.path)?, point.numbers());
+        let Some(decision) = lines.decision_within(mover, &point.path, most_work)? else {
+            continue;
+        };
+        if let Some((parent, branch)) = origin {
             nodes[parent].actions[branch].next = Some(index);
         }
-        let (mix, path) = (mix_at(lines, &point)?, point.numbers());
-        let entry = charts.entry((mix.mover, painter.cells_key(mix.mover, &path)));
-        let number = entry.index();
-        let chart = entry.or_insert_with(|| Cells::new(&painter.cells(mix.mover, &path)));
-        if chart.cell_of_hand.len() != point.ranges[mix.mover].belief.len() {
+        let (number, chart) =
+            charts.entry((mover, painter.cells_key(mover, &path))).or_insert_with(|| {
+                let cells = Cells::new(&painter.cells(mover, &path));
+                let (number, is_new) = room.charts.insert_full(to_json(&cells));
+                room.bytes += usize::from(is_new) * room.charts[number].len();
+                (number, cells)
+            });
+        if chart.cell_of_hand.len() != point.ranges[mover].belief.len() {
             return Err(Error::unsupported("Chart::cells must give one cell for each hand"));
         }
-        let node = describe(lines, painter, &point, &mix, chart);
-        let node = Node { reach: (reach * 1e9).round() / 1e9, chart: number, ..node };
-        for (number, branch) in node.actions.iter().enumerate() {
-            let reach = reach * mix.frequency(&point, branch.step);
+        let node = describe(lines, painter, &point, &decision, chart);
+        let mut node = Node { reach: (reach * 1e9).round() / 1e9, chart: *number, ..node };
+        for (number, branch) in node.actions.iter_mut().enumerate() {
+            let reach = reach * decision.mix.frequency(&point, branch.step);
             if branch.ends {
                 coverage += reach;
-            } else if reach >= MIN_REACH {
+                continue;
+            }
+            branch.hand = Some(examples.after(lines, &point, &decision.mix, branch.step)?);
+            if reach >= MIN_REACH {
                 queue.push((reach.to_bits(), Some((index, number))));
             }
         }
-        used += to_json(&node).len();
-        hands +=
-            chart.cell_of_hand.len() * if lines.is_in_bulk(mix.mover) { 1 } else { LOOKUP_COST };
+        room.bytes += to_json(&node).len();
+        room.hands +=
+            chart.cell_of_hand.len() * if lines.is_in_bulk(mover) { 1 } else { LOOKUP_COST };
         nodes.push(node);
-        points.push(point);
+        points.push((point, decision));
+        if room.bytes >= most_bytes
+            || room.hands >= most_hands
+            || lines.memory.work() > 2 * MAX_WORK
+        {
+            break;
+        }
     }
-    let (keys, charts) = (painter.page_keys(&root.beliefs()), charts.into_values().collect());
-    Ok(Some(to_json(&Body { keys, charts, nodes, coverage })))
+    let (keys, players) = (painter.page_keys(&root.beliefs()), lines.players);
+    let hand = examples.at(&root, mover_at(lines, &[])?, &[]);
+    Ok(Some(to_json(&Body { keys, players, hand, nodes, coverage })))
 }
 
-fn mix_at(lines: &Lines, point: &Point) -> Result<Mix> {
-    let no_turn = || Error::unsupported("a chart shows only games whose public play has no chance");
-    lines.mix(point)?.ok_or_else(no_turn)
+fn mover_at(lines: &Lines, path: &[Step]) -> Result<usize> {
+    match lines.cursor(path).turn() {
+        Turn::Player(mover) => Ok(mover),
+        _ => Err(Error::unsupported("a chart shows only games whose public play has no chance")),
+    }
+}
+
+/// Hands that can be held at a point, as they are typed.
+struct Examples<'a> {
+    painter: &'a dyn Chart,
+    /// By the seat, the key of its cells, and the hand.
+    known: FxHashMap<[usize; 3], String>,
+}
+
+impl Examples<'_> {
+    /// The likeliest hand in `seat`'s range at `point`, which it holds after `path`.
+    fn at(&mut self, point: &Point, seat: usize, path: &[usize]) -> String {
+        let prior = &point.ranges[seat].prior;
+        let hand = (0..prior.len()).max_by(|&a, &b| prior[a].total_cmp(&prior[b])).unwrap_or(0);
+        let key = [seat, self.painter.cells_key(seat, path), hand];
+        self.known.entry(key).or_insert_with(|| self.painter.typed_hand(seat, path, hand)).clone()
+    }
+
+    fn after(&mut self, lines: &Lines, point: &Point, mix: &Mix, step: Step) -> Result<String> {
+        let next = lines.advance(point, step);
+        let (seat, path) = (mover_at(lines, &next.path)?, next.numbers());
+        let next = if seat == mix.mover { lines.after(point, mix, step, false) } else { next };
+        Ok(self.at(&next, seat, &path))
+    }
 }
 
 /// The node of a point, without its reach and the number of its chart.
-fn describe(lines: &Lines, painter: &dyn Chart, point: &Point, mix: &Mix, chart: &Cells) -> Node {
+fn describe(
+    lines: &Lines,
+    painter: &dyn Chart,
+    point: &Point,
+    decision: &Decision,
+    chart: &Cells,
+) -> Node {
+    let mix = &decision.mix;
     let (path, beliefs, range) = (point.numbers(), point.beliefs(), &point.ranges[mix.mover]);
     let held = chart.sums(range.belief.iter().copied());
     let ratios = shares_of(&held, &chart.sums(range.prior.iter().copied()));
@@ -142,17 +236,22 @@ fn describe(lines: &Lines, painter: &dyn Chart, point: &Point, mix: &Mix, chart:
         let ends = cursor.turn() == Turn::Over;
         cursor.pop();
         let frequency = short(mix.frequency(point, step));
-        Branch { label, look, frequency, shares, ends, next: None, step }
+        Branch { label, look, frequency, shares, ends, next: None, hand: None, step }
     };
     let belief = |player| {
         let rows = painter.belief_rows(&path, &beliefs, player).into_iter();
         rows.map(|row| row.into_iter().map(short).collect()).collect()
     };
     Node {
-        mover: painter.mover_name(&path, mix.mover),
+        mover: painter.mover_name(&path, lines.players[mix.mover]),
+        seat: mix.mover,
         reach: 0.0,
         chart: 0,
-        unsolved: lines.takes_default(point, mix.mover) && named.len() > 1,
+        origin: match decision.origin {
+            Origin::Saved => "saved",
+            Origin::Resolved { .. } => "resolved",
+            Origin::Unsolved { .. } => "unsolved",
+        },
         presence,
         beliefs: (0..point.ranges.len()).map(belief).collect(),
         actions: painter

@@ -8,13 +8,13 @@ mod page;
 mod scores;
 mod sets;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 pub use page::Report;
 
 use super::caution;
 use super::rounds::Rounds;
-use crate::{Budget, Game, Progress, Result, Solution, Summary};
+use crate::{Budget, Game, Progress, Result, Solution};
 
 impl Report {
     /// The page of a solution: a chart of hands by actions or the values by score, if the game's
@@ -33,19 +33,26 @@ impl Report {
     ) -> Result<Self> {
         let (profile, summary) = (solution.profile(), solution.summary());
         let rounds = Rounds::new(game, profile, budget)?;
-        let chart = rounds.with_lines(rounds.first_score(), bidding::body)?.flatten();
-        let body = match (chart, rounds.scores()) {
-            (round, Some(scores)) => scores::body(scores, round),
-            (Some(chart), None) => chart,
-            (None, None) => sets::body(game, profile, budget)?,
+        let body = match rounds.scores() {
+            Some(scores) => scores::body(&rounds, scores)?,
+            None => {
+                let mut room = bidding::Room::default();
+                match rounds.with_lines(None, |lines| bidding::body(lines, &mut room, 1.0))? {
+                    Some(Some(chart)) => room.with_charts(&chart),
+                    _ => sets::body(game, profile, budget)?,
+                }
+            }
         };
-        let run = run_figures(summary, solution.history(), caution(game, summary.nash_conv)?);
+        let first = game.presenter().map(|presenter| presenter.player_name(0));
+        let run = json!({
+            "summary": summary,
+            "history": thinned(solution.history()),
+            "caution": caution(game, summary.nash_conv)?,
+            "first": first.as_deref().unwrap_or("Player 0"),
+            "isDuel": game.players() == 2 && game.constant_sum().is_some(),
+        });
         Ok(Self::assemble(title, &run, &body))
     }
-}
-
-fn run_figures(summary: &Summary, history: &[Progress], caution: Option<&str>) -> Value {
-    json!({ "summary": summary, "history": thinned(history), "caution": caution })
 }
 
 /// As many of a run's checks as a plot can show, the last included.

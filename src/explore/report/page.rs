@@ -11,9 +11,11 @@ use crate::{Error, Result};
 const TEMPLATE: &str = include_str!("../page/page.html");
 const STYLE: &str = include_str!("../page/page.css");
 /// Each module comes after those that it imports.
-const MODULES: [&str; 9] = [
+const MODULES: [&str; 11] = [
     include_str!("../page/dom.js"),
     include_str!("../page/summary.js"),
+    include_str!("../page/command.js"),
+    include_str!("../page/hand.js"),
     include_str!("../page/chart.js"),
     include_str!("../page/beliefs.js"),
     include_str!("../page/bidding.js"),
@@ -35,6 +37,14 @@ impl Report {
         &self.html
     }
 
+    /// Names the saved strategy in the commands that the page gives for the lines it leaves out.
+    #[must_use]
+    pub fn saved_as(self, file: impl AsRef<Path>) -> Self {
+        let name = to_json(&file.as_ref().to_string_lossy()).replace('<', "\\u003c");
+        let named = format!(r#"id="figures">{{"file":{name}"#);
+        Self { html: self.html.replacen(r#"id="figures">{"file":null"#, &named, 1) }
+    }
+
     /// Writes the page to a file. An earlier file there is replaced only once the new one is complete.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
@@ -45,8 +55,9 @@ impl Report {
     /// `body` is JSON, and `run` is null for a page without a solver's figures.
     pub(in crate::explore) fn assemble(title: &str, run: &Value, body: &str) -> Self {
         // Without a "<" no label can end the element that holds the figures.
-        let figures = format!(r#"{{"title":{},"run":{run},"body":{body}}}"#, to_json(&title))
-            .replace('<', "\\u003c");
+        let figures =
+            format!(r#"{{"file":null,"title":{},"run":{run},"body":{body}}}"#, to_json(&title))
+                .replace('<', "\\u003c");
         let script: String = MODULES.iter().map(|module| without_imports(module)).collect();
         let html = TEMPLATE
             .replacen(

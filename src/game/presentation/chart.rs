@@ -16,6 +16,11 @@ pub trait Chart: Sync {
         0
     }
 
+    /// `player`'s hand with this number after `path`, as a person would type it.
+    fn typed_hand(&self, player: usize, path: &[usize], hand: usize) -> String {
+        self.cells(player, path).swap_remove(hand).label
+    }
+
     /// Who acts after `path`, in words.
     fn mover_name(&self, _path: &[usize], mover: usize) -> String {
         format!("Player {mover}")

@@ -32,6 +32,18 @@ pub trait HandPresenter: Sync {
         None
     }
 
+    /// The [`blunder`](Self::blunder) of each of the mover's `hands`. A game may find them faster
+    /// together.
+    fn blunders(&self, path: &[usize], hands: usize) -> Vec<Option<String>> {
+        (0..hands).map(|hand| self.blunder(path, hand)).collect()
+    }
+
+    /// For each of the mover's `hands`, the label of an action that is sure to win all that can be
+    /// won. It is always advised. The list may be empty.
+    fn sure_wins(&self, _path: &[usize], _hands: usize) -> Vec<Option<String>> {
+        Vec::new()
+    }
+
     /// The bid that the mover could call, with its chance of being true.
     fn standing_bid(
         &self,

@@ -10,6 +10,8 @@ use crate::games::{Chosen, Shown, Task, title};
 use crate::output::{self, Output};
 use crate::progress;
 
+const REMEDY: &str = "To improve it: parlour solve --resume FILE --save FILE";
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -74,9 +76,12 @@ impl Advise {
         let mut json = json!(advice);
         json["nash_conv"] = json!(nash_conv);
         self.output.print(&json, || {
-            let mut rows =
-                vec![["Game".into(), title], ["NashConv".into(), output::nash_conv(nash_conv)]];
-            rows.extend(caution.map(|caution| ["Warning".into(), caution.into()]));
+            let mut distance = output::nash_conv(nash_conv);
+            if nash_conv.is_some() && !advice.keeps_bound {
+                distance += ", for the saved strategy and not for this advice";
+            }
+            let mut rows = vec![["Game".into(), title], ["NashConv".into(), distance]];
+            rows.extend(caution.map(|caution| ["Warning".into(), format!("{caution} {REMEDY}")]));
             let view = advice.view.trim_end_matches(':');
             rows.push(["To act".into(), format!("player {}, who sees {view}", advice.player)]);
             Ok(format!("{}\n{advice:#}", output::table(&rows)))

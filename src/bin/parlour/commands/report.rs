@@ -48,7 +48,9 @@ impl Task for Write {
         })?;
         let gather =
             || Report::within(&title(game), game, &solution, &self.saved.budget(&self.file));
-        self.write(&progress::during("gathering the lines of play", gather)?)
+        self.write(
+            &progress::during("gathering the lines of play", gather)?.saved_as(&self.saved.file),
+        )
     }
 }
 

@@ -40,6 +40,11 @@ impl Chart for LiarsDice {
         Known::at(self, path).hidden[player]
     }
 
+    fn typed_hand(&self, player: usize, path: &[usize], hand: usize) -> String {
+        let dice = self.rolls(self.cells_key(player, path)).nth(hand);
+        dice.map(|(dice, _)| dice.to_string()).unwrap_or_default()
+    }
+
     fn page_keys(&self, _: &[&[f64]]) -> Value {
         json!({ "kind": "dice", "faces": self.faces().collect::<Vec<_>>() })
     }

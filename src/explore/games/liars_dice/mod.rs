@@ -73,6 +73,18 @@ impl HandPresenter for LiarsDice {
         (self.matching(&seen, bid.face()) >= bid.quantity()).then(|| Action::Call.to_string())
     }
 
+    fn blunders(&self, path: &[usize], _: usize) -> Vec<Option<String>> {
+        Known::at(self, path).calls_where(self, |missing, _| missing == 0)
+    }
+
+    /// Calling a bid that one's own dice make false. Among more players an exact bid can pay more.
+    fn sure_wins(&self, path: &[usize], _: usize) -> Vec<Option<String>> {
+        match self.players() {
+            2 => Known::at(self, path).calls_where(self, |missing, unseen| missing > unseen),
+            _ => Vec::new(),
+        }
+    }
+
     fn standing_bid(&self, path: &[usize], hand: usize, beliefs: &[&[f64]]) -> Option<StandingBid> {
         let known = Known::at(self, path);
         let (bid, seen) = known.bid_and_dice(self, hand)?;

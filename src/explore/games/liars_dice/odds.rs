@@ -48,6 +48,23 @@ impl Known {
         Some((self.standing?, self.seen_with(game, &dice)))
     }
 
+    /// The label of the call for each of the mover's hands that passes a test of two counts: the
+    /// dice that the standing bid still needs, and those that the others hide.
+    pub fn calls_where(
+        &self,
+        game: &LiarsDice,
+        test: impl Fn(usize, usize) -> bool,
+    ) -> Vec<Option<String>> {
+        let Some(bid) = self.standing else { return Vec::new() };
+        let unseen = self.hidden.iter().sum::<usize>() - self.hidden[self.mover];
+        let open = game.dice_showing(&self.open).map_or(0, |open| game.matching(&open, bid.face()));
+        let call = |(hand, _): (Dice, f64)| {
+            let missing = bid.quantity().saturating_sub(open + game.matching(&hand, bid.face()));
+            test(missing.into(), unseen).then(|| Action::Call.to_string())
+        };
+        game.rolls(self.hidden[self.mover]).map(call).collect()
+    }
+
     /// The open dice together with `hand`.
     pub fn seen_with(&self, game: &LiarsDice, hand: &Dice) -> Dice {
         let faces: Vec<u8> = self.open.iter().copied().chain(hand.faces()).collect();

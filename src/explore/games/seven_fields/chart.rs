@@ -7,7 +7,7 @@ use super::reading::hands;
 use crate::Game;
 use crate::explore::games::public::{MAX_CELLS, public_actions, state_after};
 use crate::explore::report::json::short;
-use crate::game::presentation::{Cell, Chart, Look};
+use crate::game::presentation::{Cell, Chart, Look, Presenter};
 use crate::games::seven_fields::{Action, Cards, SevenFields};
 
 /// The most picks of a team to list.
@@ -17,6 +17,7 @@ const LISTED_PICKS: usize = 8;
 #[derive(Serialize)]
 struct Side {
     name: String,
+    seats: Vec<usize>,
     budgets: Vec<usize>,
     /// A team's likeliest picks.
     picks: Vec<(String, f64)>,
@@ -29,12 +30,8 @@ fn side(game: &SevenFields, player: usize, chances: &[f64]) -> Side {
     picks.retain(|&(_, chance)| seats.len() > 1 && chance >= 0.0005);
     picks.sort_by(|a, b| b.1.total_cmp(&a.1));
     picks.truncate(LISTED_PICKS);
-    let listed = seats.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-    let name = match seats.len() {
-        1 => format!("Seat {listed}"),
-        _ => format!("Team {player} (seats {listed})"),
-    };
-    Side { name, budgets: seats.iter().map(|&seat| game.budgets()[seat]).collect(), picks }
+    let budgets = seats.iter().map(|&seat| game.budgets()[seat]).collect();
+    Side { name: game.player_name(player), seats, budgets, picks }
 }
 
 impl Chart for SevenFields {
@@ -57,8 +54,15 @@ impl Chart for SevenFields {
         all.iter().map(cell).collect()
     }
 
-    fn mover_name(&self, path: &[usize], _: usize) -> String {
-        format!("Seat {}", state_after(self, path).seat_to_act().unwrap_or(0))
+    fn typed_hand(&self, player: usize, _: &[usize], hand: usize) -> String {
+        hands(self, player)[hand].to_string()
+    }
+
+    fn mover_name(&self, path: &[usize], mover: usize) -> String {
+        match state_after(self, path).seat_to_act().filter(|_| self.players() < self.seats()) {
+            Some(seat) => format!("{} (seat {seat})", self.player_name(mover)),
+            None => self.player_name(mover),
+        }
     }
 
     fn page_keys(&self, beliefs: &[&[f64]]) -> Value {

@@ -4,15 +4,22 @@ mod chart;
 mod reading;
 
 use super::words::{listed, range, sentence};
-use crate::Result;
 use crate::game::presentation::{Chart, HandPresenter, Presenter};
 use crate::games::seven_fields::{Action, SevenFields, State, View};
+use crate::{Game, Result};
 
 impl Presenter<State, Action, View> for SevenFields {
     fn title(&self) -> String {
         // Teams of one seat each, in order, are the default.
         let alone: Vec<String> = (0..self.seats()).map(|seat| seat.to_string()).collect();
         format!("The game of {self}").replace(&format!(", teams {}", alone.join(",")), "")
+    }
+
+    fn player_name(&self, player: usize) -> String {
+        match self.teams().iter().position(|&team| team == player) {
+            Some(seat) if self.players() == self.seats() => format!("Seat {seat}"),
+            _ => format!("Team {player}"),
+        }
     }
 
     fn read_situation(

@@ -103,7 +103,11 @@ impl Task for Play {
         let advisor = Advisor::within(game, &profile, &evaluation_budget(claimed, None))?;
         let nash_conv = evaluated.map_or_else(|| advisor.nash_conv(), Ok)?;
         drop(spinner);
-        let about = describe(nash_conv, caution(game, nash_conv)?);
+        let mut about = describe(nash_conv, caution(game, nash_conv)?);
+        if game.players() > 2 && (game.public_form().is_some() || game.staged_form().is_some()) {
+            about = about.trim_end().to_owned()
+                + "\nWhere nothing is stored it solves on the spot, which that figure does not cover.";
+        }
         self.play(&mut Typed::new(game, &advisor), seat, &title(game), &about)
     }
 }

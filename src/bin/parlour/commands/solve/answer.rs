@@ -14,6 +14,8 @@ const REMEDY: &str = "after --save FILE, `parlour strategy FILE`";
 pub struct Answer<'a> {
     pub title: String,
     pub summary: &'a Summary,
+    /// The warning for a strategy that is far from an equilibrium.
+    pub caution: Option<&'static str>,
     pub seeds: Option<Seeds>,
     pub strategy: Option<StrategyList>,
     /// The game's own tables with their key in JSON. For people they are one string.
@@ -41,7 +43,7 @@ struct Keys<'a> {
 
 impl Answer<'_> {
     pub fn print(self, output: Output) -> Result<(), Failure> {
-        let Self { title, summary, seeds, strategy, tables } = self;
+        let Self { title, summary, caution, seeds, strategy, tables } = self;
         let keys = Keys {
             summary,
             strategy,
@@ -56,7 +58,7 @@ impl Answer<'_> {
                 .as_ref()
                 .map(|list| strategy::describe(list, REMEDY))
                 .unwrap_or_default();
-            Ok(format!("{}\n{seeds}{strategy}{tables}", describe(title, summary)))
+            Ok(format!("{}\n{seeds}{strategy}{tables}", describe(title, summary, caution)))
         })
     }
 }
@@ -68,7 +70,7 @@ impl Seeds {
     }
 }
 
-fn describe(title: String, summary: &Summary) -> String {
+fn describe(title: String, summary: &Summary, caution: Option<&str>) -> String {
     let tree = summary.public_edges.map(|edges| format!(" on a public tree of {edges} actions"));
     let ending = if summary.converged { "target reached" } else { "stopped before the target" };
     let plural = if summary.iterations == 1 { "" } else { "s" };
@@ -91,6 +93,8 @@ fn describe(title: String, summary: &Summary) -> String {
             .flat_map(|&exact| output::proven(&summary.values, exact, summary.bounds)),
     );
     rows.extend(summary.estimate.iter().flat_map(output::estimated));
+    let remedy = "Allow more --time or --iterations, or a lower --target.";
+    rows.extend(caution.map(|caution| ["Warning".into(), format!("{caution} {remedy}")]));
     output::table(&rows) + &describe_trace(&summary.trace)
 }
 

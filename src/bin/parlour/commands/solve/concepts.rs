@@ -111,7 +111,7 @@ impl Task for Find {
             Concept::CoarseCorrelated => lottery(&equilibria::coarse_correlated(game, &budget)?),
             Concept::Logit => {
                 let found = equilibria::logit(game, kind.lambda.unwrap_or_default(), &budget)?;
-                written = page::write(report.as_deref(), game, &found.solution, memory);
+                written = page::write(report.as_deref(), None, game, &found.solution, memory);
                 let gap = ("gap", found.gap, "in probability, from the logit response");
                 one(found.solution.summary(), &sets()?.of_solution(&found.solution)?, Some(gap))
             }
@@ -119,7 +119,7 @@ impl Task for Find {
                 let found = equilibria::sequential(game, &budget)?;
                 let gap =
                     ("sequential_gap", found.gap, "payoff units, from any information set on");
-                written = page::write(report.as_deref(), game, &found.solution, memory);
+                written = page::write(report.as_deref(), None, game, &found.solution, memory);
                 let list = sets()?.of_solution(&found.solution)?;
                 with_beliefs(one(found.solution.summary(), &list, Some(gap)), &found.beliefs)
             }

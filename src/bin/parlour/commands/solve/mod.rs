@@ -9,6 +9,7 @@ mod tables;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use parlour::explore::caution;
 use parlour::formats::saved::{SavedSearch, SavedSolution};
 use parlour::{Algorithm, Budget, Solution, Spread, StopHandle};
 
@@ -148,7 +149,10 @@ impl Solve {
         let seeds = spread.map(|spread| Seeds::new(spread.runs(), &spread.ranges()));
         let left = || allowed(&self.flags, self.seeds).saturating_sub(self.started.elapsed());
         let strategy = strategy::list(game, solution, self.output, left());
-        let mut answer = Answer { title: title(game), summary, seeds, strategy, tables: None };
+        let is_judged = summary.nash_conv.is_some() && !self.output.is_json();
+        let caution = if is_judged { caution(game, summary.nash_conv)? } else { None };
+        let mut answer =
+            Answer { title: title(game), summary, caution, seeds, strategy, tables: None };
         if let Some(key) = G::DETAILS_KEY {
             let wrap_up = StopHandle::new();
             let budget = Budget::new().memory(self.flags.memory).stop_handle(wrap_up.clone());
@@ -162,7 +166,13 @@ impl Solve {
             answer.tables = tables::in_time(make, &wrap_up, left())?.map(|tables| (key, tables));
         }
         let printed = answer.print(self.output);
-        let written = page::write(self.report.as_deref(), game, solution, self.flags.memory);
+        let written = page::write(
+            self.report.as_deref(),
+            self.save.as_deref(),
+            game,
+            solution,
+            self.flags.memory,
+        );
         saved.map_err(Failure::from).and(written).and(printed)
     }
 }

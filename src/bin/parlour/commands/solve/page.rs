@@ -12,6 +12,7 @@ use crate::progress;
 
 pub fn write<G: Game>(
     page: Option<&Path>,
+    saved: Option<&Path>,
     game: &G,
     solution: &Solution<G>,
     memory: Bytes,
@@ -19,5 +20,6 @@ pub fn write<G: Game>(
     let Some(page) = page else { return Ok(()) };
     let budget = evaluation_budget(solution.summary().nash_conv, None).memory(memory);
     let gather = || Report::within(&title(game), game, solution, &budget);
-    Ok(progress::during("gathering the lines of play", gather)?.write(page)?)
+    let report = progress::during("gathering the lines of play", gather)?;
+    Ok(saved.into_iter().fold(report, Report::saved_as).write(page)?)
 }
