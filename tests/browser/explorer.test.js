@@ -3,20 +3,56 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import { assertNear, folder, numbers, parlour, report, shown, visit } from "./support.js";
+import { after, before, test } from "node:test";
+import { chromium } from "playwright-core";
+import {
+  addressOf,
+  assertNear,
+  findChromium,
+  folder,
+  numbers,
+  parlour,
+  report,
+  runShown,
+  shown,
+} from "./support.js";
 
 /** The page rounds to whole percents. */
 const ROUNDING = 0.0051;
 const FACES = [1, 2, 3, 4, 5, 6];
 const sum = (terms) => terms.reduce((a, b) => a + b, 0);
 
+let browser;
+before(async () => {
+  browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+});
+after(() => browser?.close());
+
+/** Drives a page, which must log nothing, fetch nothing, and fit a phone's width at the end. */
+async function visit(name, drive) {
+  const context = await browser.newContext({ offline: true });
+  context.setDefaultTimeout(10_000);
+  const page = await context.newPage();
+  const address = addressOf(name);
+  const faults = [];
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+  await page.goto(address);
+  assert.deepEqual(faults, []);
+  await drive(page);
+  await page.setViewportSize({ width: 360, height: 740 });
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360), "too wide");
+  assert.deepEqual(faults, []);
+  await context.close();
+}
+
 function advise(name, hand, bids) {
   return parlour(`advise ${name}.parlour --hand ${hand} --bids`, bids.join(","));
 }
 
 function probability(advice, label) {
-  return advice.actions.find(({ action }) => action === label)?.probability ?? 0;
+  return advice.actions.find(({ action }) => action === label)?.advised ?? 0;
 }
 
 /** Selects a cell of the chart, and checks its figures. Returns false if it has none. */
@@ -31,15 +67,15 @@ async function checkCell(page, cell, advice) {
         .slice(1),
     ),
   );
-  for (const { action, probability } of entries.length > 0 ? advice.actions : []) {
-    assertNear((mix.get(action) ?? 0) / 100, probability, ROUNDING);
+  for (const { action, advised } of entries.length > 0 ? advice.actions : []) {
+    assertNear((mix.get(action) ?? 0) / 100, advised, ROUNDING);
   }
   return entries.length > 0;
 }
 
 /** Takes the likeliest action that the bidding goes on after, by keyboard. */
 async function takeAction(page, pattern = /./) {
-  const action = page.locator("button.action", { hasText: pattern }).first();
+  const action = page.locator("button.action:not(.beyond)", { hasText: pattern }).first();
   const label = await action.locator("b").innerText();
   await action.press("Enter");
   assert.ok((await page.locator("[aria-current]").innerText()).endsWith(label));
@@ -116,7 +152,7 @@ test("Liar's Dice: three players with rerolls, and the chart by keyboard", async
   });
 });
 
-test("a match: the values by score, and its first round", async () => {
+test("a match: the values by score, and the round at each", async () => {
   const { scores } = report("match", "liars-dice --dice 2,2 --faces 3 --match dice");
   await visit("match", async (page) => {
     const rounds = scores.filter(({ opener }) => opener !== null);
@@ -130,10 +166,23 @@ test("a match: the values by score, and its first round", async () => {
       assertNear(await shown(row.locator("td").nth(counts[1] - 1)), values[0], 0.00051);
     }
     await page.locator(".scores summary").click();
-    await page.getByRole("searchbox").fill("2:1");
+    await page.locator(".scores").getByRole("searchbox").fill("2:1");
     assert.deepEqual(await page.locator(".scores tbody th").allInnerTexts(), ["2:1"]);
     const bids = [await takeAction(page)];
     assert.ok(await checkCell(page, page.locator(".cell").first(), advise("match", "3,3", bids)));
+    assert.ok(await page.getByText("Player 0's chance of winning, proven").isVisible());
+
+    await page.locator(".scores tbody .score").click();
+    assert.equal(await page.locator(".part").innerText(), "The round at 2:1, player 1 opens");
+    assert.ok(await page.getByRole("heading", { name: "Player 1 to act" }).isVisible());
+    await takeAction(page);
+    const cell = page.locator(".cell:not(.absent)").first();
+    await cell.click();
+    const advice = runShown(await page.locator(".command").innerText());
+    assert.ok(advice.view.startsWith("(2:1") && (await checkCell(page, cell, advice)));
+    await page.goBack();
+    await page.goBack();
+    await page.getByRole("heading", { name: "The round at 2:2" }).waitFor();
   });
 });
 
@@ -222,5 +271,79 @@ test("So Long Sucker: the chips and the winners along the main line", async () =
     assert.equal(played.at(-1).split("; ").at(-1), solved.main_line.at(-1).split("; ").at(-1));
     await page.getByRole("button", { name: "Back" }).click();
     assert.equal(await page.locator(".played th span").innerText(), played.at(-1));
+  });
+});
+
+test("So Long Sucker: any move opens, and a drag is one step of the history", async () => {
+  parlour("solve so-long-sucker --players 4 --chips 3 --time 2 --report wide.html");
+  await visit("wide", async (page) => {
+    const entries = () => page.evaluate(() => history.length);
+    const [before, box] = [await entries(), await page.getByRole("slider").boundingBox()];
+    await page.mouse.move(box.x + 5, box.y + box.height / 2);
+    await page.mouse.down();
+    await page.mouse.move(box.x + box.width - 5, box.y + box.height / 2, { steps: 30 });
+    await page.mouse.up();
+    assert.equal(await entries(), before + 1);
+    await page.goBack();
+    await page.getByText("Step 0 of").waitFor();
+
+    while ((await page.locator(".move").count()) > 0) {
+      const move = page.locator(".move").last();
+      const words = await move.locator("span").innerText();
+      await move.press("Enter");
+      assert.equal(await page.locator(".position h2").first().innerText(), `${words}.`);
+    }
+    assert.ok(await page.getByText("off the main line").isVisible());
+    const further = await page.locator(".command").innerText();
+    assert.ok(runShown(`${further} --time 1`).possible_winners);
+  });
+});
+
+test("a typed hand stays picked, a double click is one move, and no line is a dead end", async () => {
+  report("it's", "liars-dice --dice 4,3 --iterations 1");
+  await visit("it's", async (page) => {
+    await page.getByRole("searchbox").fill("6 3, 2 3");
+    assert.equal(await page.locator(".detail strong").innerText(), "3362");
+    await page.locator("button.action:not(.beyond)").first().dblclick();
+    assert.equal(await page.locator(".trail li").count(), 2);
+    await page.getByRole("button", { name: "Start" }).click();
+    assert.equal(await page.locator(".detail small").innerText(), "2,3,3,6");
+    assert.ok(await page.getByText("1 iteration,").isVisible());
+
+    const { nodes } = await page.evaluate(
+      () => JSON.parse(document.getElementById("figures").textContent).body,
+    );
+    const isLeftOut = ({ next, ends }) => next === null && !ends;
+    const index = nodes.findIndex(({ actions }) => actions.some(isLeftOut));
+    await page.goto(`${addressOf("it's")}#${index}`);
+    for (const more of await page.locator(".more").all()) await more.click();
+    const label = await page.locator(".beyond b").first().innerText();
+    await page.locator(".beyond").first().click();
+    assert.ok(runShown(await page.locator(".command").innerText()).view.endsWith(label));
+  });
+});
+
+test("Leduc: a search puts the sets of the typed card first, and keeps the focus", async () => {
+  report("leduc", "leduc --iterations 20");
+  await visit("leduc", async (page) => {
+    for (const text of ["ks raise", "Ks:raise"]) {
+      await page.getByRole("searchbox").fill(text);
+      for (const tree of await page.locator(".trees .card").all()) {
+        assert.match(await tree.locator("summary b").first().innerText(), /^Ks: raise/);
+      }
+    }
+    await page.getByRole("searchbox").fill("raise");
+    const more = page.locator(".trees .card").first().locator(".more");
+    while (await more.isVisible()) await more.press("Enter");
+    assert.equal(await page.locator("summary:focus").count(), 1);
+  });
+});
+
+test("seven fields: a team has one name", async () => {
+  report("teams", "seven-fields --budgets 1,1,1,1 --teams 0,1,0,1");
+  await visit("teams", async (page) => {
+    const text = await page.locator("body").innerText();
+    assert.ok(text.includes("Value to Team 0") && text.includes("Team 0's cards"));
+    assert.doesNotMatch(text, /[Pp]layer \d|Seat \d/);
   });
 });

@@ -1,33 +1,29 @@
-// Runs the command, and opens its pages in Chromium with the network off.
+// Runs the command, and finds the browsers.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { after, before } from "node:test";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 
 const target = process.env.CARGO_TARGET_DIR ?? "target";
 const command = resolve(process.env.PARLOUR ?? join(target, "debug", "parlour"));
 export const folder = mkdtempSync(join(tmpdir(), "parlour-pages-"));
-let browser;
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+function find(variable, names) {
   const paths = process.env.PATH.split(delimiter).flatMap((dir) => names.map((n) => join(dir, n)));
-  return process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("Chromium is not on PATH");
+  return (
+    process.env[variable] ?? paths.find(existsSync) ?? assert.fail(`${names[0]} is not on PATH`)
+  );
 }
 
-before(async () => {
-  browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
-});
+export const findChromium = () =>
+  find("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+export const findFirefox = () => find("FIREFOX", ["firefox-esr", "firefox"]);
 
-after(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
+after(() => rmSync(folder, { recursive: true }));
 
 /** The JSON that the command prints. */
 export function parlour(line, ...more) {
@@ -42,23 +38,15 @@ export function report(name, game) {
   return solved;
 }
 
-/** Drives a page, which must log nothing, fetch nothing, and fit a phone's width at the end. */
-export async function visit(name, drive) {
-  const context = await browser.newContext({ offline: true });
-  context.setDefaultTimeout(10_000);
-  const page = await context.newPage();
-  const address = pathToFileURL(join(folder, `${name}.html`)).href;
-  const faults = [];
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
-  await page.goto(address);
-  assert.deepEqual(faults, []);
-  await drive(page);
-  await page.setViewportSize({ width: 360, height: 740 });
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360), "too wide");
-  assert.deepEqual(faults, []);
-  await context.close();
+export function addressOf(name) {
+  return pathToFileURL(join(folder, `${name}.html`)).href;
+}
+
+/** The JSON of a command that a page gives, read by a shell as a reader's would be. */
+export function runShown(text) {
+  const line = `parlour() { "$PARLOUR" "$@"; }; ${text} --json`;
+  const env = { ...process.env, PARLOUR: command };
+  return JSON.parse(execFileSync("sh", ["-c", line], { cwd: folder, encoding: "utf8", env }));
 }
 
 /** The numbers in a text, with percentages as shares. */
