@@ -14,6 +14,7 @@ use super::resolve::Memory;
 use crate::eval::public::{Ask, Cost, Policy, Seats, Walker, dot};
 use crate::game::presentation::HandPresenter;
 use crate::game::public::{Cursor, Hands, Place, Rules, Step};
+use crate::game::stages::RoundRules;
 use crate::game::walk::pick;
 use crate::limits::unless_stopped;
 use crate::strategy::Spot;
@@ -174,9 +175,9 @@ impl Mix {
 /// A public game, or one round of a game in stages, with the strategy of each seat.
 pub(super) struct Lines<'a> {
     pub rules: &'a dyn Rules,
-    /// The rules under which the first seat re-solves, and those for any other. They differ from
-    /// `rules` in a round of two seats: there the opponent responds best in all later rounds.
-    pub worst_case: [&'a dyn Rules; 2],
+    /// The rules under which a seat re-solves, if they differ. They do in a round of two seats,
+    /// where the opponent is taken to respond best in all later rounds.
+    pub worst_case: &'a dyn Fn(usize) -> Option<RoundRules>,
     /// The score, in a game in stages.
     pub score: Option<u64>,
     /// The range of the payoffs.
@@ -231,10 +232,6 @@ impl Lines<'_> {
         let Turn::Player(mover) = self.cursor(&point.path).turn() else { return Ok(None) };
         let mut walker = self.walker(point, self.policies, mover);
         Mix::read(&mut walker, &point.spots, point.ranges[mover].belief.len()).map(Some)
-    }
-
-    pub fn rules_to_resolve(&self, seat: usize) -> &dyn Rules {
-        self.worst_case[seat.min(1)]
     }
 
     /// The point after the mover's `action`. Beliefs follow Bayes' rule, unless the mover `strays`.

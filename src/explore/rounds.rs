@@ -116,7 +116,7 @@ impl<'a, G: Game> Rounds<'a, G> {
         seats.visit(&ask, &mut |policies| {
             work(&Lines {
                 rules: form.rules,
-                worst_case: [form.rules; 2],
+                worst_case: &|_| None,
                 score: None,
                 stake: &stake,
                 stores: &stores,

@@ -1,6 +1,8 @@
 //! The values by score of a game in stages. A round's payoffs are the values of the scores that it
 //! leads to, so advice in a round has the values of the whole game.
 
+use std::cell::OnceCell;
+
 use indexmap::IndexMap;
 
 use super::lines::{Labels, Lines, Lookups, counting_uniform};
@@ -84,14 +86,13 @@ impl<'a> Scores<'a> {
             let opponent = players[usize::from(seat == 0)];
             self.rows[&next].evaluation.best_response_values()[opponent]
         };
-        let worst_case = [0, 1].map(|seat| {
-            if players.len() != 2 {
-                return rules.clone();
-            }
+        let built = [OnceCell::new(), OnceCell::new()];
+        let worst_case = |seat: usize| {
             let signed = |sign: f64| next.iter().map(|&next| sign * threat(seat, next)).collect();
             let signs = if seat == 0 { [-1.0, 1.0] } else { [1.0, -1.0] };
-            self.stages.round(kind, &signs.map(signed), None)
-        });
+            let build = || self.stages.round(kind, &signs.map(signed), None);
+            (players.len() == 2).then(|| built[seat].get_or_init(build).clone())
+        };
         let minds_losing = |(seat, &player): (usize, &usize)| {
             self.presenter.minds_losing(score, player, &|next| self.value(next, player))
                 && (players.len() != 2
@@ -103,7 +104,7 @@ impl<'a> Scores<'a> {
         seats.visit(ask, &mut |policies| {
             work(&Lines {
                 rules: &*rules,
-                worst_case: [&*worst_case[0], &*worst_case[1]],
+                worst_case: &worst_case,
                 score: Some(score),
                 stake: &|| Ok(stake),
                 stores: &|_, _| false,

@@ -237,7 +237,7 @@ fn five_dice(game: &LiarsDice) -> Solution<LiarsDice> {
 #[test]
 #[ignore = "takes minutes"]
 fn at_five_dice_the_advice_wins_more_from_bots() {
-    const GAMES: u64 = 600;
+    const GAMES: u64 = 2000;
     let game = dice(&[5, 5], 6).build().unwrap();
     let solution = five_dice(&game);
     let advisor = Advisor::new(&game, solution.profile()).unwrap();
@@ -245,7 +245,7 @@ fn at_five_dice_the_advice_wins_more_from_bots() {
         // Both play the same deals with the same draws, so only their differences count.
         let won = |seed: u64, is_advised: bool| {
             let (mut random, mut state) = (ChaCha8Rng::seed_from_u64(seed), game.start());
-            let (seat, odd) = (seed as usize % 2, odd_bids(&game, seed % 5));
+            let (seat, odd) = (seed as usize % 2, odd_bids(&game, 1000 * seed));
             while game.turn(&state) != Turn::Over {
                 let actions = game.actions(&state);
                 let mix = match game.turn(&state) {

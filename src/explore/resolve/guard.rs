@@ -95,7 +95,9 @@ fn respond(
     plan: Option<&Plan>,
 ) -> Result<Vec<f64>> {
     let (policies, spots) = lines.stance(seat, point, plan);
-    let mut walker = Walker::new(lines.rules_to_resolve(seat), &policies, 1 - seat, true);
+    let worst_case = (lines.worst_case)(seat);
+    let rules = worst_case.as_deref().map_or(lines.rules, |rules| rules);
+    let mut walker = Walker::new(rules, &policies, 1 - seat, true);
     walker.at.cursor.seek(&point.path);
     walker = walker.merging(Budget::new().memory);
     walker.at.set_reach(seat, range.iter().copied());

@@ -215,8 +215,9 @@ impl Lines<'_> {
         };
         if open.contains(&true) {
             let (ranges, stake) = (self.ranges_to_solve(at), (self.stake)()?);
-            let subgame =
-                Subgame::new(self.rules_to_resolve(at.seat), &at.point.path, ranges, stake);
+            let worst_case = (self.worst_case)(at.seat);
+            let rules = worst_case.as_deref().map_or(self.rules, |rules| rules);
+            let subgame = Subgame::new(rules, &at.point.path, ranges, stake);
             self.memory
                 .work
                 .fetch_add(subgame.as_ref().map_or(WORK_TO_GIVE_UP, Subgame::work), Relaxed);
