@@ -412,6 +412,16 @@ pub(crate) mod bidding {
     /// The strategies must try that opening for so many epochs. Fewer drop it before it has the
     /// subtree that it needs to pay; more spoil the averages for longer.
     pub const FAVOURED_EPOCHS: u8 = 5;
+    /// In this range of iterations a duel may start again with more quiet openings. Later it knows
+    /// better, and loses more.
+    pub const EARLY_ITERATIONS: [u64; 2] = [50, 70];
+    /// It does so if the response makes a quiet opening less often than this, and if the strategy's
+    /// openings begin so much higher that it gains `LEAST_MORE_QUIET` quiet ones.
+    pub const HARMLESS_QUIET_SHARE: f32 = 0.15;
+    /// See [`HARMLESS_QUIET_SHARE`].
+    pub const LEAST_MORE_QUIET: usize = 3;
+    /// They begin where the openings so far pass this share of the strategy.
+    pub const USED_OPENING_SHARE: f32 = 0.02;
     /// A fall of NashConv to this share counts as progress. Less finds more stalls.
     pub const PROGRESS: f64 = 0.85;
     /// A run has stalled when its iterations have grown by this factor without progress: the first
@@ -434,6 +444,9 @@ pub(crate) mod bidding {
     /// The trees grow within this part of the memory. The rest is for their last growth, and for
     /// the exact evaluation.
     pub const MEMORY_SHARE: f64 = 0.85;
+    /// An epoch adds rows for this share of the room that is left, since a new raise brings more rows
+    /// of the response than an old one has.
+    pub const ROOM_SHARE: f64 = 0.6;
     /// A single round is evaluated exactly each time it has grown by this factor. Less loses less
     /// when a stop leaves no time for a last evaluation, but costs more.
     pub const GROWTH_BETWEEN_CHECKS: f64 = 3.0;

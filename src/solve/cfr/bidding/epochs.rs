@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::graph::{Graph, Payoffs};
 use super::grow::Growth;
 use super::kernels;
+use super::openings::more_quiet;
 use super::progress::Progress;
 use super::traverse::{Candidates, Traversal, scratch_of};
 use super::tree::{Branch, RESPONSE, Responders, STRATEGY, Tree, plays};
@@ -45,6 +46,9 @@ pub struct Learner {
     patience: u8,
     /// Whether the memory limit has held the tree back.
     pub was_limited: bool,
+    /// The share by which the tree may still grow, if it has a memory limit of its own.
+    #[serde(skip)]
+    pub room: Option<f64>,
 }
 
 /// What the end of an epoch finds.
@@ -67,11 +71,19 @@ impl Review {
 
 impl Learner {
     pub fn new(graph: &Graph, seed: u64) -> Self {
-        let tree = |responders| Tree { responders, ..Tree::default() };
         let (odds, spared) = tuning::QUIET_ODDS[usize::from(graph.players() > 2)];
+        Self::with_quiet(
+            graph,
+            seed,
+            graph.quiet_openings(graph.openings_below(odds).saturating_sub(spared)),
+        )
+    }
+
+    fn with_quiet(graph: &Graph, seed: u64, quiet_openings: usize) -> Self {
+        let tree = |responders| Tree { responders, ..Tree::default() };
         let mut learner = Self {
             trees: responders(graph).into_iter().map(tree).collect(),
-            quiet_openings: graph.quiet_openings(graph.openings_below(odds).saturating_sub(spared)),
+            quiet_openings,
             seed,
             iterations: 0,
             left: 0,
@@ -83,6 +95,7 @@ impl Learner {
             waited_from: None,
             patience: 1,
             was_limited: false,
+            room: None,
         };
         learner.rebuild(graph, Vec::new(), 0.0);
         learner
@@ -232,6 +245,12 @@ impl Learner {
 
     /// Ends an epoch. The strategies gain raises if that is due and `has_room`.
     pub fn grow(&mut self, graph: &Graph, mut review: Review, has_room: bool) {
+        if graph.players() == 2
+            && (tuning::EARLY_ITERATIONS[0]..tuning::EARLY_ITERATIONS[1]).contains(&self.iterations)
+            && let Some(quiet) = more_quiet(graph, &self.trees, self.quiet_openings)
+        {
+            return *self = Self::with_quiet(graph, self.seed, quiet);
+        }
         let nash_conv = review.best_responses.iter().sum::<f64>().max(0.0);
         // With three or more players, play can circle, and then more iterations do not help.
         let has_settled =
@@ -273,7 +292,8 @@ impl Learner {
         let boldness = f64::from(self.patience.min(tuning::MOST_BOLDNESS));
         let urgency = tuning::URGENCY[self.table()] * (share_missing - tuning::DUE).clamp(0.0, 1.0);
         let usual = tuning::LEAST_QUOTA + tuning::GROWTH[self.table()] * boldness * rows;
-        (usual * (1.0 + urgency.max(0.0))) as usize
+        let most = self.room.map_or(f64::INFINITY, |room| tuning::ROOM_SHARE * room * rows);
+        (usual * (1.0 + urgency.max(0.0))).min(most.max(1.0)) as usize
     }
 
     /// Keeps the responses' candidates, and the best `quota` of the strategies'. Returns whether

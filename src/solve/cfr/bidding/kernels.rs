@@ -7,12 +7,12 @@ pub const TINY: f32 = 1e-20;
 /// Regrets are stored times this, which keeps their squares within the range of `f32`.
 pub const REGRET_UNIT: f32 = 1e9;
 /// The default action always has this much, so that a hand with no other regret takes it.
-const LEAST_REGRET: f32 = 1e-8;
+pub const LEAST_REGRET: f32 = 1e-8;
 /// A line that the mover takes with a smaller probability is not followed.
 const NEGLIGIBLE: f32 = 1e-12;
 /// Rows are read mostly in order, but in bursts that the processor does not foresee. So memory is
 /// asked for this many blocks ahead.
-const AHEAD: usize = 192;
+pub const AHEAD: usize = 192;
 
 #[inline(always)]
 fn splat(value: f32) -> Block {
@@ -24,11 +24,11 @@ fn prefetch<I: Isa>(isa: I, block: &Block) {
     isa.prefetch(std::ptr::from_ref(block).wrapping_add(AHEAD));
 }
 
-/// Splits so many blocks off the front of `rest`.
+/// Splits so many items off the front of `rest`.
 #[inline(always)]
-pub fn take<'a>(rest: &mut &'a mut [Block], blocks: usize) -> &'a mut [Block] {
+pub fn take<'a, T>(rest: &mut &'a mut [T], count: usize) -> &'a mut [T] {
     let taken;
-    (taken, *rest) = std::mem::take(rest).split_at_mut(blocks);
+    (taken, *rest) = std::mem::take(rest).split_at_mut(count);
     taken
 }
 
@@ -201,136 +201,6 @@ pub fn add_mean<I: Isa>(isa: I, weights: &[Block], values: &[Block], out: &mut [
     let (blocks, values) = (out.len(), &values[..weights.len()]);
     for (block, out) in out.iter_mut().enumerate() {
         *out = isa.add(*out, mean(isa, weights, values, block, blocks));
-    }
-}
-
-/// Updates the regrets: each is discounted, gains its action's advantage, and is cut off at zero.
-/// Adds to `out` each hand's mean of `values`, halfway between its old mix and its new one. Earlier
-/// turns then learn from this update at once, which about halves the iterations.
-#[inline(always)]
-pub fn update<I: Isa>(
-    isa: I,
-    regrets: &mut [Block],
-    values: &[Block],
-    discount: f32,
-    out: &mut [Block],
-) {
-    match regrets.len() / out.len() {
-        1 => add_scaled(isa, out, values, 1.0),
-        2 => update_few::<I, 2>(isa, regrets, values, discount, out),
-        3 => update_few::<I, 3>(isa, regrets, values, discount, out),
-        4 => update_few::<I, 4>(isa, regrets, values, discount, out),
-        5 => update_few::<I, 5>(isa, regrets, values, discount, out),
-        6 => update_few::<I, 6>(isa, regrets, values, discount, out),
-        7 => update_few::<I, 7>(isa, regrets, values, discount, out),
-        _ => update_any(isa, regrets, values, discount, out),
-    }
-}
-
-/// The running sums of a weighted mean of values, for one block of hands.
-#[derive(Clone, Copy, Default)]
-struct Mean {
-    total: Block,
-    sum: Block,
-}
-
-impl Mean {
-    #[inline(always)]
-    fn add<I: Isa>(&mut self, isa: I, regret: Block, value: Block) {
-        let weight = weight::<I, true>(isa, regret);
-        (self.total, self.sum) =
-            (isa.add(self.total, weight), isa.mul_add(weight, value, self.sum));
-    }
-
-    #[inline(always)]
-    fn get<I: Isa>(self, isa: I) -> Block {
-        isa.div(self.sum, self.total)
-    }
-}
-
-/// The update of one block of hands, an action at a time.
-struct Update<I> {
-    isa: I,
-    discount: Block,
-    before: Block,
-    after: Mean,
-}
-
-impl<I: Isa> Update<I> {
-    #[inline(always)]
-    fn new(isa: I, discount: f32, before: Mean) -> Self {
-        Self { isa, discount: splat(discount), before: before.get(isa), after: Mean::default() }
-    }
-
-    /// Returns the action's new regret.
-    #[inline(always)]
-    fn action(&mut self, regret: Block, value: Block, is_first: bool) -> Block {
-        let isa = self.isa;
-        let kept = isa.mul(regret, self.discount);
-        let regret = isa.mul_add(isa.sub(value, self.before), splat(REGRET_UNIT), kept);
-        let regret = isa.max(regret, if is_first { splat(LEAST_REGRET) } else { ZERO });
-        self.after.add(isa, regret, value);
-        regret
-    }
-
-    #[inline(always)]
-    fn add_value(self, out: &mut Block) {
-        let isa = self.isa;
-        *out = isa.mul_add(isa.add(self.before, self.after.get(isa)), splat(0.5), *out);
-    }
-}
-
-/// [`update`] for a number of rows that fits in the registers.
-#[inline(always)]
-fn update_few<I: Isa, const ROWS: usize>(
-    isa: I,
-    regrets: &mut [Block],
-    values: &[Block],
-    discount: f32,
-    out: &mut [Block],
-) {
-    let (blocks, start) = (out.len(), regrets.as_ptr());
-    let mut rest = regrets;
-    let regrets: [&mut [Block]; ROWS] = std::array::from_fn(|_| take(&mut rest, blocks));
-    let values: [&[Block]; ROWS] = std::array::from_fn(|row| &values[row * blocks..][..blocks]);
-    for block in 0..blocks {
-        let mut before = Mean::default();
-        for row in 0..ROWS {
-            if row % 2 == 0 {
-                isa.prefetch(start.wrapping_add(AHEAD + ROWS * block + row));
-            }
-            before.add(isa, regrets[row][block], values[row][block]);
-        }
-        let mut update = Update::new(isa, discount, before);
-        for row in 0..ROWS {
-            regrets[row][block] = update.action(regrets[row][block], values[row][block], row == 0);
-        }
-        update.add_value(&mut out[block]);
-    }
-}
-
-#[inline(always)]
-fn update_any<I: Isa>(
-    isa: I,
-    regrets: &mut [Block],
-    values: &[Block],
-    discount: f32,
-    out: &mut [Block],
-) {
-    let (blocks, values) = (out.len(), &values[..regrets.len()]);
-    for (block, out) in out.iter_mut().enumerate() {
-        let (mut before, mut index) = (Mean::default(), block);
-        while index < regrets.len() {
-            before.add(isa, regrets[index], values[index]);
-            index += blocks;
-        }
-        let (mut update, mut index) = (Update::new(isa, discount, before), block);
-        while index < regrets.len() {
-            prefetch(isa, &regrets[index]);
-            regrets[index] = update.action(regrets[index], values[index], index == block);
-            index += blocks;
-        }
-        update.add_value(out);
     }
 }
 

@@ -18,10 +18,14 @@ mod export;
 mod graph;
 mod grow;
 mod job;
+#[cfg(test)]
+mod kernel_tests;
 mod kernels;
 mod kinds;
 mod matches;
+mod openings;
 mod progress;
+mod regrets;
 mod remote;
 mod round;
 mod schedule;

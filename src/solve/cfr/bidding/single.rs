@@ -141,8 +141,10 @@ impl<G: Game> Engine<G> for BiddingEngine<'_> {
         let count = iterations_for(self.work()).min(most);
         let round = Arc::make_mut(&mut self.state.round);
         let count = count.min(round.learner.epoch_length());
-        let has_room =
-            (round.learner.bytes()[1] as f64) < tuning::MEMORY_SHARE * self.memory as f64;
+        let room =
+            tuning::MEMORY_SHARE * self.memory as f64 / round.learner.bytes()[1] as f64 - 1.0;
+        round.learner.room = Some(room);
+        let has_room = room > 0.0;
         self.state.iterations += count;
         if !round.run(Setting { graph: &self.graph, payoffs: &self.payoffs }, count, has_room) {
             return Ok(None);

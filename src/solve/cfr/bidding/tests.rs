@@ -1,18 +1,13 @@
-//! The solver's own arithmetic, against the flat tree and against plain loops.
-
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+//! The solver's own arithmetic, against the flat tree.
 
 use super::calls::call_chances;
 use super::epochs::Setting;
 use super::graph::Payoffs;
-use super::kernels::REGRET_UNIT;
 use super::round::Round;
-use super::{BiddingEngine, Kinds, MatchEngine, compile, kernels};
+use super::{BiddingEngine, Kinds, MatchEngine, compile};
 use crate::game::stages::Plan;
 use crate::games::liars_dice::{Builder, LiarsDice, Match, MatchKind, Raise, Rules, Wild};
 use crate::games::{Leduc, SevenFields};
-use crate::solve::cfr::public::simd::vector::{Block, Groups, Isa, Portable, floats, with_isa};
 use crate::solve::engine::{Engine, Quality};
 use crate::solve::options::Options;
 use crate::strategy::Part;
@@ -108,53 +103,24 @@ fn a_round_reaches_its_published_value() {
 }
 
 #[test]
+fn openings_that_nobody_needs_become_quiet() {
+    let game = dice(&[4, 4], 6).build().unwrap();
+    let compiled = compile(&game).unwrap();
+    let tables = [0, 1].map(|player| compiled.payoffs_of(&game, player));
+    let (graph, totals) = (&compiled.graph, compiled.graph.totals());
+    let payoffs = Payoffs::new(graph, |state, p, total| tables[p][state * totals + total] as f32);
+    let mut round = Round::new(graph, 0);
+    let first = round.learner.quiet_openings;
+    for _ in 0..8 {
+        round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, true);
+    }
+    assert!(round.learner.quiet_openings > first && round.fits(&game, graph));
+}
+
+#[test]
 fn other_games_are_left_to_the_general_solver() {
     assert!(compile(&dice(&[3, 3], 3).reroll(true).build().unwrap()).is_none());
     assert!(compile(&dice(&[8, 1], 2).build().unwrap()).is_none());
     assert!(compile(&SevenFields::builder().build().unwrap()).is_none());
     assert!(compile(Leduc::new().public_form().unwrap().rules).is_none());
-}
-
-fn assert_kernels<I: Isa>(isa: I) {
-    let mut random = ChaCha8Rng::seed_from_u64(1);
-    let is_close = |found: f32, expected: f32| (found - expected).abs() < 1e-5;
-    for (rows, blocks) in (2..10).flat_map(|rows| [(rows, 1), (rows, 3)]) {
-        let mut draw = || -> Vec<Block> {
-            (0..rows * blocks).map(|_| Block(std::array::from_fn(|_| random.random()))).collect()
-        };
-        let (before, values, hands) = (draw(), draw(), 8 * blocks);
-        let in_units = |block: &Block| Block(block.0.map(|regret| regret * REGRET_UNIT));
-        let mut after: Vec<Block> = before.iter().map(in_units).collect();
-        let mut out = vec![Block::default(); blocks];
-        isa.enter(|| kernels::update(isa, &mut after, &values, 0.5, &mut out));
-        for hand in 0..hands {
-            let at = |all: &[Block], row: usize| floats(all)[row * hands + hand];
-            let mean = |regrets: &[Block]| {
-                let weights = (0..rows).map(|row| at(regrets, row).powi(2));
-                let terms =
-                    weights.clone().enumerate().map(|(row, weight)| weight * at(&values, row));
-                terms.sum::<f32>() / weights.sum::<f32>()
-            };
-            assert!(is_close(at(&out, 0), (mean(&before) + mean(&after)) / 2.0));
-            let regret = |row| (0.5 * at(&before, row) + at(&values, row) - mean(&before)).max(0.0);
-            assert!((0..rows).all(|row| is_close(at(&after, row) / REGRET_UNIT, regret(row))));
-        }
-
-        let count = rows - 1;
-        let group = |hand: usize| hand * 5 % count;
-        let groups: Vec<Groups> = (0..blocks)
-            .map(|block| Groups(std::array::from_fn(|lane| group(8 * block + lane) as u32)))
-            .collect();
-        let sums = isa.enter(|| kernels::group_sums(isa, &values[..blocks], &groups, count));
-        for (index, &sum) in sums.0.iter().enumerate() {
-            let members = (0..hands).filter(|&hand| group(hand) == index);
-            assert!(is_close(sum, members.map(|hand| floats(&values)[hand]).sum()));
-        }
-    }
-}
-
-#[test]
-fn the_kernels_agree_with_plain_loops() {
-    assert_kernels(Portable);
-    with_isa!(|isa| assert_kernels(isa));
 }

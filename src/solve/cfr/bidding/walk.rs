@@ -2,6 +2,7 @@
 
 use super::graph::{MAX_FACES, ROOT, StateId};
 use super::kernels::{self, take};
+use super::regrets;
 use super::showdown::{Range, Ranges, Showdown};
 use super::tree::{
     Branch, CALL, Edge, Node, RESPONSE, Responders, STRATEGY, key_after, plays, responders_after,
@@ -250,8 +251,8 @@ impl<I: Isa> Walk<'_, I> {
         let Showdown { isa, play, .. } = self.showdown;
         let rows = self.branch.nodes[index as usize].block_range(play, out.len());
         if let Task::Update { discount, .. } = self.task {
-            let regrets = &mut self.branch.regrets[play][rows];
-            return kernels::update(isa, regrets, values, discount, out);
+            let own = &mut self.branch.regrets[play][rows];
+            return regrets::update(isa, own, values, discount, out);
         }
         let (best, weights) = spare.split_at_mut(out.len());
         kernels::best_of(isa, values, best);

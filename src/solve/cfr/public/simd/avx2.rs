@@ -22,6 +22,13 @@ fn positive_lanes(isa: V3, a: Block) -> __m256 {
 }
 
 impl Isa for V3 {
+    type Simd = Self;
+
+    #[inline(always)]
+    fn simd(self) -> Self {
+        self
+    }
+
     #[inline(always)]
     fn enter<T>(self, work: impl FnOnce() -> T) -> T {
         self.vectorize(work)

@@ -51,6 +51,10 @@ pub trait Isa: Copy + Send + Sync {
     /// Whether it serves only the few processors that lack a better one. Its code is then kept small.
     const IS_FALLBACK: bool = false;
 
+    /// The same set, for kernels that take vectors of any width.
+    type Simd: pulp::Simd;
+
+    fn simd(self) -> Self::Simd;
     /// Runs `work`, compiled for this set.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
     fn add(self, a: Block, b: Block) -> Block;
@@ -92,7 +96,12 @@ pub fn fastest() -> Option<impl Isa> {
     pulp::x86::V3::try_new()
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+pub fn fastest() -> Option<impl Isa> {
+    pulp::aarch64::Neon::try_new()
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub fn fastest() -> Option<impl Isa> {
     None::<Portable>
 }
@@ -128,7 +137,14 @@ macro_rules! lane_by_lane {
 }
 
 impl Isa for Portable {
-    const IS_FALLBACK: bool = cfg!(target_arch = "x86_64");
+    const IS_FALLBACK: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+
+    type Simd = pulp::Scalar;
+
+    #[inline(always)]
+    fn simd(self) -> pulp::Scalar {
+        pulp::Scalar
+    }
 
     #[inline(always)]
     fn enter<T>(self, work: impl FnOnce() -> T) -> T {
