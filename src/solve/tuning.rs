@@ -414,14 +414,14 @@ pub(crate) mod bidding {
     pub const FAVOURED_EPOCHS: u8 = 5;
     /// In this range of iterations a duel may start again with more quiet openings. Later it knows
     /// better, and loses more.
-    pub const EARLY_ITERATIONS: [u64; 2] = [50, 70];
+    pub const EARLY_ITERATIONS: [u64; 2] = [70, 120];
     /// It does so if the response makes a quiet opening less often than this, and if the strategy's
     /// openings begin so much higher that it gains `LEAST_MORE_QUIET` quiet ones.
-    pub const HARMLESS_QUIET_SHARE: f32 = 0.15;
+    pub const HARMLESS_QUIET_SHARE: f32 = 0.12;
     /// See [`HARMLESS_QUIET_SHARE`].
     pub const LEAST_MORE_QUIET: usize = 3;
     /// They begin where the openings so far pass this share of the strategy.
-    pub const USED_OPENING_SHARE: f32 = 0.02;
+    pub const USED_OPENING_SHARE: f32 = 0.1;
     /// A fall of NashConv to this share counts as progress. Less finds more stalls.
     pub const PROGRESS: f64 = 0.85;
     /// A run has stalled when its iterations have grown by this factor without progress: the first

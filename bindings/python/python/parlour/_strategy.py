@@ -83,7 +83,7 @@ class Profile:
         if self.game._rules is None:
             raise UnsupportedError(
                 "this needs a Python class or an OpenSpiel game; for a saved solution of one, "
-                "give the game to load"
+                "give the game to load; for other games, use strategy()"
             )
         table = {}
         for entry in self._entries():

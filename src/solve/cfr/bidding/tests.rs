@@ -111,7 +111,7 @@ fn openings_that_nobody_needs_become_quiet() {
     let payoffs = Payoffs::new(graph, |state, p, total| tables[p][state * totals + total] as f32);
     let mut round = Round::new(graph, 0);
     let first = round.learner.quiet_openings;
-    for _ in 0..8 {
+    for _ in 0..10 {
         round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, true);
     }
     assert!(round.learner.quiet_openings > first && round.fits(&game, graph));
