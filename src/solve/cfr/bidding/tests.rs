@@ -104,7 +104,7 @@ fn a_round_reaches_its_published_value() {
 
 #[test]
 fn openings_that_nobody_needs_become_quiet() {
-    let game = dice(&[4, 4], 6).build().unwrap();
+    let game = dice(&[2, 2], 6).wild(Wild::Ones).build().unwrap();
     let compiled = compile(&game).unwrap();
     let tables = [0, 1].map(|player| compiled.payoffs_of(&game, player));
     let (graph, totals) = (&compiled.graph, compiled.graph.totals());
