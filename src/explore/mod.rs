@@ -22,8 +22,10 @@
 mod advice;
 mod advisor;
 mod caution;
+mod decisions;
 mod games;
 mod lines;
+mod point;
 mod report;
 mod resolve;
 mod rounds;

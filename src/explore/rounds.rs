@@ -4,8 +4,8 @@
 use std::sync::OnceLock;
 
 use super::caution::payoff_range;
+use super::decisions::Memory;
 use super::lines::{Labels, Lines, Lookups, counting_uniform};
-use super::resolve::Memory;
 use super::scores::Scores;
 use crate::eval::public::{Seats, require_first_hand, validate};
 use crate::game::Place;

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 
 use indexmap::IndexMap;
 
+use super::decisions::Memory;
 use super::lines::{Labels, Lines, Lookups, counting_uniform};
-use super::resolve::Memory;
 use crate::eval::public::{Ask, Seats};
 use crate::game::Stage;
 use crate::game::presentation::ScorePresenter;

@@ -1,7 +1,8 @@
 //! Weighs the actions at one information set, on the equilibrium path and off it.
 
-use super::lines::{Lines, Point, RARE};
-use super::resolve::Origin;
+use super::decisions::Origin;
+use super::lines::{Lines, RARE};
+use super::point::Point;
 use super::{Advice, AdvisedAction, Source};
 use crate::eval::public::dot;
 use crate::game::public::Step;

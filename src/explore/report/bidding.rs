@@ -9,8 +9,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::json::{MAX_BYTES, short, to_json};
-use crate::explore::lines::{Lines, Mix, Point};
-use crate::explore::resolve::{Decision, Origin};
+use crate::explore::decisions::{Decision, Origin};
+use crate::explore::lines::Lines;
+use crate::explore::point::{Mix, Point};
 use crate::game::presentation::{Cell, Chart, Look};
 use crate::game::public::Step;
 use crate::{Error, Result, Turn};

@@ -6,9 +6,10 @@
 //! subgame solving of Brown and Sandholm. It is counted for a range that sums to 1, so the seat's
 //! own actions and those of chance share it in proportion to how often they are taken.
 
-use super::{Arrival, Plan};
 use crate::eval::public::{Cost, Walker, dot};
-use crate::explore::lines::{Lines, Mix, Point};
+use crate::explore::decisions::{Arrival, Plan};
+use crate::explore::lines::Lines;
+use crate::explore::point::{Mix, Point};
 use crate::game::public::Hands;
 use crate::{Budget, Result, Turn};
 

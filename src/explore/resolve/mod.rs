@@ -9,15 +9,15 @@ mod guard;
 mod repair;
 mod subgame;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
-
-use super::lines::{Lines, Mix, Point, RARE, place};
+use super::decisions::{Arrival, Decision, Origin, Plan};
+use super::lines::{Lines, RARE, place};
+use super::point::{Mix, Point};
 use crate::eval::public::{Policy, Walker};
 use crate::game::public::Step;
-use crate::strategy::{PublicStrategy, Spot};
+use crate::strategy::Spot;
 use crate::{Error, Result, Turn};
 use guard::Guard;
 use subgame::Subgame;
@@ -29,74 +29,6 @@ const WORK_TO_GIVE_UP: usize = 1_000_000;
 /// A re-solve gives the others' hands this share of their prior: whoever leaves the stored tree
 /// may not have kept to the strategy before.
 const DOUBT: f64 = 0.5;
-
-/// Where the mix at a point comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Origin {
-    /// The saved strategy, or its default action where no hand has a better one.
-    Saved,
-    /// A subgame solved here or earlier on the path.
-    Resolved { is_guarded: bool },
-    /// Nothing is stored, and the subgame is too large or gave nothing that is safe.
-    Unsolved { is_guarded: bool },
-}
-
-/// What a seat plays at one of its turns, with every hand.
-pub(super) struct Decision {
-    pub mix: Mix,
-    pub origin: Origin,
-    /// The hands whose mix has been rid of a blunder.
-    pub repaired: Vec<bool>,
-    /// The chance of each hand for a seat that has followed the advice; all 0 if none gets here.
-    pub range: Arc<[f64]>,
-    plan: Option<Plan>,
-    /// How much less each of the opponent's hands can win under `plan` than under the earlier one.
-    saving: Vec<f64>,
-}
-
-/// A place in the strategy of a re-solved subgame.
-#[derive(Clone)]
-struct Plan {
-    strategy: Arc<PublicStrategy>,
-    spot: Spot,
-    is_guarded: bool,
-}
-
-impl Plan {
-    fn after(&self, action: Step) -> Self {
-        Self { spot: self.strategy.child(self.spot, action), ..self.clone() }
-    }
-}
-
-/// A point, as one seat comes to it by following the advice.
-struct Arrival {
-    seat: usize,
-    before: Option<Arc<Arrival>>,
-    /// With the beliefs that the saved strategies give.
-    point: Point,
-    range: Arc<[f64]>,
-    /// `None` while the seat follows the saved strategy.
-    plan: Option<Plan>,
-    decision: OnceLock<Arc<Decision>>,
-    /// What each of the opponent's hands wins from here by a best response to `plan`.
-    exposure: OnceLock<Vec<f64>>,
-}
-
-/// The points met so far. It only saves time: no advice depends on what is in it.
-#[derive(Default)]
-pub(super) struct Memory {
-    #[allow(clippy::type_complexity, reason = "a score, a seat and a path")]
-    arrivals: Mutex<FxHashMap<(Option<u64>, usize, Vec<Step>), Arc<Arrival>>>,
-    numbers: AtomicUsize,
-    work: AtomicUsize,
-}
-
-impl Memory {
-    /// The work of all re-solves so far, in units of one hand at one action.
-    pub fn work(&self) -> usize {
-        self.work.load(Relaxed)
-    }
-}
 
 impl Lines<'_> {
     /// What `seat` plays at its turn after `path`.

@@ -1,7 +1,8 @@
 //! Rids a mix of blunders. No other action does worse than a sure loss or better than a sure win,
 //! whatever the others hold and do, so this needs no check.
 
-use crate::explore::lines::{Lines, Mix, Point};
+use crate::explore::lines::Lines;
+use crate::explore::point::{Mix, Point};
 use crate::game::public::Step;
 
 /// Values closer than this count as equal.

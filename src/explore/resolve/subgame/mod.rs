@@ -8,7 +8,7 @@ mod growth;
 
 use crate::Turn;
 use crate::eval::public::{Walker, add, default_actions, dot, normalise_hands};
-use crate::explore::lines::Mix;
+use crate::explore::point::Mix;
 use crate::game::public::{Defaults, Rules, Step};
 use crate::strategy::{MAX_PUBLIC_DEPTH, PublicStrategy, Spot};
 use gadget::Gadget;
