@@ -10,7 +10,6 @@ from runs import build_parlour, duration, parlour, print_table, size
 TARGETS = [
     ("liars-dice --dice 1,1 --wild top", 1e-6, 1),
     ("liars-dice --dice 2,2", 1e-4, 2),
-    ("liars-dice --dice 2,2 --wild ones", 1e-3, 30),
     ("liars-dice --dice 3,3", 5e-3, 60),
     ("liars-dice --dice 5,5 --raise max", 1e-3, 10),
     ("liars-dice --dice 5,5", 0.03, 60),
@@ -96,7 +95,7 @@ def growth(_: argparse.Namespace) -> None:
 
 def threads(_: argparse.Namespace) -> None:
     def row(count: int) -> list[str]:
-        found = parlour(f"solve liars-dice --iterations 1600 --threads {count}")
+        found = parlour(f"solve liars-dice --iterations 1000 --threads {count}")
         return [str(count), duration(found["seconds"]), repr(found["nash_conv"])]
 
     print_table(["Threads", "Time", "NashConv"], map(row, [1, 2]))
