@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cfr::bidding::{BiddingEngine, BiddingState, MatchEngine, Schedule};
+use super::cfr::bidding::{BiddingEngine, MatchEngine, Plain, PlainState, Redeals, RedealsState, Schedule};
 use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::public::{PublicEngine, PublicState};
 use super::cfr::sampling::{SamplingEngine, SamplingState};
@@ -19,10 +19,11 @@ pub(crate) enum Checkpoint {
     Sampling(SamplingState),
     Stages(StagesState),
     Merged(MergedState),
-    Bidding(BiddingState),
+    Bidding(PlainState),
     Match(Schedule),
     Whole(WholeState),
     OutcomeSampling(SamplingState),
+    Redeals(RedealsState),
 }
 
 /// An engine whose state can be stored.
@@ -53,7 +54,8 @@ resumable! {
     Merged: MergedEngine<'_>,
     Public: PublicEngine<'_>,
     Stages: StagesEngine<'_, G>,
-    Bidding: BiddingEngine<'_>,
+    Bidding: BiddingEngine<'_, Plain>,
+    Redeals: BiddingEngine<'_, Redeals<'_>>,
     Match: MatchEngine<'_, G>,
 }
 

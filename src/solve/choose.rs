@@ -1,12 +1,13 @@
 //! Picks the engine for a game and the options.
 
 use super::Algorithm;
-use super::cfr::bidding::{self, BiddingEngine, Kinds, MatchEngine};
+use super::cfr::bidding::{self, BiddingEngine, Kinds, MatchEngine, Plain, Redeals};
 use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::public::{PublicEngine, PublicState, memory_for_trees};
 use super::cfr::sampling::SamplingEngine;
 use super::cfr::whole::{Additions, Layout, WholeEngine, WholeState};
 use super::checkpoint::{Checkpoint, Resumable};
+use super::engine::foreign;
 use super::finish::optional;
 use super::options::{Options, Parameters};
 use super::stages::StagesEngine;
@@ -20,6 +21,7 @@ use crate::solve::tuning::flat::{
     MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
 };
 use crate::solve::tuning::public::FINEST_PUBLIC_TARGET;
+use crate::solve::tuning::redeals;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
 
@@ -67,11 +69,15 @@ pub(super) fn start<'a, G: Game>(
         let start = || {
             let (rules, memory) =
                 (form.rules, memory_for_trees(form.rules, options.limits.memory)?);
-            if rule.is_none()
-                && has_more_nodes(rules, LEAST_NODES)
-                && let Some(compiled) = bidding::compile(rules)
-            {
-                return Ok(Box::new(BiddingEngine::new(rules, compiled, options, None)?) as _);
+            if rule.is_none() && is_large(rules, LEAST_NODES) {
+                if let Some(compiled) = bidding::compile(rules) {
+                    let method = Plain::new(rules, compiled);
+                    return Ok(Box::new(BiddingEngine::new(rules, method, options, None)?) as _);
+                } else if let Some(method) = Redeals::new(rules)
+                    && is_large(rules, redeals::LEAST_NODES)
+                {
+                    return Ok(Box::new(BiddingEngine::new(rules, method, options, None)?) as _);
+                }
             }
             let state = PublicState::new(rules, rule, options.seed, memory)?;
             Ok(Box::new(PublicEngine::new(rules, state, memory)) as Box<dyn Resumable<G>>)
@@ -121,7 +127,7 @@ pub(super) fn whole_tree<'a, G: Game>(game: &'a G, options: &Options) -> Result<
     public.map_or_else(|| compile_in_time(game, options).map(Layout::Flat), Ok)
 }
 
-fn has_more_nodes(rules: &dyn Rules, nodes: f64) -> bool {
+fn is_large(rules: &dyn Rules, nodes: f64) -> bool {
     Cost::estimate(rules, |_| true, nodes).nodes > nodes
 }
 
@@ -132,7 +138,7 @@ fn bidding_rounds<G: Game>(game: &G, options: &Options) -> Result<Option<(Plan, 
     let Some(first) = plan.forwards().next().map(|(_, round)| round.unpaid(stages)) else {
         return Ok(None);
     };
-    if !has_more_nodes(&*first, LEAST_NODES)
+    if !is_large(&*first, LEAST_NODES)
         || memory_for_trees(&*first, options.limits.memory).is_err()
     {
         return Ok(None);
@@ -225,14 +231,19 @@ pub(super) fn resume<'a, G: Game>(
         Checkpoint::Stages(state) => Ok(Box::new(StagesEngine::new(game, options, Some(state))?)),
         Checkpoint::Bidding(state) => {
             let rules = PublicForm::of(game)?.rules;
-            let compiled = bidding::compile(rules).ok_or_else(bidding::foreign)?;
-            Ok(Box::new(BiddingEngine::new(rules, compiled, options, Some(state))?))
+            let compiled = bidding::compile(rules).ok_or_else(foreign)?;
+            Ok(Box::new(BiddingEngine::new(rules, Plain::new(rules, compiled), options, Some(state))?))
+        }
+        Checkpoint::Redeals(state) => {
+            let rules = PublicForm::of(game)?.rules;
+            let method = Redeals::new(rules).ok_or_else(foreign)?;
+            Ok(Box::new(BiddingEngine::new(rules, method, options, Some(state))?))
         }
         Checkpoint::Match(state) => {
             let stages = StagedForm::of(game)?.stages;
             let plan = Plan::within(stages, &options.budget)?;
             Kinds::require_memory(&plan, options.limits.memory)?;
-            let kinds = Kinds::new(stages, &plan, &options.budget)?.ok_or_else(bidding::foreign)?;
+            let kinds = Kinds::new(stages, &plan, &options.budget)?.ok_or_else(foreign)?;
             Ok(Box::new(MatchEngine::new(game, (plan, kinds), options, Some(state))?))
         }
         Checkpoint::Flat(_)

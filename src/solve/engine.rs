@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Algorithm, Estimate};
 use crate::tree::SequenceForm;
-use crate::{Bounds, Budget, Evaluation, Game, Profile, Result};
+use crate::{Bounds, Budget, Error, Evaluation, Game, Profile, Result};
 
 /// An iterative method. Its state depends on the number of iterations alone: not on the clock, the
 /// threads, the way the iterations are cut into calls, or calls of [`outcome`](Self::outcome).
@@ -54,6 +54,10 @@ pub(crate) trait Engine<G: Game> {
     fn interim_outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
         self.outcome(budget)
     }
+}
+
+pub(crate) fn foreign() -> Error {
+    Error::strategy("the run to resume belongs to another game")
 }
 
 /// One of the two profiles that a run has at any time.

@@ -485,6 +485,40 @@ pub(crate) mod bidding {
     pub const LEAST_SHARED_BLOCKS: usize = 20_000;
 }
 
+/// CFR on duels of bids with redeals. Pairs are for the strategy and for the response. The constants
+/// of `bidding` that have the same names make the same trades.
+pub(crate) mod redeals {
+    pub const THOROUGH_STRIDE: u64 = 4;
+    pub const HOPELESS: f32 = 0.003;
+    pub const QUIET: usize = 12;
+    pub const LEAST_NODES: f64 = 1e9;
+    pub const FAVOURED: usize = 2;
+    pub const FAVOURED_ROWS: f64 = 1e4;
+    pub const UNPLAYED_WEIGHT: f32 = 0.01;
+    pub const LEAST_RESPONSE_GAIN: f32 = 1e-5;
+    pub const NEARLY_BEST: f32 = 0.02;
+    pub const ABSENT_WEIGHT: f32 = 0.2;
+    pub const CALLED_WEIGHT: f32 = 0.03;
+    pub const LEAST_PRIORITY: f32 = 0.5;
+    pub const KNOWN_WEIGHT: f32 = 0.5;
+    pub const KNOWN_BONUS: f32 = 2.0;
+    pub const ADDED_A_NODE: usize = 6;
+    pub const RIVAL_DISCOUNT: f32 = 0.7;
+    pub const PRIORITY_EXPONENT: f32 = 0.6;
+    pub const HANDS_EXPONENTS: [f32; 2] = [0.3, 0.3];
+    pub const RAISES_TRIED_A_FACE: usize = 2;
+    pub const UNUSED: [f32; 2] = [0.012, 0.001];
+    pub const IDLE_EPOCHS: [u8; 2] = [2, 2];
+    pub const LEAST_EPOCH: f64 = 28.0;
+    pub const EPOCH_SHARE: f64 = 0.01;
+    pub const DUE: f64 = 0.2;
+    pub const GROWTH: f64 = 0.2;
+    pub const LEAST_QUOTA: f64 = 20.0;
+    pub const LEAST_GAIN: f64 = 0.05;
+    pub const ROOM_SHARE: f64 = 0.4;
+    pub const RESPONSE_ROOM: f64 = 0.1;
+}
+
 /// Where `auto` turns from CFR to pivoting or to the logit path.
 pub(crate) mod finish {
     /// The iterations after which CFR counts as stalled. Fewer turn in games that it was about to

@@ -18,7 +18,7 @@ pub(crate) struct PublicStrategy {
     /// The weight of each hand if the player chooses it; else empty.
     pub choice: Vec<f64>,
     /// The root, if it is stored, comes first. The replies to several openings may share children,
-    /// and so may any nodes of a game with summaries.
+    /// and so may redeals of the player, and any nodes of a game with summaries.
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     /// At the player's own nodes, for each edge, a weight for each hand. A hand takes the edges in
@@ -46,6 +46,10 @@ pub(crate) struct Spot(u32);
 impl Spot {
     pub const OUTSIDE: Self = Self(u32::MAX);
 
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
     pub fn bytes(self) -> [u8; 4] {
         self.0.to_le_bytes()
     }
@@ -54,7 +58,8 @@ impl Spot {
 /// The work of a validation.
 struct Visits {
     left: usize,
-    /// The nodes that have been found to fit, each with a number of hands and a summary.
+    /// The nodes that have been found to fit, each with a number of hands, and a summary or the
+    /// state after a redeal.
     passed: FxHashSet<(u32, usize, Vec<u8>)>,
 }
 
@@ -92,6 +97,15 @@ impl PublicStrategy {
     pub fn own_actions(&self) -> usize {
         let nodes = (0..self.nodes.len()).filter_map(|index| self.node(Spot(index as u32)));
         nodes.filter(|(_, weights)| !weights.is_empty()).map(|(edges, _)| edges.len()).sum()
+    }
+
+    /// For each node, whether several edges lead to it.
+    pub fn shared_nodes(&self) -> Vec<bool> {
+        let [mut is_met, mut is_shared] = [(); 2].map(|()| vec![false; self.nodes.len()]);
+        for child in self.edges.iter().map(|edge| edge.child.index()).filter(|&at| at < self.nodes.len()) {
+            is_shared[child] = std::mem::replace(&mut is_met[child], true);
+        }
+        is_shared
     }
 
     pub fn root(&self) -> Spot {
@@ -178,7 +192,7 @@ impl PublicStrategy {
         let openings = self.node(self.root()).map_or(0, |(edges, _)| edges.len());
         let mut visits =
             Visits { left: self.nodes.len() * openings.max(1), passed: FxHashSet::default() };
-        if choice_fits && self.fits(&mut *cursor, player, hands, self.root(), &mut visits) {
+        if choice_fits && self.fits(&mut *cursor, player, (hands, false), self.root(), &mut visits) {
             return Ok(());
         }
         Err(Error::strategy(format!(
@@ -192,14 +206,14 @@ impl PublicStrategy {
         &self,
         cursor: &mut dyn Cursor,
         player: usize,
-        hands: usize,
+        (hands, is_redealt): (usize, bool),
         spot: Spot,
         visits: &mut Visits,
     ) -> bool {
         if spot == Spot::OUTSIDE {
             return true;
         }
-        let key = cursor.summary().map(|summary| (spot.0, hands, summary));
+        let key = cursor.summary().or_else(|| is_redealt.then(|| cursor.key().to_vec())).map(|summary| (spot.0, hands, summary));
         if key.as_ref().is_some_and(|key| visits.passed.contains(key)) {
             return true;
         }
@@ -219,8 +233,8 @@ impl PublicStrategy {
         let all_fit = edges.iter().filter(|edge| edge.child != Spot::OUTSIDE).all(|edge| {
             let redealt = if is_own { cursor.redeal(edge.action) } else { None };
             cursor.push(edge.action);
-            let fits =
-                self.fits(cursor, player, redealt.map_or(hands, <[f64]>::len), edge.child, visits);
+            let after = redealt.map_or((hands, false), |prior| (prior.len(), true));
+            let fits = self.fits(cursor, player, after, edge.child, visits);
             if fits {
                 cursor.pop();
             }

@@ -3,6 +3,9 @@
 //! The values at a node are fixed by its summary, the walking player's class, and the strategy's
 //! node and the reach of each player with a secret. The reach of the revealed players only scales
 //! them. All of that is in the key, so the walk stays exact for any stored strategy.
+//!
+//! In a game without summaries, the public state takes their place, and histories are merged only
+//! where another player's strategy shares a node among them.
 
 use rustc_hash::FxHashMap;
 
@@ -28,6 +31,8 @@ pub(super) struct Known {
 
 pub(super) struct Memo {
     known: FxHashMap<Vec<u8>, Known>,
+    /// For each player, whether each stored node is shared. Empty if the game has summaries.
+    shared: Vec<Vec<bool>>,
     /// A number for each vector of reach, by its bits.
     reaches: FxHashMap<Box<[u64]>, u64>,
     numbered: u64,
@@ -38,10 +43,11 @@ pub(super) struct Memo {
 
 impl Memo {
     /// One of the walks that share `memory`.
-    pub fn new(memory: Bytes) -> Self {
+    pub fn new(memory: Bytes, shared: Vec<Vec<bool>>) -> Self {
         let share = memory.get() as usize / (4 * rayon::current_num_threads());
         Self {
             known: FxHashMap::default(),
+            shared,
             reaches: FxHashMap::default(),
             numbered: 0,
             bytes: 0,
@@ -52,10 +58,15 @@ impl Memo {
 
     /// The key of the node, and the scale of its values.
     pub fn key(&mut self, at: &Position, spots: &[Spot], responds: bool) -> Option<(Vec<u8>, f64)> {
-        let (mut key, mut scale) = (at.cursor.summary()?, 1.0);
+        let is_shared = |(shared, spot): (&Vec<bool>, &Spot)| shared.get(spot.index()) == Some(&true);
+        let (has_summaries, mut scale) = (self.shared.is_empty(), 1.0);
+        let mut key = match has_summaries {
+            true => at.cursor.summary()?,
+            false => self.shared.iter().zip(spots).any(is_shared).then(|| at.cursor.key().to_vec())?,
+        };
         for player in 0..at.players() {
             let spot = spots.get(player).unwrap_or(&Spot::OUTSIDE).bytes();
-            match (at.cursor.revealed(player), player == at.player) {
+            match (at.cursor.revealed(player).filter(|_| has_summaries), player == at.player) {
                 (Some(class), true) => key.extend(class.to_le_bytes()),
                 (Some(_), false) => scale *= at.reach(player).iter().sum::<f64>(),
                 (None, true) if responds => {}

@@ -87,12 +87,19 @@ impl<'g> Walker<'g> {
         Self { fault: budget.check().err(), pace: Some(budget.pace()), ..self }
     }
 
-    /// Merges histories, if the game has summaries and no strategy must be asked about each
-    /// history. Whether the walk responds must not change once it has begun.
+    /// Merges histories, if the game has summaries or the others' strategies share nodes, and no
+    /// strategy must be asked about each history. Whether the walk responds must not change once it has begun.
     pub fn merging(self, memory: Bytes) -> Self {
         let is_asked = self.policies.iter().any(|policy| matches!(policy, Policy::Lookup(_)));
-        let merges = !is_asked && self.at.cursor.summary().is_some();
-        Self { merged: merges.then(|| Memo::new(memory)), ..self }
+        let has_summaries = self.at.cursor.summary().is_some();
+        let shared = |(player, policy): (usize, &Policy)| match policy {
+            Policy::Stored(strategy) if player != self.at.player => strategy.shared_nodes(),
+            _ => Vec::new(),
+        };
+        let all = self.policies.iter().enumerate().filter(|_| !has_summaries);
+        let shared: Vec<Vec<bool>> = all.map(shared).collect();
+        let merges = !is_asked && (has_summaries || shared.iter().any(|own| own.contains(&true)));
+        Self { merged: merges.then(|| Memo::new(memory, shared)), ..self }
     }
 
     /// Counts about this many nanoseconds of work. Returns whether the walk may go on.
@@ -260,12 +267,27 @@ impl<'g> Walker<'g> {
         };
         for (&action, probabilities) in actions.iter().zip(probabilities.chunks_exact(hands)) {
             let redeal = self.redeal(action);
-            if let Some(before) = self.at.narrow(mover, probabilities, redeal) {
-                self.add_after(spots, action, out);
+            let unscaled = redeal.filter(|_| self.merged.is_some());
+            if let Some(before) = self.at.narrow(mover, probabilities, redeal.xor(unscaled)) {
+                match unscaled {
+                    Some(prior) => self.add_redealt(spots, (mover, action), prior, out),
+                    None => self.add_after(spots, action, out),
+                }
                 self.at.restore(mover, before);
             }
         }
         self.at.recycle(probabilities);
+    }
+
+    /// Takes the mover's total reach out of what follows a redeal, so that histories agree there.
+    fn add_redealt(&mut self, spots: &[Spot], (mover, action): (usize, Step), prior: &[f64], out: &mut [f64]) {
+        let total: f64 = self.at.reach(mover).iter().sum();
+        self.operations[0] += self.at.reach(mover).len() + 2;
+        self.at.set_reach(mover, prior.iter().copied());
+        let mut values = self.at.buffer(out.len(), 0.0);
+        self.sum_after(spots, action, &mut values);
+        out.iter_mut().zip(&values).for_each(|(sum, value)| *sum += total * value);
+        self.at.recycle(values);
     }
 
     fn add_own_turn(&mut self, spots: &[Spot], out: &mut [f64]) {

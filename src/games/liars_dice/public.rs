@@ -11,6 +11,8 @@ use crate::game::{DefaultAction, Grouping, Hands, Place, PublicGame};
 
 /// A bid that is true this often, when no die is known, is seldom worth calling.
 const SAFE_ODDS: f64 = 0.6;
+/// Laying open dice that cannot all count for one bid is seldom good.
+const MIXED_PRIORITY: f64 = 0.1;
 
 impl PublicGame for LiarsDice {
     type Public = Table;
@@ -83,7 +85,11 @@ impl PublicGame for LiarsDice {
         let rung = match self.choice(table, action) {
             Choice::Raise(rung) => rung,
             Choice::Call => return 1.0,
-            Choice::LayOpen(_) => self.raises(table)[0],
+            Choice::LayOpen((dice, _)) => {
+                let is_alike = self.faces().any(|face| usize::from(self.matching(dice, face)) == dice.len());
+                let lowest = self.shared.priorities[usize::from(self.raises(table)[0])];
+                return if is_alike { lowest } else { MIXED_PRIORITY * lowest };
+            }
         };
         self.shared.priorities[usize::from(rung)]
     }
@@ -105,7 +111,7 @@ impl PublicGame for LiarsDice {
     }
 
     fn claimed_total(&self, table: &Table) -> Option<usize> {
-        usize::try_from(-self.called_bid(table).2).ok()
+        Some(usize::try_from(-self.called_bid(table).2).unwrap_or(0))
     }
 
     fn locate(&self, _player: usize, view: &View) -> Option<Place> {

@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::graph::{Graph, Hands, MAX_FACES, MAX_PLAYERS, Raise, State, StateId};
+use super::graph::{Graph, Hands, MAX_FACES, MAX_PLAYERS, Raise, State, StateId, group_blocks};
+use super::showdown::share_that_calls;
 use crate::Turn;
 use crate::game::Grouping;
 use crate::game::public::{self, Cursor, Defaults, Rules, StateKey, Step};
-use crate::solve::cfr::public::simd::vector::{Block, Groups, LANES, floats, padded};
+use crate::solve::cfr::public::simd::vector::{Block, LANES, floats, padded};
 use crate::solve::tuning::bidding as tuning;
 
 const MAX_STATES: usize = 4096;
@@ -84,11 +85,9 @@ fn hands_of(rules: &dyn Rules, player: usize, faces: &[Vec<&Grouping>]) -> Optio
     let public::Hands::Dealt(prior) = rules.hands(player) else { return None };
     let groups = faces.first()?[player].groups();
     let of_face = |face: &Vec<&Grouping>| {
-        let (grouping, lanes) = (face[player], |hands: &[u8]| {
-            Groups(std::array::from_fn(|lane| hands.get(lane).map_or(0, |&group| group.into())))
-        });
+        let grouping = face[player];
         let fits = grouping.groups() == groups && grouping.of_hand().len() == prior.len();
-        fits.then(|| grouping.of_hand().chunks(LANES).map(lanes).collect())
+        fits.then(|| group_blocks(grouping.of_hand()))
     };
     let by_face = faces.iter().map(of_face).collect::<Option<_>>()?;
     let (count, prior) = (prior.len(), padded(prior.iter().copied()));
@@ -116,14 +115,12 @@ fn add_odds(graph: &mut Graph, claims: &[usize]) {
     let tables: Vec<Vec<Vec<f64>>> = (0..graph.faces)
         .map(|face| (0..=players).map(|except| chances(face, except)).collect())
         .collect();
-    let [seldom, always] = tuning::CALLING_CHANCES;
     for (state, &claim) in graph.states[1..].iter_mut().zip(claims) {
         let at_least =
             |except: usize, total| tables[state.face][except].iter().skip(total).sum::<f64>();
         state.odds = at_least(players, claim) as f32;
         state.calls = Block(std::array::from_fn(|own| {
-            let is_false = 1.0 - at_least(state.mover, claim.saturating_sub(own));
-            ((is_false - seldom) / (always - seldom)).clamp(0.0, 1.0) as f32
+            share_that_calls(1.0 - at_least(state.mover, claim.saturating_sub(own)))
         }));
     }
 }

@@ -7,6 +7,7 @@ use super::grow::Growth;
 use super::kernels;
 use super::openings::more_quiet;
 use super::progress::Progress;
+use super::steps::{Step, Steps};
 use super::traverse::{Candidates, Traversal, scratch_of};
 use super::tree::{Branch, RESPONSE, Responders, STRATEGY, Tree, plays};
 use super::walk::{Candidate, Task};
@@ -28,12 +29,7 @@ pub struct Learner {
     pub trees: Vec<Tree>,
     pub quiet_openings: usize,
     seed: u64,
-    iterations: u64,
-    /// The iterations left in this epoch. Between two epochs it is 0.
-    left: u64,
-    /// The iterations that the averages count as, and the weight of the last of them.
-    span: f64,
-    weight: f64,
+    steps: Steps,
     /// The NashConv before this epoch, if the strategies did not grow then.
     waited_from: Option<f64>,
     /// Whether the strategies gained raises before this epoch.
@@ -46,9 +42,6 @@ pub struct Learner {
     patience: u8,
     /// Whether the memory limit has held the tree back.
     pub was_limited: bool,
-    /// The share by which the tree may still grow, if it has a memory limit of its own.
-    #[serde(skip)]
-    pub room: Option<f64>,
 }
 
 /// What the end of an epoch finds.
@@ -85,17 +78,13 @@ impl Learner {
             trees: responders(graph).into_iter().map(tree).collect(),
             quiet_openings,
             seed,
-            iterations: 0,
-            left: 0,
-            span: 0.0,
-            weight: 1.0,
+            steps: Steps::default(),
             has_grown: false,
             progress: Progress::default(),
             favoured_epochs: tuning::FAVOURED_EPOCHS,
             waited_from: None,
             patience: 1,
             was_limited: false,
-            room: None,
         };
         learner.rebuild(graph, Vec::new(), 0.0);
         learner
@@ -108,11 +97,9 @@ impl Learner {
         self.trees.iter().map(|tree| tree.responders).eq(responders(graph))
             && graph.quiet_openings(self.quiet_openings) == self.quiet_openings
             && self.patience > 0
-            && (0.0..1e15).contains(&self.span)
-            && (1.0..1e15).contains(&self.weight)
-            && self.iterations < 1 << 60
+            && self.steps.is_sound()
             && self.trees.iter().all(|tree| tree.fits(graph))
-            && (self.left == 0 || self.parts().all(has_averages))
+            && (self.steps.is_between_epochs() || self.parts().all(has_averages))
     }
 
     /// The index for the constants that differ between two players and more.
@@ -147,34 +134,29 @@ impl Learner {
 
     /// The iterations left in this epoch, or else those of the next.
     pub fn epoch_length(&self) -> u64 {
-        match (self.left, self.iterations) {
-            (0, 0) => 1,
-            (0, _) => self.shortest_epoch().max(tuning::QUIET_EPOCH * self.span) as u64,
-            (left, _) => left,
-        }
+        self.steps.epoch_length(self.shortest_epoch())
     }
 
     /// A larger tree, and a finer strategy, take longer to settle after growth.
     fn shortest_epoch(&self) -> f64 {
         (tuning::EPOCH_FACTOR[self.table()] * (self.rows() as f64).sqrt())
             .max(tuning::LEAST_EPOCH[self.table()])
-            .max(tuning::EPOCH_SHARE * self.iterations as f64)
+            .max(tuning::EPOCH_SHARE * self.steps.iterations() as f64)
     }
 
     /// Runs at most `most` iterations, and at least one. Returns whether the epoch is over.
     pub fn iterate(&mut self, setting: Setting, most: u64) -> bool {
-        if self.left == 0 {
-            self.left = self.epoch_length();
+        if self.steps.is_between_epochs() {
             for part in self.trees.iter_mut().flat_map(Tree::parts_mut) {
                 part.averages[RESPONSE] = vec![ZERO; part.regrets[RESPONSE].len()];
             }
         }
-        let steps: Vec<_> = (0..most.clamp(1, self.left)).map(|_| self.next_step()).collect();
+        let steps = self.steps.take(self.epoch_length(), most, self.has_grown);
         let players = setting.graph.players();
         with_isa!(|isa| {
             let traversal = self.traversal(isa, setting);
             parallel::map(&mut self.trees, |tree| {
-                for &(discounts, [of_strategies, of_responses]) in &steps {
+                for &Step { discounts, weights: [of_strategies, of_responses], .. } in &steps {
                     for (player, play) in turns(tree, players) {
                         let weights = match play {
                             RESPONSE => [of_strategies, 0.0],
@@ -186,21 +168,7 @@ impl Learner {
                 }
             })
         });
-        self.left == 0
-    }
-
-    /// For both kinds of play, the discount of the regrets and the weight in the average.
-    fn next_step(&mut self) -> ([f32; 2], [f32; 2]) {
-        (self.iterations, self.left, self.span) =
-            (self.iterations + 1, self.left - 1, self.span + 1.0);
-        if self.span >= 2.0 {
-            self.weight *= (self.span / (self.span - 1.0)).powi(tuning::GAMMA);
-        }
-        let power = (self.iterations as f64).powf(tuning::ALPHA);
-        let averages_responses = self.left.is_multiple_of(tuning::RESPONSE_STRIDE);
-        let pace = f64::from(self.has_grown) / (self.iterations as f64 + tuning::FORGETTING_DELAY);
-        let discount = |forgetting: f64| (power / (power + 1.0) * (1.0 - forgetting * pace)) as f32;
-        (tuning::FORGETTING.map(discount), [self.weight as f32, averages_responses.into()])
+        self.steps.is_between_epochs()
     }
 
     fn traversal<'a, I: Isa>(
@@ -243,10 +211,11 @@ impl Learner {
         }
     }
 
-    /// Ends an epoch. The strategies gain raises if that is due and `has_room`.
-    pub fn grow(&mut self, graph: &Graph, mut review: Review, has_room: bool) {
+    /// Ends an epoch. The strategies gain raises if that is due, and at most the share `room`.
+    pub fn grow(&mut self, graph: &Graph, mut review: Review, room: f64) {
+        let has_room = room > 0.0;
         if graph.players() == 2
-            && (tuning::EARLY_ITERATIONS[0]..tuning::EARLY_ITERATIONS[1]).contains(&self.iterations)
+            && (tuning::EARLY_ITERATIONS[0]..tuning::EARLY_ITERATIONS[1]).contains(&self.steps.iterations())
             && let Some(quiet) = more_quiet(graph, &self.trees, self.quiet_openings)
         {
             return *self = Self::with_quiet(graph, self.seed, quiet);
@@ -258,10 +227,10 @@ impl Learner {
         let is_due = review.floor > tuning::DUE * nash_conv || (has_settled && graph.players() > 2);
         self.waited_from = (!is_due).then_some(nash_conv);
         self.was_limited |= is_due && !has_room;
-        self.progress.note(nash_conv, self.iterations);
+        self.progress.note(nash_conv, self.steps.iterations());
 
         let grows = is_due && has_room;
-        if grows && self.progress.take_stall(self.iterations, review.floor, review.promise()) {
+        if grows && self.progress.take_stall(self.steps.iterations(), review.floor, review.promise()) {
             match self.quiet_openings.checked_sub(1) {
                 Some(fewer) => {
                     self.quiet_openings = graph.quiet_openings(fewer);
@@ -271,35 +240,31 @@ impl Learner {
             }
         }
         let rows = self.parts().map(|part| part.rows(STRATEGY)).sum::<usize>() as f64;
-        let quota = if grows { self.quota(rows, review.floor / nash_conv) } else { 0 };
+        let quota = if grows { self.quota(rows, review.floor / nash_conv, room) } else { 0 };
         let least_gain = tuning::LEAST_GAIN * nash_conv / rows / f64::from(self.patience).powi(3);
         for part in review.candidates.iter_mut().flatten() {
             part.retain(|one| one.play == RESPONSE || f64::from(one.gain) > least_gain);
         }
         self.has_grown = self.choose(&mut review.candidates, quota)
             || self.favoured_epochs == tuning::FAVOURED_EPOCHS;
-        let shortest = self.shortest_epoch();
         self.rebuild(graph, review.candidates, nash_conv);
-        if self.has_grown {
-            // The average now counts as a few epochs, so that new iterations soon outweigh it.
-            self.span = self.span.min(tuning::SPAN_AFTER_GROWTH * shortest);
-        }
     }
 
     /// How many raises strategies of so many `rows` may gain, if this share of the NashConv is due
     /// to missing ones.
-    fn quota(&self, rows: f64, share_missing: f64) -> usize {
+    fn quota(&self, rows: f64, share_missing: f64, room: f64) -> usize {
         let boldness = f64::from(self.patience.min(tuning::MOST_BOLDNESS));
         let urgency = tuning::URGENCY[self.table()] * (share_missing - tuning::DUE).clamp(0.0, 1.0);
         let usual = tuning::LEAST_QUOTA + tuning::GROWTH[self.table()] * boldness * rows;
-        let most = self.room.map_or(f64::INFINITY, |room| tuning::ROOM_SHARE * room * rows);
+        let most = tuning::ROOM_SHARE * room * rows;
+        // Where the NashConv is zero, the urgency is no number.
         (usual * (1.0 + urgency.max(0.0))).min(most.max(1.0)) as usize
     }
 
     /// Keeps the responses' candidates, and the best `quota` of the strategies'. Returns whether
     /// any of those is kept.
     fn choose(&self, candidates: &mut [Candidates], quota: usize) -> bool {
-        let (mut scores, mut random) = (Vec::new(), random_weights(self.seed, self.iterations));
+        let (mut scores, mut random) = (Vec::new(), random_weights(self.seed, self.steps.iterations()));
         for candidate in
             candidates.iter_mut().flatten().flatten().filter(|one| one.play == STRATEGY)
         {
@@ -322,7 +287,8 @@ impl Learner {
     fn rebuild(&mut self, graph: &Graph, mut chosen: Vec<Candidates>, nash_conv: f64) {
         let unused = tuning::UNUSED[self.table()]
             .map(|most| most.min(most * nash_conv as f32 / tuning::UNUSED_BELOW));
-        let (quiet_openings, rescale) = (self.quiet_openings, self.weight.recip() as f32);
+        let rescale = self.steps.end_epoch(self.has_grown.then(|| self.shortest_epoch()));
+        let quiet_openings = self.quiet_openings;
         let favours_lowest = self.favoured_epochs > 0;
         self.favoured_epochs = self.favoured_epochs.saturating_sub(1);
         let mut idle_epochs = tuning::IDLE_EPOCHS;
@@ -334,7 +300,6 @@ impl Learner {
             let trees = std::mem::take(&mut self.trees).into_iter().zip(&chosen);
             self.trees = parallel::map(trees, |(tree, chosen)| growth.apply(tree, chosen))
         });
-        self.weight = 1.0;
     }
 }
 

@@ -31,6 +31,14 @@ pub struct Hands {
     pub by_face: Vec<Vec<Groups>>,
 }
 
+/// The group of each hand, padded to whole blocks.
+pub fn group_blocks(of_hand: &[u8]) -> Vec<Groups> {
+    let lanes = |hands: &[u8]| {
+        Groups(std::array::from_fn(|lane| hands.get(lane).map_or(0, |&group| group.into())))
+    };
+    of_hand.chunks(LANES).map(lanes).collect()
+}
+
 /// A standing bid and the player to answer it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {

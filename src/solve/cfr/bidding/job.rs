@@ -31,7 +31,8 @@ pub fn run(
     iterations: u64,
     has_room: bool,
 ) -> Option<Vec<f64>> {
-    let has_ended = round.run(Setting { graph: &kind.graph, payoffs }, iterations, has_room);
+    let room = if has_room { f64::INFINITY } else { 0.0 };
+    let has_ended = round.run(Setting { graph: &kind.graph, payoffs }, iterations, room);
     has_ended.then(|| kind.outcome_chances(&call_chances(&kind.graph, &round.strategies)))
 }
 

@@ -4,14 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::checks::Checks;
-use super::foreign;
 use super::graph::Payoffs;
 use super::kinds::Kinds;
 use super::remote::Remote;
 use super::schedule::{Match, Schedule};
 use crate::game::stages::Plan;
 use crate::solve::Algorithm;
-use crate::solve::engine::{Engine, Outcome};
+use crate::solve::engine::{Engine, Outcome, foreign};
 use crate::solve::options::Options;
 use crate::solve::tuning::bidding as tuning;
 use crate::strategy::{Part, StagedStrategy};

@@ -23,7 +23,11 @@ mod kernel_tests;
 mod kernels;
 mod kinds;
 mod matches;
+mod method;
 mod openings;
+mod plain;
+mod redeals;
+mod steps;
 mod progress;
 mod regrets;
 mod remote;
@@ -42,10 +46,14 @@ pub(crate) use job::work_on_round;
 pub(crate) use kinds::Kinds;
 pub(crate) use matches::MatchEngine;
 pub(crate) use schedule::Schedule;
-pub(crate) use single::{BiddingEngine, BiddingState};
+pub(crate) use single::BiddingEngine;
+pub(crate) use plain::Plain;
+pub(crate) use redeals::Redeals;
 
-use crate::Error;
 use crate::solve::tuning::bidding::BATCH_WORK;
+
+pub(crate) type PlainState = single::BiddingState<epochs::Learner>;
+pub(crate) type RedealsState = single::BiddingState<redeals::Learner>;
 
 /// How this solver differs from DCFR, for the answer.
 const VARIANT: &str = "tuned, with squared regrets, on a tree that grows; the best profile so far";
@@ -53,8 +61,4 @@ const VARIANT: &str = "tuned, with squared regrets, on a tree that grows; the be
 /// How many iterations of this much work to run between two looks at the clock.
 fn iterations_for(work: usize) -> u64 {
     (BATCH_WORK / work.max(1)).max(1) as u64
-}
-
-pub(crate) fn foreign() -> Error {
-    Error::strategy("the run to resume belongs to another game")
 }

@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use super::graph::{Graph, Hands, MAX_PLAYERS, Payoffs, StateId};
+use super::graph::{Graph, MAX_PLAYERS, Payoffs, StateId};
 use super::kernels;
 use super::tree::{RESPONSE, Responders, STRATEGY};
-use crate::solve::cfr::public::simd::vector::{Block, Isa, LANES, ZERO};
+use crate::solve::cfr::public::simd::vector::{Block, Groups, Isa, LANES, ZERO};
 use crate::solve::tuning::bidding as tuning;
 
 /// Room for a table of payoffs with one player's groups summed out.
@@ -28,11 +28,11 @@ impl<'a> Range<'a> {
         Self { reach, sums: Cell::from_mut(sums).as_slice_of_cells(), known: Cell::new(0) }
     }
 
+    /// The reach in each of the `count` groups of a face.
     #[inline(always)]
-    fn sums<I: Isa>(&self, isa: I, graph: &Graph, player: usize, face: usize) -> Block {
+    pub fn sums<I: Isa>(&self, isa: I, face: usize, groups: &[Groups], count: usize) -> Block {
         if self.known.get() & 1 << face == 0 {
-            let hands = &graph.hands[player];
-            self.sums[face].set(group_sums(isa, self.reach, hands, face));
+            self.sums[face].set(group_sums(isa, self.reach, groups, count));
             self.known.set(self.known.get() | 1 << face);
         }
         self.sums[face].get()
@@ -40,11 +40,17 @@ impl<'a> Range<'a> {
 }
 
 #[inline(never)]
-fn group_sums<I: Isa>(isa: I, reach: &[Block], hands: &Hands, face: usize) -> Block {
+fn group_sums<I: Isa>(isa: I, reach: &[Block], groups: &[Groups], count: usize) -> Block {
     isa.enter(
         #[inline(always)]
-        || kernels::group_sums(isa, reach, &hands.by_face[face], hands.groups),
+        || kernels::group_sums(isa, reach, groups, count),
     )
+}
+
+/// A guess at how often a player calls a bid that is false with this chance.
+pub fn share_that_calls(is_false: f64) -> f32 {
+    let [seldom, always] = tuning::CALLING_CHANCES;
+    ((is_false - seldom) / (always - seldom)).clamp(0.0, 1.0) as f32
 }
 
 /// Values the calls for one player, in one kind of play.
@@ -150,11 +156,12 @@ impl<I: Isa> Showdown<'_, I> {
         share: Option<(usize, Block)>,
     ) -> (Block, usize) {
         let play = if other == responder { RESPONSE } else { STRATEGY };
-        let sums = ranges[play][other].sums(self.isa, self.graph, other, face);
+        let hands = &self.graph.hands[other];
+        let sums = ranges[play][other].sums(self.isa, face, &hands.by_face[face], hands.groups);
         let weights = match share {
             Some((sharer, share)) if sharer == other => self.isa.mul(sums, share),
             _ => sums,
         };
-        (weights, self.graph.hands[other].groups)
+        (weights, hands.groups)
     }
 }

@@ -6,15 +6,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
-use super::compile::Compiled;
-use super::epochs::Setting;
-use super::graph::{Graph, Payoffs};
+use super::method::Method;
 use super::round::Round;
-use super::{foreign, iterations_for};
+use super::iterations_for;
 use crate::eval::public::{self as eval, Policy};
 use crate::game::public::Rules;
 use crate::solve::Algorithm;
-use crate::solve::engine::{Engine, Outcome};
+use crate::solve::engine::{Engine, Outcome, foreign};
 use crate::solve::options::Options;
 use crate::solve::tuning::bidding as tuning;
 use crate::strategy::{Part, PublicStrategy};
@@ -26,64 +24,51 @@ const ROUNDING: f64 = 2e-6;
 type Strategies = Vec<Arc<PublicStrategy>>;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct BiddingState {
-    round: Arc<Round>,
+pub(crate) struct BiddingState<L> {
+    round: Arc<Round<L>>,
     iterations: u64,
 }
 
-pub(crate) struct BiddingEngine<'g> {
+pub(crate) struct BiddingEngine<'g, M: Method> {
     rules: &'g dyn Rules,
-    graph: Graph,
-    payoffs: Payoffs,
-    /// A player's payoff is `offset + scale * x`, where `x` is the one in `payoffs`.
-    offset: f64,
-    scale: f64,
-    state: BiddingState,
+    method: M,
+    state: BiddingState<M::Learner>,
     memory: usize,
     target: f64,
     checks: Checks<Strategies>,
     /// Whether the figures of the best strategies are still those from a file.
     is_unverified: bool,
+    /// Whether the trees came from a file. What is made of them is then not trusted.
+    is_resumed: bool,
     bounds: Option<Bounds>,
 }
 
-impl<'g> BiddingEngine<'g> {
+impl<'g, M: Method> BiddingEngine<'g, M> {
     /// Starts a run, or goes on with an `earlier` one.
     pub fn new(
         rules: &'g dyn Rules,
-        compiled: Compiled,
+        mut method: M,
         options: &Options,
-        earlier: Option<BiddingState>,
+        earlier: Option<BiddingState<M::Learner>>,
     ) -> Result<Self> {
-        let players = rules.players();
-        let tables: Vec<Vec<f64>> = (0..players).map(|p| compiled.payoffs_of(rules, p)).collect();
-        let (graph, offset) =
-            (compiled.graph, rules.constant_sum().unwrap_or(0.0) / players as f64);
-        let totals = graph.totals();
-        let all = tables.iter().flat_map(|table| &table[totals..]);
-        let scale = all.fold(f64::MIN_POSITIVE, |most, payoff| most.max((payoff - offset).abs()));
-        let payoffs = Payoffs::new(&graph, |state, player, total| {
-            ((tables[player][state * totals + total] - offset) / scale) as f32
+        let is_resumed = earlier.is_some();
+        let mut state = earlier.unwrap_or_else(|| {
+            let round = Round::of(method.start(options.seed), rules.players());
+            BiddingState { round: Arc::new(round), iterations: 0 }
         });
-        let is_unverified = earlier.is_some();
-        let state = match earlier {
-            Some(state) if state.round.fits(rules, &graph) => state,
-            Some(_) => return Err(foreign()),
-            None => {
-                BiddingState { round: Arc::new(Round::new(&graph, options.seed)), iterations: 0 }
-            }
-        };
+        let round = Arc::make_mut(&mut state.round);
+        if is_resumed && !(method.resume(&mut round.learner) && round.has_strategies_of(rules)) {
+            return Err(foreign());
+        }
         Ok(Self {
             rules,
-            graph,
-            payoffs,
-            offset,
-            scale,
+            method,
             state,
             memory: usize::try_from(options.limits.memory.get()).unwrap_or(usize::MAX),
             target: options.target(),
             checks: Checks::default(),
-            is_unverified,
+            is_unverified: is_resumed,
+            is_resumed,
             bounds: None,
         })
     }
@@ -93,8 +78,7 @@ impl<'g> BiddingEngine<'g> {
         let is_same =
             |known: &Strategies| known.iter().zip(strategies).all(|(a, b)| Arc::ptr_eq(a, b));
         self.checks.run(strategies.clone(), is_same, self.work(), || {
-            // The tree that they come from may be one from a file.
-            for (player, own) in strategies.iter().enumerate() {
+            for (player, own) in strategies.iter().enumerate().filter(|_| self.is_resumed) {
                 own.validate(self.rules, player)?;
             }
             let policies: Vec<Policy> = strategies.iter().map(|own| Policy::Stored(own)).collect();
@@ -103,15 +87,15 @@ impl<'g> BiddingEngine<'g> {
     }
 
     fn work(&self) -> usize {
-        self.state.round.learner.work(&self.graph)
+        self.method.size(&self.state.round.learner).work
     }
 
     /// Replaces the figures of a file by true ones, unless they differ by rounding alone.
     fn verify(&mut self, budget: &Budget) -> Result<()> {
-        let evaluation = self.evaluate(budget)?;
+        let (evaluation, [offset, scale]) = (self.evaluate(budget)?, self.method.scaling());
         let stored = &mut Arc::make_mut(&mut self.state.round).best_responses;
         for (stored, value) in stored.iter_mut().zip(evaluation.best_response_values()) {
-            let scaled = (value - self.offset) / self.scale;
+            let scaled = (value - offset) / scale;
             if (scaled - *stored).abs() > ROUNDING && self.state.iterations > 0 {
                 *stored = scaled;
             }
@@ -120,16 +104,16 @@ impl<'g> BiddingEngine<'g> {
         Ok(())
     }
 
-    pub fn state(&self) -> BiddingState {
+    pub fn state(&self) -> BiddingState<M::Learner> {
         self.state.clone()
     }
 
-    pub fn into_state(self) -> BiddingState {
+    pub fn into_state(self) -> BiddingState<M::Learner> {
         self.state
     }
 }
 
-impl<G: Game> Engine<G> for BiddingEngine<'_> {
+impl<G: Game, M: Method> Engine<G> for BiddingEngine<'_, M> {
     fn iterations(&self) -> u64 {
         self.state.iterations
     }
@@ -138,24 +122,21 @@ impl<G: Game> Engine<G> for BiddingEngine<'_> {
         if self.is_unverified {
             self.verify(budget)?;
         }
-        let count = iterations_for(self.work()).min(most);
+        let (size, [offset, scale]) = (self.method.size(&self.state.round.learner), self.method.scaling());
+        let count = iterations_for(size.work).min(most).min(size.epoch_length);
+        let room = tuning::MEMORY_SHARE * self.memory as f64 / size.bytes as f64 - 1.0;
         let round = Arc::make_mut(&mut self.state.round);
-        let count = count.min(round.learner.epoch_length());
-        let room =
-            tuning::MEMORY_SHARE * self.memory as f64 / round.learner.bytes()[1] as f64 - 1.0;
-        round.learner.room = Some(room);
-        let has_room = room > 0.0;
         self.state.iterations += count;
-        if !round.run(Setting { graph: &self.graph, payoffs: &self.payoffs }, count, has_room) {
+        if !self.method.run(round, count, room, budget)? {
             return Ok(None);
         }
-        let slack = ROUNDING * self.graph.players() as f64;
-        let nash_conv = self.scale * (round.nash_conv() + slack);
+        let slack = ROUNDING * self.rules.players() as f64;
+        let nash_conv = scale * (round.nash_conv() + slack);
         if let &[first, second] = &round.best_responses[..] {
             let ends = [-second - ROUNDING, first + ROUNDING];
-            self.bounds = Some(ends.map(|end| self.offset + self.scale * end).into());
+            self.bounds = Some(ends.map(|end| offset + scale * end).into());
         }
-        if nash_conv <= self.target + 2.0 * self.scale * slack || self.checks.is_due(self.work()) {
+        if nash_conv <= self.target + 2.0 * scale * slack || self.checks.is_due(self.work()) {
             let evaluation = self.evaluate(budget)?;
             if evaluation.nash_conv() <= self.target || nash_conv <= self.target {
                 self.bounds = evaluation.bounds();
@@ -181,7 +162,7 @@ impl<G: Game> Engine<G> for BiddingEngine<'_> {
         let mut outcome = Outcome::new(profile, evaluation, Algorithm::Dcfr);
         outcome.variant = Some(super::VARIANT.into());
         outcome.public_edges = Some(actions as u64);
-        outcome.memory_limited = self.state.round.learner.was_limited;
+        outcome.memory_limited = self.method.size(&self.state.round.learner).was_limited;
         Ok(outcome)
     }
 }

@@ -4,7 +4,7 @@ use super::calls::call_chances;
 use super::epochs::Setting;
 use super::graph::Payoffs;
 use super::round::Round;
-use super::{BiddingEngine, Kinds, MatchEngine, compile};
+use super::{BiddingEngine, Kinds, MatchEngine, Plain, compile};
 use crate::game::stages::Plan;
 use crate::games::liars_dice::{Builder, LiarsDice, Match, MatchKind, Raise, Rules, Wild};
 use crate::games::{Leduc, SevenFields};
@@ -43,7 +43,7 @@ fn a_review_finds_the_best_responses_of_the_flat_tree() {
         let quiet = round.learner.quiet_openings;
         shares_an_answer += usize::from(quiet > 1);
         for epoch in 0..40 {
-            assert!(round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, true));
+            assert!(round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, f64::INFINITY));
             assert!(round.fits(&game, graph), "{game}");
             if ![0, 4, 39].contains(&epoch) {
                 continue;
@@ -92,7 +92,7 @@ fn a_match_has_the_figures_of_its_flat_tree() {
 #[test]
 fn a_round_reaches_its_published_value() {
     let (game, budget) = (dice(&[1, 2], 6).build().unwrap(), Budget::new());
-    let engine = BiddingEngine::new(&game, compile(&game).unwrap(), &Options::default(), None);
+    let engine = BiddingEngine::new(&game, Plain::new(&game, compile(&game).unwrap()), &Options::default(), None);
     let engine: &mut dyn Engine<LiarsDice> = &mut engine.unwrap();
     while engine.advance(u64::MAX, &budget).unwrap().is_none_or(|nash_conv| nash_conv > 1e-3) {
         assert!(engine.bounds().is_none_or(|bounds| bounds.contains(-22.0 / 81.0)));
@@ -105,14 +105,11 @@ fn a_round_reaches_its_published_value() {
 #[test]
 fn openings_that_nobody_needs_become_quiet() {
     let game = dice(&[2, 2], 6).wild(Wild::Ones).build().unwrap();
-    let compiled = compile(&game).unwrap();
-    let tables = [0, 1].map(|player| compiled.payoffs_of(&game, player));
-    let (graph, totals) = (&compiled.graph, compiled.graph.totals());
-    let payoffs = Payoffs::new(graph, |state, p, total| tables[p][state * totals + total] as f32);
+    let Plain { ref graph, payoffs, .. } = Plain::new(&game, compile(&game).unwrap());
     let mut round = Round::new(graph, 0);
     let first = round.learner.quiet_openings;
     for _ in 0..10 {
-        round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, true);
+        round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, f64::INFINITY);
     }
     assert!(round.learner.quiet_openings > first && round.fits(&game, graph));
 }

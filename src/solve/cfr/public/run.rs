@@ -15,6 +15,7 @@ use crate::eval::public::{Cost, require_affordable};
 use crate::game::public::{Hands, Rules};
 use crate::parallel;
 use crate::solve::cfr::rule::Rule;
+use crate::solve::engine::foreign;
 use crate::solve::tuning::public::{
     BATCH_WORK, BYTES_PER_GAIN, MAX_PACE, MAX_SHARED_DUEL, MAX_WHOLE, MAX_WHOLE_DUEL, MIN_PACE,
     MIN_SHARED_WORK, SOLVED_SHARE, STALL_EPOCHS, STALL_WIDTH, TREE_SHARE, WHOLE_BYTES_PER_WORK,
@@ -89,7 +90,7 @@ impl PublicState {
         if fits {
             Ok(self)
         } else {
-            Err(Error::strategy("the run to resume belongs to another game"))
+            Err(foreign())
         }
     }
 

@@ -7,7 +7,7 @@ use super::payoffs::{Payoffs, Plan, Segment};
 use super::state::{Probabilities, WholeState};
 use super::sweep::{CompiledRule, Sweep};
 use crate::solve::cfr::random_weights;
-use crate::solve::engine::Iterate;
+use crate::solve::engine::{Iterate, foreign};
 use crate::solve::rules::{Scheme, Updates};
 use crate::solve::tuning::flat::PARALLEL_SEQUENCES;
 use crate::tree::Decisions;
@@ -95,7 +95,7 @@ impl<'a> Training<'a> {
         } else if training.state.fits(decisions, scheme.memory) {
             training.make_plans(0.0);
         } else {
-            return Err(Error::strategy("the run to resume belongs to another game"));
+            return Err(foreign());
         }
         Ok(training)
     }
