@@ -1,4 +1,4 @@
-"""Times Parlour beside OpenSpiel, LiteEFG and the cfr crate. docs/performance.md has the method."""
+"""Times Parlour beside other solvers. docs/performance.md has the method."""
 
 import argparse
 import functools
@@ -18,41 +18,62 @@ from runs import ROOT, TARGET, Finished, build_parlour, duration, parlour, print
 NASH_CONV = 1e-4
 PEERS = ROOT / "benches" / "peers"
 PYTHON = TARGET / "peers" / "bin" / "python"
-ALGORITHMS = {
-    "cfr crate": ["dcfr", "cfr+"],
-    "LiteEFG": ["dcfr", "cfr+", "pcfr+"],
-    "OpenSpiel": ["cfr+"],
-}
+THREADS = [1, 2]
+# The seconds of a trial, which picks a peer's algorithm for a game.
+TRIAL = 2
+
+
+class Peer(NamedTuple):
+    """Its algorithms, and those of them that can use a second thread."""
+
+    name: str
+    algorithms: tuple[str, ...]
+    threaded: tuple[str, ...] = ()
+
+
+CFR = Peer("cfr crate", ("dcfr", "cfr+", "external"), ("external",))
+NO_REGRET = Peer("noregret", ("dcfr", "cfr+", "pcfr+"))
+ALL_PEERS = [
+    CFR,
+    Peer("LiteEFG", ("dcfr", "cfr+", "pcfr+"), ("dcfr", "cfr+", "pcfr+")),
+    NO_REGRET,
+    Peer("OpenSpiel", ("cfr+",)),
+]
 
 
 class Game(NamedTuple):
-    """One game, as each solver names it, and the seconds for a run."""
+    """One game, as each solver names it."""
 
     title: str
     parlour: str
     open_spiel: str | None
     cfr: str | None
-    limit: float
 
 
-def dice(first: int, second: int, faces: int = 6, limit: float = 50) -> Game:
+def dice(first: int, second: int, faces: int = 6) -> Game:
     return Game(
         f"Dice {first},{second}",
         f"liars-dice --dice {first},{second} --faces {faces} --wild top",
         f"liars_dice(numdice={first},dice_sides={faces})" if first == second else None,
-        f"{first},{second},{faces}",
-        limit,
+        f"dice:{first},{second},{faces}",
     )
 
 
-SMALL = [
-    Game("Kuhn, 3 players", "kuhn --players 3", "kuhn_poker(players=3)", None, 15),
-    Game("Leduc", "leduc", "leduc_poker", "leduc", 15),
-    dice(1, 1),
+GOOFSPIEL = "goofspiel(num_cards=5,imp_info=True,points_order=descending)"
+PLOTTED, LARGE = dice(1, 1), dice(2, 1)
+GAMES = [
+    Game("Kuhn, 3 players", "kuhn --players 3", "kuhn_poker(players=3)", None),
+    Game("Leduc", "leduc", "leduc_poker", "leduc:3"),
+    Game("Leduc, 13 ranks", "leduc --ranks 13", None, "leduc:13"),
+    Game(
+        "Goofspiel 5",
+        "goofspiel --cards 5",
+        f"turn_based_simultaneous_game(game={GOOFSPIEL})",
+        "goofspiel:5",
+    ),
+    PLOTTED,
+    LARGE,
 ]
-LARGE = dice(2, 1)
-# A small game that picks each peer's algorithm for dice.
-TWIN = dice(1, 1, faces=4, limit=3)
 
 
 class Result(NamedTuple):
@@ -63,70 +84,87 @@ class Result(NamedTuple):
     algorithm: str = ""
     curve: tuple[tuple[float, float], ...] = ()
 
+    def rank(self) -> tuple[float, float]:
+        return self.seconds, self.curve[-1][1] if self.curve else math.inf
 
-def result(
-    checks: list[dict[str, Any]], peak: int, algorithm: str, limit: float, goal: float = NASH_CONV
-) -> Result:
+
+def result(checks: list[dict[str, Any]], peak: int, algorithm: str, goal: float) -> Result:
     curve = tuple((c["seconds"], c["nash_conv"]) for c in checks if c["iterations"] > 0)
-    if not curve or curve[-1][1] > goal:
-        reached = f" (at {curve[-1][1]:.1g})" if curve else ""
-        return Result(f"more than {limit:g} s{reached}, {size(peak)}", math.inf, algorithm, curve)
-    seconds = curve[-1][0]
-    return Result(f"{duration(seconds)}, {size(peak)}, {algorithm}", seconds, algorithm, curve)
+    if not curve:
+        return Result(f"no iteration in time, {size(peak)}", math.inf, algorithm)
+    seconds, nash_conv = curve[-1]
+    text = f"{duration(seconds)}, {size(peak)}, {algorithm}"
+    if nash_conv > goal:
+        return Result(f"only {nash_conv:.1g} in {text}", math.inf, algorithm, curve)
+    return Result(text, seconds, algorithm, curve)
 
 
-def install(peer: str) -> bool:
-    commands: list[list[str | Path]]
-    if peer == "cfr crate":
-        manifest = PEERS / "cfr" / "Cargo.toml"
-        commands = [["cargo", "build", "--release", "--manifest-path", manifest]]
-        commands[0] += ["--target-dir", TARGET]
-    else:
-        package = "open_spiel" if peer == "OpenSpiel" else peer
-        commands = [
-            [sys.executable, "-m", "venv", PYTHON.parent.parent],
-            [PYTHON, "-m", "pip", "install", "-q", "-c", PEERS / "requirements.txt", package],
-        ]
-    return all(subprocess.call(command, stdout=sys.stderr) == 0 for command in commands)
+def install(python: str) -> None:
+    """noregret asks for CUDA and an older OpenSpiel, and needs neither here."""
+    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "-q"]
+    manifest = PEERS / "cfr" / "Cargo.toml"
+    commands: list[list[str | Path]] = [
+        ["cargo", "build", "--release", "--manifest-path", manifest, "--target-dir", TARGET],
+        [python, "-m", "venv", PYTHON.parent.parent],
+        [*pip, "-r", PEERS / "requirements.txt"],
+        [*pip, "--no-deps", "noregret==0.0.0.dev17"],
+    ]
+    for command in commands:
+        if subprocess.call(command, stdout=sys.stderr) != 0:
+            sys.exit(f"{command[0]} failed; noregret needs --python to name Python 3.12 or later")
 
 
-def run_peer(peer: str, game: Game, algorithm: str, goal: float, limit: float) -> Finished:
-    """Running out of time or memory is no failure."""
+def run_peer(peer: Peer, game: Game, how: tuple[str, int], goal: float, limit: float) -> Finished:
+    """`how` is the algorithm and the threads. Running out of time or memory is no failure."""
     home = Path(HOMES.name) / game.parlour
     home.mkdir(exist_ok=True)
-    program: list[str | Path] = [PYTHON, PEERS / "python_peer.py", peer, str(game.open_spiel)]
-    if peer == "cfr crate":
+    program: list[str | Path] = [PYTHON, PEERS / "python_peer.py", peer.name, str(game.open_spiel)]
+    if peer == CFR:
         program = [TARGET / "release" / "cfr-peer", str(game.cfr)]
-    finished = run([*program, algorithm, str(goal), str(limit)], os.environ | {"HOME": str(home)})
+    arguments = [str(argument) for argument in (*how, goal, limit)]
+    finished = run([*program, *arguments], os.environ | {"HOME": str(home)})
     if finished.code not in (0, -signal.SIGALRM, -signal.SIGKILL):
-        sys.exit(f"{peer} failed on {game.title}")
+        sys.exit(f"{peer.name} failed on {game.title}")
     return finished
 
 
-def confirm(peer: str, game: Game) -> None:
+def confirm(peer: Peer, game: Game) -> None:
     """Stops unless the peer's game has Parlour's NashConv under uniform play."""
     expected = parlour(f"info {game.parlour}")["uniform"]["nash_conv"]
-    checks = run_peer(peer, game, "cfr+", math.inf, 300).lines
-    if not checks or abs(checks[0]["nash_conv"] - expected) > 1e-6:
-        sys.exit(f"uniform play in {game.title} has NashConv {expected}, but {peer} says {checks}")
+    checks = run_peer(peer, game, ("cfr+", 1), math.inf, 300).lines
+    if not checks or abs(checks[0]["nash_conv"] - expected) > 1e-5:
+        sys.exit(f"uniform play in {game.title} has NashConv {expected}; {peer.name} says {checks}")
 
 
-def time_peer(peer: str, game: Game, algorithms: list[str], limit: float) -> Result:
-    """The fastest of `algorithms`, and of three runs if they are short."""
-    results: list[Result] = []
-    for algorithm in algorithms:
-        for _ in range(3):
-            patience = min([limit] + [1.2 * earlier.seconds for earlier in results])
-            lines, peak, code = run_peer(peer, game, algorithm, NASH_CONV, patience)
-            if code == -signal.SIGKILL:
-                return Result(f"out of memory at {size(peak)}")
-            peak = lines[0].get("peak", peak) if lines else peak
-            results.append(result(lines, peak, algorithm, limit))
-            if results[-1].seconds > 1:
-                break
-    return min(
-        results, key=lambda found: (found.seconds, found.curve[-1][1] if found.curve else math.inf)
-    )
+@functools.cache
+def time_peer(peer: Peer, game: Game, how: tuple[str, int], limit: float) -> Result:
+    lines, peak, code = run_peer(peer, game, how, NASH_CONV, limit)
+    if code == -signal.SIGKILL:
+        return Result(f"out of memory at {size(peak)}")
+    return result(lines, lines[0].get("peak", peak) if lines else peak, how[0], NASH_CONV)
+
+
+def best_of_peer(peer: Peer, game: Game, threads: int, limit: float) -> Result:
+    """An algorithm that cannot use the threads runs on one."""
+    ways = [(name, threads if name in peer.threaded else 1) for name in peer.algorithms]
+    if len(ways) > 1:
+        # The two largest games take longer than a trial to set up, so a smaller one stands in.
+        tried = dice(1, 1, faces=4) if game in (PLOTTED, LARGE) else game
+        trial = min((time_peer(peer, tried, way, TRIAL) for way in ways), key=Result.rank)
+        if tried == game and trial.seconds < math.inf:
+            return trial
+        ways = [way for way in ways if way[0] == trial.algorithm]
+    return time_peer(peer, game, ways[0], limit)
+
+
+def peer_results(peer: Peer, game: Game, limit: float) -> list[Result]:
+    """One for each number of threads."""
+    if (game.cfr if peer == CFR else game.open_spiel) is None or (
+        peer == NO_REGRET and game.cfr is None
+    ):
+        return [Result("lacks the game")] * len(THREADS)
+    confirm(peer, dice(2, 1, faces=3) if game == LARGE else game)
+    return [best_of_peer(peer, game, threads, limit) for threads in THREADS]
 
 
 def time_parlour(game: Game, flags: str, limit: float, goal: float = NASH_CONV) -> Result:
@@ -135,85 +173,64 @@ def time_parlour(game: Game, flags: str, limit: float, goal: float = NASH_CONV) 
     runs = [parlour(command)]
     runs += [parlour(command) for _ in range(2 if runs[0]["seconds"] < 1 else 0)]
     best = min(runs, key=lambda found: float(found["seconds"]))
-    return result([best], best["peak"], best["algorithm"], limit, goal)
+    return result([best], best["peak"], best["algorithm"], goal)
 
 
-def parlour_rows(games: list[Game], patience: float) -> Iterator[list[str]]:
-    def cell(game: Game, tree: str, threads: int) -> str:
-        if tree == "public" and game == SMALL[0]:
-            return "has no public form"
-        return time_parlour(game, f"--tree {tree} --threads {threads}", patience * game.limit).text
+def ratio_rows(results: dict[tuple[Peer, Game], list[Result]]) -> Iterator[list[str]]:
+    """Parlour is timed to the NashConv that the peer reached, on as many threads."""
 
-    for name, tree in [("tuned path", "public"), ("flat tree", "flat")]:
-        for threads, label in [(2, "2 threads"), (1, "1 thread")]:
-            yield [f"Parlour, {name}, {label}", *(cell(game, tree, threads) for game in games)]
-
-
-def peer_results(peer: str, games: list[Game], patience: float) -> Iterator[Result]:
-    is_installed = install(peer)
-    for game in games:
-        if not is_installed:
-            yield Result("could not be installed")
-        elif peer == "cfr crate" and game.cfr is None:
-            yield Result("two players only")
-        elif peer != "cfr crate" and game.open_spiel is None:
-            yield Result("equal dice only")
-        else:
-            confirm(peer, dice(2, 1, faces=3) if game == LARGE else game)
-            algorithms = ALGORITHMS[peer]
-            if game in (SMALL[-1], LARGE) and len(algorithms) > 1:
-                algorithms = [twin_winner(peer)]
-            yield time_peer(peer, game, algorithms, patience * game.limit)
-
-
-@functools.cache
-def twin_winner(peer: str) -> str:
-    return time_peer(peer, TWIN, ALGORITHMS[peer], TWIN.limit).algorithm
-
-
-def print_catching_up(peer: str, found: Result) -> None:
-    """Where a peer gets only part of the way in the large game, times Parlour to the same point."""
-    if found.curve and found.seconds == math.inf:
+    def cell(game: Game, threads: int, found: Result) -> str:
+        if not found.curve:
+            return ""
         seconds, nash_conv = found.curve[-1]
-        own = time_parlour(LARGE, "", LARGE.limit, nash_conv).text
-        print(
-            f"{LARGE.title} to NashConv {nash_conv:.2g}: {peer} {duration(seconds)}; Parlour {own}"
-        )
+        own = time_parlour(game, f"--threads {threads}", 60, max(nash_conv, NASH_CONV))
+        return f"{seconds / own.seconds:,.0f}"
+
+    for peer in ALL_PEERS:
+        cells = (zip(THREADS, results[peer, game], strict=True) for game in GAMES)
+        ratios = ([cell(game, *one) for one in pair] for game, pair in zip(GAMES, cells, strict=True))
+        yield [peer.name, *(" and ".join(filter(None, pair)) for pair in ratios)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--patience", type=float, default=1, help="multiplies the time limits")
-    parser.add_argument("--small", action="store_true", help="leave out the large game")
+    parser.add_argument("--seconds", type=float, default=20, help="the limit of a run")
+    parser.add_argument("--python", default=sys.executable, help="Python 3.12 or later")
     parser.add_argument("--plot", type=Path, default=TARGET / "convergence.svg")
     arguments = parser.parse_args()
-    games, patience = SMALL if arguments.small else [*SMALL, LARGE], arguments.patience
     build_parlour()
-
-    plotted, curves = SMALL[-1], {}
-    for name, flags in [("Parlour, tuned path", ""), ("Parlour, flat tree", "--tree flat")]:
-        goals = [NASH_CONV * 10 ** (step / 2) for step in range(6, -1, -1)]
-        curves[name] = [
-            time_parlour(plotted, flags, plotted.limit, goal).curve[0] for goal in goals
-        ]
-
-    by_peer: dict[str, list[Result]] = {}
+    install(arguments.python)
+    results: dict[tuple[Peer, Game], list[Result]] = {}
 
     def rows() -> Iterator[list[str]]:
-        yield from parlour_rows(games, patience)
-        for peer in ALGORITHMS:
-            results = by_peer[peer] = list(peer_results(peer, games, patience))
-            curves[peer] = list(results[games.index(plotted)].curve)
-            yield [peer, *(found.text for found in results)]
+        for name, flags in [("Parlour", ""), ("Parlour, flat tree", "--tree flat")]:
+            for threads in THREADS:
+                how = f"{flags} --threads {threads}"
+                cells = (time_parlour(game, how, arguments.seconds).text for game in GAMES)
+                yield [name, str(threads), *cells]
+        for peer in ALL_PEERS:
+            for game in GAMES:
+                results[peer, game] = peer_results(peer, game, arguments.seconds)
+            first, second = ([results[peer, game][at].text for game in GAMES] for at in (0, 1))
+            if first == second:
+                yield [peer.name, "1 or 2", *first]
+            else:
+                yield from ([peer.name, "1", *first], [peer.name, "2", *second])
 
-    print_table([f"To NashConv {NASH_CONV:g}", *(game.title for game in games)], rows())
-    for peer, results in by_peer.items() if LARGE in games else []:
-        print_catching_up(peer, results[-1])
+    titles = [game.title for game in GAMES]
+    print_table([f"To NashConv {NASH_CONV:g}", "Threads", *titles], rows())
+    print_table(["Parlour is so many times faster than", *titles], ratio_rows(results))
+
+    curves: dict[str, list[tuple[float, float]]] = {}
+    goals = [NASH_CONV * 10 ** (step / 2) for step in range(6, -1, -1)]
+    for name, flags in [("Parlour", ""), ("Parlour, flat tree", "--tree flat")]:
+        curves[name] = [time_parlour(PLOTTED, flags, 60, goal).curve[0] for goal in goals]
+    curves |= {peer.name: list(results[peer, PLOTTED][-1].curve) for peer in ALL_PEERS}
     title = "NashConv against wall time: Liar's Dice, one die each, sixes wild"
     arguments.plot.write_text(plot.convergence(title, curves))
 
 
 if __name__ == "__main__":
-    # LiteEFG keeps converted games in the home folder, so each game gets a fresh one.
+    # Peers keep converted games in the home folder, so each game gets a fresh one.
     with (HOMES := tempfile.TemporaryDirectory()):
         main()

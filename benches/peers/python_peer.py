@@ -1,7 +1,7 @@
-"""Times OpenSpiel or LiteEFG: `python_peer.py PEER GAME ALGORITHM TARGET SECONDS`.
+"""Times a peer in Python: `python_peer.py PEER GAME ALGORITHM THREADS TARGET SECONDS`.
 
-It prints a line of JSON for each check. The clock stands still during imports and checks, and an
-alarm ends the process when it has run for SECONDS.
+It prints a line of JSON for each check. The clock stands still during imports, checks and the
+conversion of the game, and an alarm ends the process when it has run for SECONDS.
 """
 
 import contextlib
@@ -15,6 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyspiel
+
+# A conversion may take this many seconds.
+CONVERSION_LIMIT = 600
 
 
 class Solver(NamedTuple):
@@ -46,14 +49,15 @@ def open_spiel(name: str, clock: Clock) -> Solver:
     )
 
 
-def lite_efg(name: str, algorithm: str, clock: Clock) -> Solver:
+def lite_efg(name: str, algorithm: str, threads: int, clock: Clock) -> Solver:
     import LiteEFG
     from LiteEFG.baselines import DCFR, PCFR, CFRplus
 
+    LiteEFG.set_threads(threads)
     # LiteEFG converts a game once, into a file in the home folder. Only loading that file is timed.
     folder = Path.home() / "game_instances"
     if not any(folder.glob("*.openspiel")):
-        with Clock(clock.limit).running():
+        with Clock(CONVERSION_LIMIT).running():
             LiteEFG.OpenSpielEnv(pyspiel.load_game(name))
     with clock.running():
         game = LiteEFG.FileEnv(str(next(folder.glob("*.openspiel"))), traverse_type="Enumerate")
@@ -78,9 +82,43 @@ def lite_efg(name: str, algorithm: str, clock: Clock) -> Solver:
     return Solver(iterate, nash_conv)
 
 
-def main(peer: str, game: str, algorithm: str, target: float, limit: float) -> None:
+def no_regret(name: str, algorithm: str, clock: Clock) -> Solver:
+    import noregret
+
+    kernel, file = noregret.FPKer(), Path.home() / "game.noregret"
+    if not file.exists():
+        with Clock(CONVERSION_LIMIT).running():
+            converted = noregret.to_efg(kernel, noregret.OpenSpielGame(kernel, name))
+        file.write_bytes(converted.dumps())
+    game = noregret.TwoPlayerZeroSumExtensiveFormGame.loads(kernel, file.read_bytes())
+    predicts = algorithm == "pcfr+"
+    with clock.running():
+        rule = noregret.DCFR if algorithm == "dcfr" else noregret.CFR_plus
+        settings = {} if algorithm == "cfr+" else {"gamma": 2}
+        learners = [rule(kernel, own, **settings) for own in game.sequence_form_polytopes]
+        profile = [learner.output(predicts) for learner in learners]
+    averages: list[object] = []
+
+    def iterate() -> None:
+        for player, learner in enumerate(learners):
+            learner.observe(game.utility(player, profile[1 - player]))
+            profile[player] = learner.output(predicts)
+        averages[:] = [learner.average_strategy for learner in learners]
+
+    def nash_conv() -> float:
+        return min(float(game.nash_gap(*found)) for found in (profile, averages) if found)
+
+    return Solver(iterate, nash_conv)
+
+
+def main(peer: str, game: str, algorithm: str, threads: int, target: float, limit: float) -> None:
     clock = Clock(limit)
-    solver = open_spiel(game, clock) if peer == "OpenSpiel" else lite_efg(game, algorithm, clock)
+    if peer == "OpenSpiel":
+        solver = open_spiel(game, clock)
+    elif peer == "LiteEFG":
+        solver = lite_efg(game, algorithm, threads, clock)
+    else:
+        solver = no_regret(game, algorithm, clock)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     # Any NashConv meets an infinite target, so that asks for uniform play's.
     done, due = 0, 0 if target == float("inf") else 10
@@ -97,4 +135,4 @@ def main(peer: str, game: str, algorithm: str, target: float, limit: float) -> N
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], sys.argv[3], float(sys.argv[4]), float(sys.argv[5]))
+    main(sys.argv[1], sys.argv[2], sys.argv[3], int(sys.argv[4]), *map(float, sys.argv[5:7]))

@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cfr::bidding::{BiddingEngine, MatchEngine, Plain, PlainState, Redeals, RedealsState, Schedule};
+use super::cfr::bidding::{
+    BiddingEngine, MatchEngine, Plain, PlainState, Redeals, RedealsState, Schedule,
+};
 use super::cfr::merged::{MergedEngine, MergedState};
+use super::cfr::narrow::{NarrowEngine, NarrowState};
 use super::cfr::public::{PublicEngine, PublicState};
 use super::cfr::sampling::{SamplingEngine, SamplingState};
 use super::cfr::whole::{FlatState, WholeEngine, WholeState};
@@ -24,6 +27,7 @@ pub(crate) enum Checkpoint {
     Whole(WholeState),
     OutcomeSampling(SamplingState),
     Redeals(RedealsState),
+    Narrow(NarrowState),
 }
 
 /// An engine whose state can be stored.
@@ -52,6 +56,7 @@ macro_rules! resumable {
 resumable! {
     Whole: WholeEngine<'_, G>,
     Merged: MergedEngine<'_>,
+    Narrow: NarrowEngine<'_>,
     Public: PublicEngine<'_>,
     Stages: StagesEngine<'_, G>,
     Bidding: BiddingEngine<'_, Plain>,

@@ -3,6 +3,7 @@
 use super::Algorithm;
 use super::cfr::bidding::{self, BiddingEngine, Kinds, MatchEngine, Plain, Redeals};
 use super::cfr::merged::{MergedEngine, MergedState};
+use super::cfr::narrow::{self, NarrowEngine};
 use super::cfr::public::{PublicEngine, PublicState, memory_for_trees};
 use super::cfr::sampling::SamplingEngine;
 use super::cfr::whole::{Additions, Layout, WholeEngine, WholeState};
@@ -69,6 +70,9 @@ pub(super) fn start<'a, G: Game>(
         let start = || {
             let (rules, memory) =
                 (form.rules, memory_for_trees(form.rules, options.limits.memory)?);
+            if let Some(form) = rule.is_none().then(|| narrow::compile(rules)).flatten() {
+                return Ok(Box::new(NarrowEngine::new(rules, form, options, None)?) as _);
+            }
             if rule.is_none() && is_large(rules, LEAST_NODES) {
                 if let Some(compiled) = bidding::compile(rules) {
                     let method = Plain::new(rules, compiled);
@@ -138,8 +142,7 @@ fn bidding_rounds<G: Game>(game: &G, options: &Options) -> Result<Option<(Plan, 
     let Some(first) = plan.forwards().next().map(|(_, round)| round.unpaid(stages)) else {
         return Ok(None);
     };
-    if !is_large(&*first, LEAST_NODES)
-        || memory_for_trees(&*first, options.limits.memory).is_err()
+    if !is_large(&*first, LEAST_NODES) || memory_for_trees(&*first, options.limits.memory).is_err()
     {
         return Ok(None);
     }
@@ -232,7 +235,17 @@ pub(super) fn resume<'a, G: Game>(
         Checkpoint::Bidding(state) => {
             let rules = PublicForm::of(game)?.rules;
             let compiled = bidding::compile(rules).ok_or_else(foreign)?;
-            Ok(Box::new(BiddingEngine::new(rules, Plain::new(rules, compiled), options, Some(state))?))
+            Ok(Box::new(BiddingEngine::new(
+                rules,
+                Plain::new(rules, compiled),
+                options,
+                Some(state),
+            )?))
+        }
+        Checkpoint::Narrow(state) => {
+            let rules = PublicForm::of(game)?.rules;
+            let form = narrow::compile(rules).ok_or_else(foreign)?;
+            Ok(Box::new(NarrowEngine::new(rules, form, options, Some(state))?))
         }
         Checkpoint::Redeals(state) => {
             let rules = PublicForm::of(game)?.rules;

@@ -3,6 +3,10 @@
 //! None can make a figure wrong, because `eval` measures the result. But most of them change which
 //! strategy a given number of iterations reaches.
 
+/// In the tuned rules, the part of a decision's value that is taken under its new strategy. Earlier
+/// decisions then learn from an update at once. Much more or less takes more iterations.
+pub(crate) const NEW_VALUE_SHARE: f32 = 0.5;
+
 /// CFR on the flat tree.
 pub(crate) mod flat {
     /// No game compiles faster than this, so one that would pass its time limit even so is refused
@@ -45,8 +49,6 @@ pub(crate) mod flat {
     pub const KEPT_NEGATIVE: f64 = 0.7;
     /// The weight of the last regret as a prediction. Goofspiel gains by more, and poker by less.
     pub const PREDICTION: f64 = 0.15;
-    /// The part of a set's value that is taken under its new strategy.
-    pub const NEW_VALUE_SHARE: f64 = 0.5;
     /// Iteration t weighs t to this power in the average.
     pub const GAMMA: i32 = 4;
 }
@@ -129,6 +131,28 @@ pub(crate) mod public {
     /// The most combinations of the others' groups in a showdown's table. A larger table is slower
     /// than asking the game.
     pub const MAX_ROWS: usize = 256;
+}
+
+/// CFR on small duels with few hands.
+pub(crate) mod narrow {
+    /// The largest public tree. Beyond it, a tree that grows is faster.
+    pub const MOST_NODES: usize = 3000;
+    /// The exponent of the discount on positive regrets.
+    pub const ALPHA: f64 = 1.5;
+    /// The weight of the last regret as a prediction. Less lets play circle; more makes the steps
+    /// too cautious.
+    pub const PREDICTION: f32 = 0.15;
+    /// Iteration t weighs t to this power in the average.
+    pub const GAMMA: i32 = 3;
+    /// One check comes for each such part of the run so far. A larger number notices the target
+    /// sooner, but slows the run.
+    pub const CHECK_SHARE: u64 = 12;
+    /// The fewest iterations between checks: the same trade at the start of a run.
+    pub const LEAST_CHECK_INTERVAL: u64 = 32;
+    /// The most iterations that are summed in `f32`. More adds to the rounding of the average.
+    pub const FLUSH_INTERVAL: u64 = 128;
+    /// More than rounding in `f32` moves a best response, in payoffs that are scaled to at most 1.
+    pub const ROUNDING: f64 = 1e-6;
 }
 
 /// The growth of a restricted game on the public tree.
@@ -405,23 +429,23 @@ pub(crate) mod bidding {
     pub const UNUSED_BELOW: f32 = 0.01;
     /// An edge is dropped after being unused for so many epochs: the same trade.
     pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
-    /// At first, the openings below the highest that is true this often share one answer, but for so
-    /// many of the last. More quiet openings save whole subtrees, but put a floor under the NashConv.
-    /// Each stall takes one away.
-    pub const QUIET_ODDS: [(f32, usize); 2] = [(0.45, 1), (0.65, 0)];
-    /// The strategies must try that opening for so many epochs. Fewer drop it before it has the
-    /// subtree that it needs to pay; more spoil the averages for longer.
-    pub const FAVOURED_EPOCHS: u8 = 5;
-    /// In this range of iterations a duel may start again with more quiet openings. Later it knows
-    /// better, and loses more.
-    pub const EARLY_ITERATIONS: [u64; 2] = [70, 120];
-    /// It does so if the response makes a quiet opening less often than this, and if the strategy's
-    /// openings begin so much higher that it gains `LEAST_MORE_QUIET` quiet ones.
-    pub const HARMLESS_QUIET_SHARE: f32 = 0.12;
-    /// See [`HARMLESS_QUIET_SHARE`].
-    pub const LEAST_MORE_QUIET: usize = 3;
-    /// They begin where the openings so far pass this share of the strategy.
-    pub const USED_OPENING_SHARE: f32 = 0.1;
+    /// With three or more players, the openings below the highest that is true this often share one
+    /// answer at first. More quiet openings save whole subtrees, but put a floor under the NashConv.
+    pub const TABLE_QUIET_ODDS: f32 = 0.65;
+    /// In a duel they end in the highest level whose best bid for the opener's hand is true this
+    /// often: the same trade.
+    pub const SAFE_LEVEL: f32 = 0.88;
+    /// If a level's top is true this often whatever the hand, it alone is free at first. Else two are.
+    pub const VERY_SAFE: f32 = 0.75;
+    /// A stall frees one more opening of a level, up to this many after the top. Then it frees the
+    /// top of the level below, which costs a tree about twice as large.
+    pub const MOST_FREED: usize = 3;
+    /// A floor this high is not due to one opening, so a duel starts again a level lower.
+    pub const HIGH_FLOOR: f64 = 0.008;
+    /// The strategies must try a freed opening for so many epochs; the second number is for a very
+    /// safe one. Fewer drop it before it has the subtree that it needs to pay; more spoil the
+    /// averages for longer.
+    pub const FAVOURED_EPOCHS: [u8; 2] = [5, 15];
     /// A fall of NashConv to this share counts as progress. Less finds more stalls.
     pub const PROGRESS: f64 = 0.85;
     /// A run has stalled when its iterations have grown by this factor without progress: the first
@@ -485,38 +509,74 @@ pub(crate) mod bidding {
     pub const LEAST_SHARED_BLOCKS: usize = 20_000;
 }
 
-/// CFR on duels of bids with redeals. Pairs are for the strategy and for the response. The constants
-/// of `bidding` that have the same names make the same trades.
+/// CFR on duels of bids with redeals. Pairs are for the strategy and for the response.
 pub(crate) mod redeals {
-    pub const THOROUGH_STRIDE: u64 = 4;
-    pub const HOPELESS: f32 = 0.003;
-    pub const QUIET: usize = 12;
+    /// A public tree with more nodes than this gets this solver. A smaller one is solved more closely
+    /// by the general solver, whose strategies forget nothing.
     pub const LEAST_NODES: f64 = 1e9;
-    pub const FAVOURED: usize = 2;
-    pub const FAVOURED_ROWS: f64 = 1e4;
+    /// The response visits the lines that it does not play in one of so many iterations. More makes
+    /// an iteration cheaper, and lets the strategy exploit the delay.
+    pub const THOROUGH_STRIDE: u64 = 4;
+    /// In a shared branch, a history counts by how often the strategy takes the redeal there, and by
+    /// this share of how often it could. More makes new redeals good sooner, and played ones worse.
     pub const UNPLAYED_WEIGHT: f32 = 0.01;
+    /// Raises beyond one that wins less often than this are left out. The strategy calls those.
+    pub const HOPELESS: f32 = 0.003;
+    /// The response gains any action that is worth this share of the strategy's reach. More keeps the
+    /// tree smaller, but a redeal of one rare hand must pass, or the strategy never answers it.
     pub const LEAST_RESPONSE_GAIN: f32 = 1e-5;
+    /// It also gains the redeals within this much of the best. More has them answered sooner, among
+    /// many that it would never need.
     pub const NEARLY_BEST: f32 = 0.02;
-    pub const ABSENT_WEIGHT: f32 = 0.2;
-    pub const CALLED_WEIGHT: f32 = 0.03;
+    /// The strategy tries only the redeals with this share of the greatest priority at their node.
+    /// Trying all halves the speed.
     pub const LEAST_PRIORITY: f32 = 0.5;
+    /// Where a redeal's branch exists, its value counts this much beside the guess. More trusts a
+    /// branch that was solved for other histories.
     pub const KNOWN_WEIGHT: f32 = 0.5;
+    /// Such a redeal adds only one row, so its gain is multiplied by this.
     pub const KNOWN_BONUS: f32 = 2.0;
+    /// The most actions that one node gains in an epoch. Each face needs a raise and a redeal.
     pub const ADDED_A_NODE: usize = 6;
-    pub const RIVAL_DISCOUNT: f32 = 0.7;
+    /// A gain is weighted by the game's priority to this power, and divided by the players' numbers
+    /// of hands to the next. More prefers what is cheap to store.
     pub const PRIORITY_EXPONENT: f32 = 0.6;
-    pub const HANDS_EXPONENTS: [f32; 2] = [0.3, 0.3];
-    pub const RAISES_TRIED_A_FACE: usize = 2;
+    /// See [`PRIORITY_EXPONENT`].
+    pub const HANDS_EXPONENT: f32 = 0.3;
+    /// The share of a node's average below which an edge is unused. More keeps the tree smaller, but
+    /// drops edges that must be found again.
     pub const UNUSED: [f32; 2] = [0.012, 0.001];
-    pub const IDLE_EPOCHS: [u8; 2] = [2, 2];
+    /// An edge is dropped after being unused for so many epochs: the same trade.
+    pub const IDLE_EPOCHS: u8 = 2;
+    /// The fewest iterations of an epoch, and their least share of the run so far. A review and a
+    /// copy cost about ten.
     pub const LEAST_EPOCH: f64 = 28.0;
-    pub const EPOCH_SHARE: f64 = 0.01;
+    /// See [`LEAST_EPOCH`].
+    pub const EPOCH_SHARE: f64 = 0.02;
+    /// The strategies grow if more iterations would leave this share of the NashConv.
     pub const DUE: f64 = 0.2;
+    /// An epoch adds this share to their rows, and this many more. More adds more useless ones.
     pub const GROWTH: f64 = 0.2;
+    /// See [`GROWTH`].
     pub const LEAST_QUOTA: f64 = 20.0;
+    /// An action must promise this much of the NashConv, divided by the strategies' rows. Less makes
+    /// the review slower.
     pub const LEAST_GAIN: f64 = 0.05;
+    /// An epoch adds rows for this share of the room that is left.
     pub const ROOM_SHARE: f64 = 0.4;
-    pub const RESPONSE_ROOM: f64 = 0.1;
+    /// The responses go on growing until the room is overdrawn by this share.
+    pub const RESPONSE_ROOM: f64 = 0.05;
+    /// The openings that are true this often are quiet, but for the last few, which the strategies
+    /// must try until they have `FAVOURED_ROWS`. Those keep the reroll for later. Unless they are
+    /// favoured, they are dropped before they have the subtrees that they need to pay.
+    pub const QUIET_ODDS: f32 = 0.45;
+    /// See [`QUIET_ODDS`].
+    pub const FAVOURED: usize = 2;
+    /// See [`QUIET_ODDS`].
+    pub const FAVOURED_ROWS: f64 = 4e4;
+    /// After so many iterations, a stall starts the trees again with fewer quiet openings. Before,
+    /// the response still finds redeals that have no answer, so a pause is normal.
+    pub const STALL_AFTER: u64 = 800;
 }
 
 /// Where `auto` turns from CFR to pivoting or to the logit path.

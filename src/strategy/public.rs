@@ -102,7 +102,9 @@ impl PublicStrategy {
     /// For each node, whether several edges lead to it.
     pub fn shared_nodes(&self) -> Vec<bool> {
         let [mut is_met, mut is_shared] = [(); 2].map(|()| vec![false; self.nodes.len()]);
-        for child in self.edges.iter().map(|edge| edge.child.index()).filter(|&at| at < self.nodes.len()) {
+        for child in
+            self.edges.iter().map(|edge| edge.child.index()).filter(|&at| at < self.nodes.len())
+        {
             is_shared[child] = std::mem::replace(&mut is_met[child], true);
         }
         is_shared
@@ -192,7 +194,8 @@ impl PublicStrategy {
         let openings = self.node(self.root()).map_or(0, |(edges, _)| edges.len());
         let mut visits =
             Visits { left: self.nodes.len() * openings.max(1), passed: FxHashSet::default() };
-        if choice_fits && self.fits(&mut *cursor, player, (hands, false), self.root(), &mut visits) {
+        if choice_fits && self.fits(&mut *cursor, player, (hands, false), self.root(), &mut visits)
+        {
             return Ok(());
         }
         Err(Error::strategy(format!(
@@ -213,7 +216,10 @@ impl PublicStrategy {
         if spot == Spot::OUTSIDE {
             return true;
         }
-        let key = cursor.summary().or_else(|| is_redealt.then(|| cursor.key().to_vec())).map(|summary| (spot.0, hands, summary));
+        let key = cursor
+            .summary()
+            .or_else(|| is_redealt.then(|| cursor.key().to_vec()))
+            .map(|summary| (spot.0, hands, summary));
         if key.as_ref().is_some_and(|key| visits.passed.contains(key)) {
             return true;
         }

@@ -58,11 +58,14 @@ impl Memo {
 
     /// The key of the node, and the scale of its values.
     pub fn key(&mut self, at: &Position, spots: &[Spot], responds: bool) -> Option<(Vec<u8>, f64)> {
-        let is_shared = |(shared, spot): (&Vec<bool>, &Spot)| shared.get(spot.index()) == Some(&true);
+        let is_shared =
+            |(shared, spot): (&Vec<bool>, &Spot)| shared.get(spot.index()) == Some(&true);
         let (has_summaries, mut scale) = (self.shared.is_empty(), 1.0);
         let mut key = match has_summaries {
             true => at.cursor.summary()?,
-            false => self.shared.iter().zip(spots).any(is_shared).then(|| at.cursor.key().to_vec())?,
+            false => {
+                self.shared.iter().zip(spots).any(is_shared).then(|| at.cursor.key().to_vec())?
+            }
         };
         for player in 0..at.players() {
             let spot = spots.get(player).unwrap_or(&Spot::OUTSIDE).bytes();

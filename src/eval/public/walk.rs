@@ -280,7 +280,13 @@ impl<'g> Walker<'g> {
     }
 
     /// Takes the mover's total reach out of what follows a redeal, so that histories agree there.
-    fn add_redealt(&mut self, spots: &[Spot], (mover, action): (usize, Step), prior: &[f64], out: &mut [f64]) {
+    fn add_redealt(
+        &mut self,
+        spots: &[Spot],
+        (mover, action): (usize, Step),
+        prior: &[f64],
+        out: &mut [f64],
+    ) {
         let total: f64 = self.at.reach(mover).iter().sum();
         self.operations[0] += self.at.reach(mover).len() + 2;
         self.at.set_reach(mover, prior.iter().copied());

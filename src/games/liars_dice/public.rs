@@ -86,7 +86,8 @@ impl PublicGame for LiarsDice {
             Choice::Raise(rung) => rung,
             Choice::Call => return 1.0,
             Choice::LayOpen((dice, _)) => {
-                let is_alike = self.faces().any(|face| usize::from(self.matching(dice, face)) == dice.len());
+                let is_alike =
+                    self.faces().any(|face| usize::from(self.matching(dice, face)) == dice.len());
                 let lowest = self.shared.priorities[usize::from(self.raises(table)[0])];
                 return if is_alike { lowest } else { MIXED_PRIORITY * lowest };
             }

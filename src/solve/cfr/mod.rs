@@ -5,6 +5,7 @@
 
 pub(crate) mod bidding;
 pub(crate) mod merged;
+pub(crate) mod narrow;
 pub(crate) mod public;
 pub(crate) mod rule;
 pub(crate) mod sampling;

@@ -8,6 +8,7 @@ use std::ops::{Add, Mul};
 use serde::{Deserialize, Serialize};
 
 use crate::solve::Algorithm;
+use crate::solve::tuning::NEW_VALUE_SHARE;
 use crate::solve::tuning::public::SQUARED_PREDICTION;
 
 /// One number or a vector of them.
@@ -153,7 +154,11 @@ impl Coefficients<f64> {
                 *p = score / total;
             }
         }
-        if self.is_squared && total > 0.0 { value + 0.5 * gain / total } else { value }
+        if self.is_squared && total > 0.0 {
+            value + f64::from(NEW_VALUE_SHARE) * gain / total
+        } else {
+            value
+        }
     }
 }
 

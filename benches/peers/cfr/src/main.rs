@@ -1,11 +1,11 @@
-//! Times the `cfr` crate: `cfr-peer GAME ALGORITHM TARGET SECONDS`. It prints a line of JSON for
-//! each check, as `benches/compare.py` reads them.
+//! Times the `cfr` crate: `cfr-peer GAME ALGORITHM THREADS TARGET SECONDS`. It prints a line of
+//! JSON for each check, as `benches/compare.py` reads them.
 
 use std::error::Error;
 use std::time::Instant;
 
 use cfr::{GameTree, Moves, NodeType, Outcomes, PlayerNum, RegretParams, SolveMethod, SolveParams};
-use parlour::games::Leduc;
+use parlour::games::{Goofspiel, Leduc};
 use parlour::games::liars_dice::{LiarsDice, Wild};
 use parlour::{Game, Turn};
 
@@ -73,12 +73,18 @@ impl<G: Game> Moves<Self> for Node<'_, G> {
     }
 }
 
+struct Settings {
+    method: SolveMethod,
+    regret: RegretParams,
+    threads: usize,
+    target: f64,
+    limit: f64,
+}
+
 /// The crate cannot go on from a result, so each check is a longer run from the start.
 fn measure<G: Game>(
     game: &G,
-    regret: RegretParams,
-    target: f64,
-    limit: f64,
+    Settings { method, regret, threads, target, limit }: Settings,
 ) -> Result<(), Box<dyn Error>> {
     let started = Instant::now();
     let tree = GameTree::from_game(Node::new(game, game.start()))?;
@@ -86,17 +92,17 @@ fn measure<G: Game>(
     let mut iterations = 0;
     loop {
         let (started, params) = (Instant::now(), SolveParams { regret, ..SolveParams::default() });
-        let (strategies, _) = tree.solve(SolveMethod::Full, iterations, 0.0, 1, params)?;
+        let (strategies, _) = tree.solve(method, iterations, 0.0, threads, params)?;
         let solving = started.elapsed().as_secs_f64();
         let (info, seconds) = (strategies.get_info(), set_up + solving);
         let nash_conv = info.player_regret(PlayerNum::One) + info.player_regret(PlayerNum::Two);
         println!(r#"{{"iterations":{iterations},"seconds":{seconds},"nash_conv":{nash_conv}}}"#);
-        if nash_conv <= target || seconds >= limit {
+        if nash_conv <= target || seconds >= 0.8 * limit {
             return Ok(());
         }
         // NashConv falls more slowly than the square of the iterations, so this stays short of the
         // target until the last small step.
-        let hopeful = (nash_conv / target).sqrt().clamp(1.05, 8.0);
+        let hopeful = (nash_conv / target).sqrt().clamp(1.05, 30.0);
         let factor = hopeful.min(1.05 * (limit - set_up) / solving);
         iterations = ((iterations as f64 * factor).ceil() as u64).max(iterations + 2);
     }
@@ -104,16 +110,27 @@ fn measure<G: Game>(
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().collect();
-    let [_, game, algorithm, target, limit] = arguments.as_slice() else {
-        return Err("usage: cfr-peer leduc|DICE,DICE,FACES dcfr|cfr+ TARGET SECONDS".into());
+    let [_, game, algorithm, threads, target, limit] = arguments.as_slice() else {
+        return Err("usage: cfr-peer leduc:RANKS|goofspiel:CARDS|dice:DICE,DICE,FACES \
+                    dcfr|cfr+|external THREADS TARGET SECONDS"
+            .into());
     };
-    let regret = if algorithm == "dcfr" { RegretParams::dcfr() } else { RegretParams::cfr_plus() };
-    let (target, limit) = (target.parse()?, limit.parse()?);
-    if game == "leduc" {
-        return measure(&Leduc::new(), regret, target, limit);
+    let (method, regret) = match algorithm.as_str() {
+        "external" => (SolveMethod::External, RegretParams::default()),
+        "dcfr" => (SolveMethod::Full, RegretParams::dcfr()),
+        _ => (SolveMethod::Full, RegretParams::cfr_plus()),
+    };
+    let (threads, target, limit) = (threads.parse()?, target.parse()?, limit.parse()?);
+    let settings = Settings { method, regret, threads, target, limit };
+    let (name, numbers) = game.split_once(':').ok_or("the game has no colon")?;
+    let numbers = numbers.split(',').map(str::parse).collect::<Result<Vec<usize>, _>>()?;
+    match (name, numbers.as_slice()) {
+        ("leduc", &[ranks]) => measure(&Leduc::with(2, ranks)?, settings),
+        ("goofspiel", &[cards]) => measure(&Goofspiel::new(cards)?, settings),
+        ("dice", &[first, second, faces]) => {
+            let dice = LiarsDice::builder().dice([first, second]).faces(faces).wild(Wild::Top);
+            measure(&dice.build()?, settings)
+        }
+        _ => Err(format!("{game} is no game").into()),
     }
-    let mut dice = game.split(',').map(str::parse).collect::<Result<Vec<usize>, _>>()?;
-    let faces = dice.pop().unwrap_or_default();
-    let game = LiarsDice::builder().dice(dice).faces(faces).wild(Wild::Top).build()?;
-    measure(&game, regret, target, limit)
 }

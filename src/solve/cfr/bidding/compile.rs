@@ -3,7 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::graph::{Graph, Hands, MAX_FACES, MAX_PLAYERS, Raise, State, StateId, group_blocks};
+use super::graph::{
+    Graph, Hands, MAX_FACES, MAX_PLAYERS, ROOT, Raise, State, StateId, group_blocks,
+};
 use super::showdown::share_that_calls;
 use crate::Turn;
 use crate::game::Grouping;
@@ -111,7 +113,7 @@ fn add_odds(graph: &mut Graph, claims: &[usize]) {
             after
         })
     };
-    let players = graph.players();
+    let (players, opener) = (graph.players(), graph.state(ROOT).mover);
     let tables: Vec<Vec<Vec<f64>>> = (0..graph.faces)
         .map(|face| (0..=players).map(|except| chances(face, except)).collect())
         .collect();
@@ -119,9 +121,10 @@ fn add_odds(graph: &mut Graph, claims: &[usize]) {
         let at_least =
             |except: usize, total| tables[state.face][except].iter().skip(total).sum::<f64>();
         state.odds = at_least(players, claim) as f32;
-        state.calls = Block(std::array::from_fn(|own| {
-            share_that_calls(1.0 - at_least(state.mover, claim.saturating_sub(own)))
-        }));
+        let given = |player: usize, own: usize| at_least(player, claim.saturating_sub(own));
+        state.opener_odds = Block(std::array::from_fn(|own| given(opener, own) as f32));
+        state.calls =
+            Block(std::array::from_fn(|own| share_that_calls(1.0 - given(state.mover, own))));
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::graph::{Graph, Payoffs};
 use super::grow::Growth;
 use super::kernels;
-use super::openings::more_quiet;
+use super::openings;
 use super::progress::Progress;
 use super::steps::{Step, Steps};
 use super::traverse::{Candidates, Traversal, scratch_of};
@@ -64,12 +64,7 @@ impl Review {
 
 impl Learner {
     pub fn new(graph: &Graph, seed: u64) -> Self {
-        let (odds, spared) = tuning::QUIET_ODDS[usize::from(graph.players() > 2)];
-        Self::with_quiet(
-            graph,
-            seed,
-            graph.quiet_openings(graph.openings_below(odds).saturating_sub(spared)),
-        )
+        Self::with_quiet(graph, seed, openings::first_quiet(graph))
     }
 
     fn with_quiet(graph: &Graph, seed: u64, quiet_openings: usize) -> Self {
@@ -81,7 +76,7 @@ impl Learner {
             steps: Steps::default(),
             has_grown: false,
             progress: Progress::default(),
-            favoured_epochs: tuning::FAVOURED_EPOCHS,
+            favoured_epochs: openings::favoured_epochs(graph, quiet_openings),
             waited_from: None,
             patience: 1,
             was_limited: false,
@@ -214,12 +209,6 @@ impl Learner {
     /// Ends an epoch. The strategies gain raises if that is due, and at most the share `room`.
     pub fn grow(&mut self, graph: &Graph, mut review: Review, room: f64) {
         let has_room = room > 0.0;
-        if graph.players() == 2
-            && (tuning::EARLY_ITERATIONS[0]..tuning::EARLY_ITERATIONS[1]).contains(&self.steps.iterations())
-            && let Some(quiet) = more_quiet(graph, &self.trees, self.quiet_openings)
-        {
-            return *self = Self::with_quiet(graph, self.seed, quiet);
-        }
         let nash_conv = review.best_responses.iter().sum::<f64>().max(0.0);
         // With three or more players, play can circle, and then more iterations do not help.
         let has_settled =
@@ -229,14 +218,20 @@ impl Learner {
         self.was_limited |= is_due && !has_room;
         self.progress.note(nash_conv, self.steps.iterations());
 
-        let grows = is_due && has_room;
-        if grows && self.progress.take_stall(self.steps.iterations(), review.floor, review.promise()) {
-            match self.quiet_openings.checked_sub(1) {
-                Some(fewer) => {
-                    self.quiet_openings = graph.quiet_openings(fewer);
-                    self.favoured_epochs = tuning::FAVOURED_EPOCHS;
+        let (grows, mut is_refined) = (is_due && has_room, false);
+        if grows
+            && self.progress.take_stall(self.steps.iterations(), review.floor, review.promise())
+        {
+            if self.quiet_openings == 0 {
+                self.patience = self.patience.saturating_mul(2);
+            } else {
+                let quiet = openings::fewer_quiet(graph, self.quiet_openings, review.floor);
+                // Low openings are taken up sooner by strategies that have not settled without them.
+                if graph.players() == 2 && review.floor >= tuning::HIGH_FLOOR {
+                    return *self = Self::with_quiet(graph, self.seed, quiet);
                 }
-                None => self.patience = self.patience.saturating_mul(2),
+                (self.quiet_openings, is_refined) = (quiet, true);
+                self.favoured_epochs = openings::favoured_epochs(graph, quiet);
             }
         }
         let rows = self.parts().map(|part| part.rows(STRATEGY)).sum::<usize>() as f64;
@@ -245,8 +240,7 @@ impl Learner {
         for part in review.candidates.iter_mut().flatten() {
             part.retain(|one| one.play == RESPONSE || f64::from(one.gain) > least_gain);
         }
-        self.has_grown = self.choose(&mut review.candidates, quota)
-            || self.favoured_epochs == tuning::FAVOURED_EPOCHS;
+        self.has_grown = self.choose(&mut review.candidates, quota) || is_refined;
         self.rebuild(graph, review.candidates, nash_conv);
     }
 
@@ -264,7 +258,8 @@ impl Learner {
     /// Keeps the responses' candidates, and the best `quota` of the strategies'. Returns whether
     /// any of those is kept.
     fn choose(&self, candidates: &mut [Candidates], quota: usize) -> bool {
-        let (mut scores, mut random) = (Vec::new(), random_weights(self.seed, self.steps.iterations()));
+        let (mut scores, mut random) =
+            (Vec::new(), random_weights(self.seed, self.steps.iterations()));
         for candidate in
             candidates.iter_mut().flatten().flatten().filter(|one| one.play == STRATEGY)
         {

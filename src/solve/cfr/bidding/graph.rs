@@ -49,6 +49,8 @@ pub struct State {
     pub face: usize,
     /// The chance that the bid is true, when no hand is known.
     pub odds: f32,
+    /// The same for each of the opener's groups.
+    pub opener_odds: Block,
     /// For each of the mover's groups, a guess at how often it calls.
     pub calls: Block,
     /// How eagerly the tree grows by this bid.
@@ -104,12 +106,6 @@ impl Graph {
         };
         let can_share = last.mover != root.mover && !last.raises.is_empty();
         if can_share && quiet.iter().all(answers_alike) { quiet.len() } else { 0 }
-    }
-
-    /// The number of openings below the highest that is true with these odds.
-    pub fn openings_below(&self, odds: f32) -> usize {
-        let is_safe = |raise: &Raise| self.state(raise.to).odds >= odds;
-        self.state(ROOT).raises.iter().rposition(is_safe).unwrap_or(0)
     }
 }
 

@@ -26,15 +26,15 @@ mod matches;
 mod method;
 mod openings;
 mod plain;
-mod redeals;
-mod steps;
 mod progress;
+mod redeals;
 mod regrets;
 mod remote;
 mod round;
 mod schedule;
 mod showdown;
 mod single;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod traverse;
@@ -45,10 +45,10 @@ pub(crate) use compile::compile;
 pub(crate) use job::work_on_round;
 pub(crate) use kinds::Kinds;
 pub(crate) use matches::MatchEngine;
-pub(crate) use schedule::Schedule;
-pub(crate) use single::BiddingEngine;
 pub(crate) use plain::Plain;
 pub(crate) use redeals::Redeals;
+pub(crate) use schedule::Schedule;
+pub(crate) use single::BiddingEngine;
 
 use crate::solve::tuning::bidding::BATCH_WORK;
 

@@ -25,7 +25,11 @@ pub struct Round<L = Learner> {
 
 impl<L> Round<L> {
     pub fn of(learner: L, players: usize) -> Self {
-        Self { learner, strategies: vec![Arc::default(); players], best_responses: vec![UNKNOWN; players] }
+        Self {
+            learner,
+            strategies: vec![Arc::default(); players],
+            best_responses: vec![UNKNOWN; players],
+        }
     }
 
     /// Checks all but the learner of a round from a file.

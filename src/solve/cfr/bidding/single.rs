@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
+use super::iterations_for;
 use super::method::Method;
 use super::round::Round;
-use super::iterations_for;
 use crate::eval::public::{self as eval, Policy};
 use crate::game::public::Rules;
 use crate::solve::Algorithm;
@@ -122,7 +122,8 @@ impl<G: Game, M: Method> Engine<G> for BiddingEngine<'_, M> {
         if self.is_unverified {
             self.verify(budget)?;
         }
-        let (size, [offset, scale]) = (self.method.size(&self.state.round.learner), self.method.scaling());
+        let (size, [offset, scale]) =
+            (self.method.size(&self.state.round.learner), self.method.scaling());
         let count = iterations_for(size.work).min(most).min(size.epoch_length);
         let room = tuning::MEMORY_SHARE * self.memory as f64 / size.bytes as f64 - 1.0;
         let round = Arc::make_mut(&mut self.state.round);

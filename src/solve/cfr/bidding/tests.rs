@@ -3,6 +3,7 @@
 use super::calls::call_chances;
 use super::epochs::Setting;
 use super::graph::Payoffs;
+use super::openings::{fewer_quiet, first_quiet};
 use super::round::Round;
 use super::{BiddingEngine, Kinds, MatchEngine, Plain, compile};
 use crate::game::stages::Plan;
@@ -92,7 +93,12 @@ fn a_match_has_the_figures_of_its_flat_tree() {
 #[test]
 fn a_round_reaches_its_published_value() {
     let (game, budget) = (dice(&[1, 2], 6).build().unwrap(), Budget::new());
-    let engine = BiddingEngine::new(&game, Plain::new(&game, compile(&game).unwrap()), &Options::default(), None);
+    let engine = BiddingEngine::new(
+        &game,
+        Plain::new(&game, compile(&game).unwrap()),
+        &Options::default(),
+        None,
+    );
     let engine: &mut dyn Engine<LiarsDice> = &mut engine.unwrap();
     while engine.advance(u64::MAX, &budget).unwrap().is_none_or(|nash_conv| nash_conv > 1e-3) {
         assert!(engine.bounds().is_none_or(|bounds| bounds.contains(-22.0 / 81.0)));
@@ -103,15 +109,14 @@ fn a_round_reaches_its_published_value() {
 }
 
 #[test]
-fn openings_that_nobody_needs_become_quiet() {
-    let game = dice(&[2, 2], 6).wild(Wild::Ones).build().unwrap();
-    let Plain { ref graph, payoffs, .. } = Plain::new(&game, compile(&game).unwrap());
-    let mut round = Round::new(graph, 0);
-    let first = round.learner.quiet_openings;
-    for _ in 0..10 {
-        round.run(Setting { graph, payoffs: &payoffs }, u64::MAX, f64::INFINITY);
-    }
-    assert!(round.learner.quiet_openings > first && round.fits(&game, graph));
+fn quiet_openings_end_just_below_the_top_of_a_level() {
+    let graph = |builder: Builder| compile(&builder.build().unwrap()).unwrap().graph;
+    // Five openings a quantity. With ten dice 3x5 and 3x6 are free, and with eight 2x6.
+    let [ten, eight] = [5, 4].map(|each| graph(dice(&[each; 2], 6).raise(Raise::Perudo)));
+    assert_eq!([first_quiet(&ten), first_quiet(&eight)], [13, 9]);
+    let after_stalls = [(13, 0.001), (12, 0.001), (11, 0.001), (13, 0.05), (4, 0.05)];
+    let fewer = after_stalls.map(|(quiet, floor)| fewer_quiet(&ten, quiet, floor));
+    assert_eq!(fewer, [12, 11, 9, 9, 0]);
 }
 
 #[test]

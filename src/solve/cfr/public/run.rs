@@ -87,11 +87,7 @@ impl PublicState {
                 || (restricted == [Some(0), Some(1)] && duel_sum(rules).is_some()))
             && self.trees.iter_mut().all(|tree| Arc::make_mut(tree).attach(rules))
             && self.best.as_ref().map_or(Ok(true), |best| best.fits(rules))?;
-        if fits {
-            Ok(self)
-        } else {
-            Err(foreign())
-        }
+        if fits { Ok(self) } else { Err(foreign()) }
     }
 
     pub fn rule(&self) -> Rule {

@@ -2,7 +2,8 @@
 
 use crate::solve::cfr::rule::{Coefficients, Rule};
 use crate::solve::rules::{Scheme, Set, UpdateRule};
-use crate::solve::tuning::flat::{ALPHA, GAMMA, KEPT_NEGATIVE, NEW_VALUE_SHARE, PREDICTION};
+use crate::solve::tuning::NEW_VALUE_SHARE;
+use crate::solve::tuning::flat::{ALPHA, GAMMA, KEPT_NEGATIVE, PREDICTION};
 
 /// A [`Rule`], with the average of the strategies after each update.
 #[derive(Clone)]
@@ -78,6 +79,6 @@ impl UpdateRule for Blended {
         {
             *share = score(regret, action - value) * scale;
         }
-        value + NEW_VALUE_SHARE * gain * scale
+        value + f64::from(NEW_VALUE_SHARE) * gain * scale
     }
 }

@@ -15,6 +15,9 @@ use crate::solve::cfr::bidding::showdown::Range;
 use crate::solve::cfr::bidding::tree::{RESPONSE, STRATEGY};
 use crate::solve::cfr::public::simd::kernels::dot;
 use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO};
+use crate::solve::tuning::bidding::{
+    ABSENT_WEIGHT, CALLED_WEIGHT, RAISES_TRIED_A_FACE, RIVAL_DISCOUNT,
+};
 use crate::solve::tuning::redeals as tuning;
 
 /// About the nanoseconds that the search of one node takes.
@@ -175,7 +178,7 @@ impl<'a> Findings<'a> {
                 let (weights, spare) = spare.split_at_mut(own.len());
                 weights.copy_from_slice(own);
                 let prior = graph.tables.prior(hands[STRATEGY]);
-                kernels::add_scaled(isa, weights, prior, tuning::ABSENT_WEIGHT * total);
+                kernels::add_scaled(isa, weights, prior, ABSENT_WEIGHT * total);
                 for index in promising_raises(graph, state) {
                     let raise = graph.moves[index];
                     if has(edges, raise.action) {
@@ -184,7 +187,7 @@ impl<'a> Findings<'a> {
                     let (guess, groups) = graph.tables.guessed(isa, raise.index, other);
                     let (called, _) = graph.tables.called(isa, raise.index, STRATEGY, other);
                     let gain = kernels::gain(isa, guess, groups, best, weights)
-                        + tuning::CALLED_WEIGHT * kernels::gain(isa, called, groups, best, weights);
+                        + CALLED_WEIGHT * kernels::gain(isa, called, groups, best, weights);
                     if gain > self.least_gain {
                         let score = gain * thrift(graph, index, hands);
                         let candidate = self.candidate(node, after, index, score);
@@ -223,7 +226,7 @@ impl<'a> Findings<'a> {
         all[first..].sort_by(|a, b| b.score.total_cmp(&a.score));
         all.truncate(first + tuning::ADDED_A_NODE);
         for (rank, candidate) in all[first..].iter_mut().enumerate() {
-            candidate.score *= tuning::RIVAL_DISCOUNT.powi(rank as i32);
+            candidate.score *= RIVAL_DISCOUNT.powi(rank as i32);
         }
     }
 }
@@ -232,8 +235,7 @@ impl<'a> Findings<'a> {
 fn thrift(graph: &Graph, raise: usize, hands: [u8; 2]) -> f32 {
     let [own, others] = hands.map(|set| graph.tables.hands[usize::from(set)].count as f32);
     graph.priorities[raise].powf(tuning::PRIORITY_EXPONENT)
-        * own.powf(-tuning::HANDS_EXPONENTS[STRATEGY])
-        * others.powf(-tuning::HANDS_EXPONENTS[RESPONSE])
+        * (own * others).powf(-tuning::HANDS_EXPONENT)
 }
 
 /// The raises of the strategy up to the first few doubtful ones on each face.
@@ -243,8 +245,9 @@ fn promising_raises<'a>(graph: &'a Graph, state: StateId) -> impl Iterator<Item 
     graph.state(state).moves(Kind::Raise).filter(move |&index| {
         let raise = graph.moves[index];
         let before = doubtful[usize::from(raise.face)];
-        doubtful[usize::from(raise.face)] += usize::from(graph.tables.claim(raise.index).odds < 0.5);
-        before < tuning::RAISES_TRIED_A_FACE
+        doubtful[usize::from(raise.face)] +=
+            usize::from(graph.tables.claim(raise.index).odds < 0.5);
+        before < RAISES_TRIED_A_FACE
     })
 }
 

@@ -7,12 +7,13 @@ use super::graph::Graph;
 use super::grow::grow;
 use super::tree::{Edge, Node, Tree};
 use super::walk::{Task, scratch_for, walk};
-use crate::solve::cfr::random_weights;
-use crate::{Budget, Result, parallel};
+use crate::solve::cfr::bidding::progress::Progress;
 use crate::solve::cfr::bidding::steps::Steps;
 use crate::solve::cfr::bidding::tree::{RESPONSE, STRATEGY};
 use crate::solve::cfr::public::simd::vector::{Block, ZERO, with_isa};
+use crate::solve::cfr::random_weights;
 use crate::solve::tuning::redeals as tuning;
+use crate::{Budget, Result, parallel};
 
 /// Arrays of two have an entry for each player's strategy.
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,6 +22,7 @@ pub struct Learner {
     seed: u64,
     steps: Steps,
     has_grown: bool,
+    progress: Progress,
     /// A candidate of a strategy must gain more than this.
     least_gain: f32,
     /// Whether the memory limit has held the trees back.
@@ -37,9 +39,9 @@ pub struct Review {
 }
 
 impl Learner {
-    pub fn new(graphs: &mut [Graph; 2], seed: u64) -> Self {
+    pub fn new(graphs: &mut [Graph; 2], quiet_openings: usize, seed: u64) -> Self {
         let first = |graph: &mut Graph| {
-            let empty = Tree { branches: Vec::new(), quiet_openings: tuning::QUIET };
+            let empty = Tree { branches: Vec::new(), quiet_openings };
             with_isa!(|isa| grow(isa, graph, empty, Vec::new(), 1.0, true))
         };
         Self {
@@ -47,6 +49,7 @@ impl Learner {
             seed,
             steps: Steps::default(),
             has_grown: false,
+            progress: Progress::default(),
             least_gain: 0.0,
             was_limited: false,
         }
@@ -55,7 +58,8 @@ impl Learner {
     /// Restores what a saved file leaves out. Returns whether the learner can go on.
     pub fn attach(&mut self, graphs: &mut [Graph; 2]) -> bool {
         let trees = self.trees.iter_mut().zip(graphs);
-        self.steps.is_sound() && parallel::map(trees, |(tree, graph)| tree.attach(graph)) == [true; 2]
+        self.steps.is_sound()
+            && parallel::map(trees, |(tree, graph)| tree.attach(graph)) == [true; 2]
     }
 
     /// About the nanoseconds of one iteration.
@@ -66,7 +70,10 @@ impl Learner {
     /// The most memory during an epoch, with two copies of the strategies.
     pub fn bytes(&self) -> usize {
         let of_edge = 2 * (size_of::<Edge>() + size_of::<Node>());
-        self.trees.iter().map(|tree| 5 * size_of::<Block>() * tree.blocks() + of_edge * tree.edges()).sum()
+        self.trees
+            .iter()
+            .map(|tree| 5 * size_of::<Block>() * tree.blocks() + of_edge * tree.edges())
+            .sum()
     }
 
     /// The iterations left in this epoch, or else those of the next.
@@ -88,7 +95,8 @@ impl Learner {
                 for play in [RESPONSE, STRATEGY] {
                     let (discount, weight) = (step.discounts[play], step.weights[1 - play]);
                     let task = (play, Task::Update { discount, weight, is_thorough });
-                    let (all, none) = ((&mut *graph, &mut *tree, &order[..]), &mut Findings::default());
+                    let (all, none) =
+                        ((&mut *graph, &mut *tree, &order[..]), &mut Findings::default());
                     with_isa!(|isa| walk(isa, all, task, none, &mut scratch));
                 }
             }
@@ -115,6 +123,15 @@ impl Learner {
     pub fn grow(&mut self, graphs: &mut [Graph; 2], mut reviews: Vec<Review>, room: f64) {
         let nash_conv = reviews.iter().map(|review| review.best_response).sum::<f64>().max(0.0);
         let floor: f64 = reviews.iter().map(|review| review.floor).sum();
+        let (iterations, quiet) = (self.steps.iterations(), self.trees[0].quiet_openings);
+        self.progress.note(nash_conv, iterations);
+        if iterations > tuning::STALL_AFTER
+            && quiet > 0
+            && !self.was_limited
+            && self.progress.take_stall(iterations, floor, floor)
+        {
+            return *self = Self::new(graphs, quiet.saturating_sub(tuning::FAVOURED), self.seed);
+        }
         let is_due = floor > tuning::DUE * nash_conv;
         let growth = if is_due { tuning::GROWTH.min(tuning::ROOM_SHARE * room) } else { 0.0 };
         self.was_limited |= is_due && growth < tuning::GROWTH;
@@ -124,7 +141,9 @@ impl Learner {
         self.least_gain = (tuning::LEAST_GAIN * nash_conv / rows) as f32;
         let mut random = random_weights(self.seed, self.steps.iterations());
         for review in reviews.iter_mut().filter(|_| self.seed != 0) {
-            review.candidates[STRATEGY].iter_mut().for_each(|one| one.score *= 0.5 + random() as f32);
+            review.candidates[STRATEGY]
+                .iter_mut()
+                .for_each(|one| one.score *= 0.5 + random() as f32);
         }
         let least_score = least_score(&reviews, quota as usize);
         let rescale = self.steps.end_epoch(self.has_grown.then(|| self.shortest_epoch()));
@@ -135,7 +154,14 @@ impl Learner {
                 chosen.clear();
             }
             chosen.extend(of_strategy.into_iter().filter(|one| one.score > least_score));
-            *tree = with_isa!(|isa| grow(isa, graph, std::mem::take(tree), chosen, rescale, rows < tuning::FAVOURED_ROWS));
+            *tree = with_isa!(|isa| grow(
+                isa,
+                graph,
+                std::mem::take(tree),
+                chosen,
+                rescale,
+                rows < tuning::FAVOURED_ROWS
+            ));
         });
     }
 }

@@ -50,11 +50,18 @@ pub fn export(graph: &mut Graph, tree: &Tree) -> PublicStrategy {
 }
 
 impl<'a> Export<'a, '_, '_> {
-    fn rows(&self, branch: &'a Branch, node: &Node) -> impl Iterator<Item = (Edge, &'a [f32])> + use<'a> {
+    fn rows(
+        &self,
+        branch: &'a Branch,
+        node: &Node,
+    ) -> impl Iterator<Item = (Edge, &'a [f32])> + use<'a> {
         let set = &self.graph.tables.hands[usize::from(node.place.hands[node.mover()])];
         let count = if node.mover() == STRATEGY { set.count } else { 0 };
         let rows = branch.averages[node.block_range(set.prior.len())].chunks_exact(set.prior.len());
-        branch.edges[node.edge_range()].iter().copied().zip(rows.map(move |row| &floats(row)[..count]))
+        branch.edges[node.edge_range()]
+            .iter()
+            .copied()
+            .zip(rows.map(move |row| &floats(row)[..count]))
     }
 
     /// Stores all that follows a node in its branch, and returns the edges that it needs itself.

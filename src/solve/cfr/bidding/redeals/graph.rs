@@ -122,6 +122,14 @@ impl<'g> Graph<'g> {
         raises.start..raises.start + if is_opening && most < raises.len() { most } else { 0 }
     }
 
+    /// The number of openings up to the last that is true with these odds.
+    pub fn safe_openings(&self, odds: f32) -> usize {
+        let root = self.state(ROOT);
+        let is_safe =
+            |raise: &Move| self.tables.claim(raise.index).odds_of(root.place.mover.into()) >= odds;
+        self.moves[root.moves(Kind::Raise)].iter().rposition(is_safe).map_or(0, |last| last + 1)
+    }
+
     /// The first raise that is more likely false than true, or else the last.
     pub fn doubtful_raise(&self, id: StateId) -> Option<usize> {
         let raises = self.state(id).moves(Kind::Raise);
@@ -256,7 +264,9 @@ impl<'g> Graph<'g> {
         cursor.push(action);
         let kind = if cursor.turn() == Turn::Over { Kind::Call } else { Kind::Raise };
         let index = (cursor.settle(None) && cursor.path().len() <= depth + 2)
-            .then(|| self.tables.add_claim(cursor, place.hands, mover ^ usize::from(kind == Kind::Call)))
+            .then(|| {
+                self.tables.add_claim(cursor, place.hands, mover ^ usize::from(kind == Kind::Call))
+            })
             .flatten();
         cursor.rewind(depth);
         let face = self.tables.grouping(self.tables.claim(index?), mover).face;

@@ -55,11 +55,23 @@ pub fn grow<I: Isa>(
     let old_index: IndexMap<_, _, FxBuildHasher> = old_states.iter().copied().zip(0..).collect();
     let (starts, [empty, new]) = ([(ROOT, None)].into_iter().collect(), Default::default());
     let quiet_openings = old.quiet_openings;
-    let mut copier = Copier { isa, graph, rescale, quiet_openings, favours_lowest, starts, old_states, old: empty, new, chosen: &[] };
+    let mut copier = Copier {
+        isa,
+        graph,
+        rescale,
+        quiet_openings,
+        favours_lowest,
+        starts,
+        old_states,
+        old: empty,
+        new,
+        chosen: &[],
+    };
     let mut tree = Tree { branches: Vec::new(), quiet_openings };
     while let Some((&state, &then)) = copier.starts.get_index(tree.branches.len()) {
         let index = old_index.get(&state).copied();
-        copier.old = index.map(|at: u32| std::mem::take(&mut old.branches[at as usize])).unwrap_or_default();
+        copier.old =
+            index.map(|at: u32| std::mem::take(&mut old.branches[at as usize])).unwrap_or_default();
         copier.chosen = index.map_or(&[], |index| with_key(&chosen, index, |one| one.branch));
         copier.new.regrets.reserve(copier.old.regrets.len() * 5 / 4);
         copier.new.averages.reserve(copier.old.regrets.len() * 5 / 4);
@@ -86,13 +98,24 @@ impl<I: Isa> Copier<'_, '_, I> {
     /// Copies the old node `index`, or else makes a node with the actions `added`, and with the
     /// raise `first` in place of the call. Returns whether the node is a strategy's that does more
     /// than call.
-    fn subtree(&mut self, index: Option<u32>, (state, first): (StateId, Option<usize>), added: &[Candidate], depth: usize) -> bool {
+    fn subtree(
+        &mut self,
+        index: Option<u32>,
+        (state, first): (StateId, Option<usize>),
+        added: &[Candidate],
+        depth: usize,
+    ) -> bool {
         let here = index.map_or(&[][..], |index| with_key(self.chosen, index, |one| one.node));
         let place = self.graph.state(state).place;
         let may_grow = usize::from(place.mover) == RESPONSE || depth < MAX_DEPTH;
         let own = here.iter().filter(|one| one.after.is_none()).chain(added).filter(|_| may_grow);
         let favoured = self.favoured(state, first, depth);
-        let drafts = self.draft(index, (state, first), own.map(|one| (one.taken as usize, one.then)).chain(favoured.clone().map(|taken| (taken, None))));
+        let drafts = self.draft(
+            index,
+            (state, first),
+            own.map(|one| (one.taken as usize, one.then))
+                .chain(favoured.clone().map(|taken| (taken, None))),
+        );
         let node = self.push(state, &drafts);
         for taken in favoured {
             let (action, blocks) = (self.graph.moves[taken].action, node.blocks(self.graph));
@@ -110,7 +133,10 @@ impl<I: Isa> Copier<'_, '_, I> {
                 continue;
             }
             let after = match edge.child as usize {
-                0 => self.graph.find(state, edge.action).map_or(ROOT, |taken| self.graph.after(state, taken)),
+                0 => self
+                    .graph
+                    .find(state, edge.action)
+                    .map_or(ROOT, |taken| self.graph.after(state, taken)),
                 child if node.leaves_by(edge) => self.old_states[child],
                 child => self.old.nodes[child].place.state,
             };
@@ -122,7 +148,12 @@ impl<I: Isa> Copier<'_, '_, I> {
             }
             let child = self.new.nodes.len() as u32;
             let first = is_quiet.then(|| self.graph.doubtful_raise(after)).flatten();
-            let is_needed = self.subtree((edge.child != 0).then_some(edge.child), (after, first), &added, depth + 1);
+            let is_needed = self.subtree(
+                (edge.child != 0).then_some(edge.child),
+                (after, first),
+                &added,
+                depth + 1,
+            );
             if is_answer && !is_needed {
                 self.remove_last_node();
             } else {
@@ -163,7 +194,8 @@ impl<I: Isa> Copier<'_, '_, I> {
             let first = quiet.clone().last().or(first).or(state.moves(Kind::Call).next());
             first.into_iter().for_each(|first| require(first, None));
             // A new response may at once raise on any face. Else the strategy would learn to exploit it.
-            let mut faces = if usize::from(state.place.mover) == RESPONSE { state.faces } else { 0 };
+            let mut faces =
+                if usize::from(state.place.mover) == RESPONSE { state.faces } else { 0 };
             for index in state.moves(Kind::Raise).skip(quiet.len()) {
                 let raise = graph.moves[index];
                 if faces & 1 << raise.face != 0 {
@@ -194,10 +226,15 @@ impl<I: Isa> Copier<'_, '_, I> {
         for (row, (&edge, used)) in old.edges[node.edge_range()].iter().zip(uses).enumerate() {
             let first = node.first_block as usize + row * blocks;
             // The response has no average where it does not go, but its regrets show what it needs.
-            let is_wanted = || play == RESPONSE && old.regrets[first..][..blocks].iter().any(|block| block.0.iter().any(|&x| x > kernels::LEAST_REGRET));
+            let is_wanted = || {
+                play == RESPONSE
+                    && old.regrets[first..][..blocks]
+                        .iter()
+                        .any(|block| block.0.iter().any(|&x| x > kernels::LEAST_REGRET))
+            };
             let is_idle = used <= least && !(used < 1e4 * kernels::TINY && is_wanted());
             let idle = if is_idle { edge.idle.saturating_add(1) } else { 0 };
-            let stays = idle < tuning::IDLE_EPOCHS[play]
+            let stays = idle < tuning::IDLE_EPOCHS
                 || edge.taken.kind == Kind::Call
                 || (play == RESPONSE && self.is_answered(&edge));
             let draft = Draft { edge: Edge { idle, ..edge }, old_row: Some(first), then: None };
@@ -206,7 +243,7 @@ impl<I: Isa> Copier<'_, '_, I> {
             }
         }
         let [first, second, ..] = &drafts[..] else { return drafts };
-        if first.edge.idle >= tuning::IDLE_EPOCHS[play]
+        if first.edge.idle >= tuning::IDLE_EPOCHS
             && [first.edge.taken.kind, second.edge.taken.kind] == [Kind::Raise; 2]
             && !(play == RESPONSE && self.is_answered(&first.edge))
         {
@@ -218,7 +255,8 @@ impl<I: Isa> Copier<'_, '_, I> {
     /// Whether the strategy has a stored answer to this edge of the response.
     fn is_answered(&self, edge: &Edge) -> bool {
         let below = || &self.old.edges[self.old.nodes[edge.child as usize].edge_range()];
-        edge.child != 0 && (edge.taken.kind == Kind::Raise || below().iter().any(|bid| bid.child != 0))
+        edge.child != 0
+            && (edge.taken.kind == Kind::Raise || below().iter().any(|bid| bid.child != 0))
     }
 
     /// Appends a node and its rows.
@@ -239,7 +277,8 @@ impl<I: Isa> Copier<'_, '_, I> {
                     new.averages.extend_from_slice(&old.averages[first..][..blocks]);
                 }
             }
-            let end = node.first_block as usize + (new.edges.len() - node.first_edge as usize) * blocks;
+            let end =
+                node.first_block as usize + (new.edges.len() - node.first_edge as usize) * blocks;
             new.regrets.resize(end, ZERO);
             new.averages.resize(end, ZERO);
         }
@@ -249,7 +288,10 @@ impl<I: Isa> Copier<'_, '_, I> {
                 let averages = &mut new.averages[node.block_range(blocks)];
                 kernels::rescale(isa, averages, self.rescale);
                 kernels::keep_positive(isa, averages, blocks);
-                kernels::keep_least_regret(isa, &mut new.regrets[node.first_block as usize..][..blocks]);
+                kernels::keep_least_regret(
+                    isa,
+                    &mut new.regrets[node.first_block as usize..][..blocks],
+                );
             },
         );
         new.nodes.push(node);

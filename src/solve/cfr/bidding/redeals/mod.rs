@@ -20,16 +20,22 @@ pub(crate) use epochs::Learner;
 use super::method::{Method, Size};
 use super::round::Round;
 use crate::game::public::Rules;
+use crate::solve::tuning::redeals as tuning;
 use crate::{Budget, Error, Result, parallel};
 use graph::Graph;
 
 /// The states of the game, for each player's tree.
-pub(crate) struct Redeals<'g>([Graph<'g>; 2]);
+pub(crate) struct Redeals<'g> {
+    graphs: [Graph<'g>; 2],
+    /// Whether the game lets safe openings share an answer.
+    has_quiet_openings: bool,
+}
 
 impl<'g> Redeals<'g> {
     /// `None` unless the game is such a duel.
     pub fn new(rules: &'g dyn Rules) -> Option<Self> {
-        Some(Self([Graph::new(rules, 0)?, Graph::new(rules, 1)?]))
+        let graphs = [Graph::new(rules, 0)?, Graph::new(rules, 1)?];
+        Some(Self { graphs, has_quiet_openings: !rules.quiet_openings().is_empty() })
     }
 }
 
@@ -37,45 +43,53 @@ impl Method for Redeals<'_> {
     type Learner = Learner;
 
     fn scaling(&self) -> [f64; 2] {
-        [self.0[0].tables.offset, self.0[0].tables.scale]
+        [self.graphs[0].tables.offset, self.graphs[0].tables.scale]
     }
 
     fn start(&mut self, seed: u64) -> Learner {
-        Learner::new(&mut self.0, seed)
+        let safe =
+            self.graphs[0].safe_openings(tuning::QUIET_ODDS).saturating_sub(tuning::FAVOURED);
+        Learner::new(&mut self.graphs, if self.has_quiet_openings { safe } else { 0 }, seed)
     }
 
     fn resume(&mut self, learner: &mut Learner) -> bool {
-        learner.attach(&mut self.0)
+        learner.attach(&mut self.graphs)
     }
 
     fn size(&self, learner: &Learner) -> Size {
         Size {
             work: learner.work(),
-            bytes: learner.bytes() + self.0.iter().map(Graph::bytes).sum::<usize>(),
+            bytes: learner.bytes() + self.graphs.iter().map(Graph::bytes).sum::<usize>(),
             epoch_length: learner.epoch_length(),
             was_limited: learner.was_limited,
         }
     }
 
-    fn run(&mut self, round: &mut Round<Learner>, most: u64, room: f64, budget: &Budget) -> Result<bool> {
-        if !round.learner.iterate(&mut self.0, most) {
+    fn run(
+        &mut self,
+        round: &mut Round<Learner>,
+        most: u64,
+        room: f64,
+        budget: &Budget,
+    ) -> Result<bool> {
+        if !round.learner.iterate(&mut self.graphs, most) {
             return Ok(false);
         }
-        let reviews = round.learner.review(&mut self.0, budget)?;
-        if let Some(path) = self.0.iter().find_map(|graph| graph.fault.as_ref()) {
+        let reviews = round.learner.review(&mut self.graphs, budget)?;
+        if let Some(path) = self.graphs.iter().find_map(|graph| graph.fault.as_ref()) {
             return Err(Error::unsupported(format!(
                 "the game settles claims, but after the public actions {path:?} it is no bidding game"
             )));
         }
         let found = [reviews[1].best_response, reviews[0].best_response];
         let improved = round.give_up_worse(&found);
-        let trees = round.learner.trees.iter().zip(&mut self.0).enumerate();
+        let trees = round.learner.trees.iter().zip(&mut self.graphs).enumerate();
         let strategies = parallel::map(
             trees.filter(|(player, _)| improved.contains(player)),
             |(_, (tree, graph))| export::export(graph, tree),
         );
         round.keep(improved, strategies, &found);
-        round.learner.grow(&mut self.0, reviews, room);
+        round.learner.grow(&mut self.graphs, reviews, room);
         Ok(true)
     }
 }

@@ -194,7 +194,8 @@ impl Tables {
         if let Some(&known) = self.claim_ids.get(&key) {
             return Some(known);
         }
-        let groupings = [self.add_grouping(hands[0], found[0])?, self.add_grouping(hands[1], found[1])?];
+        let groupings =
+            [self.add_grouping(hands[0], found[0])?, self.add_grouping(hands[1], found[1])?];
         let [own, others] = groupings.map(|index| self.groupings[usize::from(index)].groups);
         let (mut by_sum, sums) = ([0.0; 2 * LANES], own + others - 1);
         for group in (0..others - 1).step_by(own).chain([others - 1]) {

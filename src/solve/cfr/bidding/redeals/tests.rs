@@ -32,7 +32,8 @@ fn a_review_finds_the_best_responses_of_the_flat_tree() {
             if ![0, 4, 29].contains(&epoch) {
                 continue;
             }
-            let profile = Profile { parts: round.strategies.iter().cloned().map(Part::Public).collect() };
+            let profile =
+                Profile { parts: round.strategies.iter().cloned().map(Part::Public).collect() };
             let [flat, public] = [TreeKind::Flat, TreeKind::Public]
                 .map(|tree| Evaluator::new(&game).tree(tree).evaluate(&profile).unwrap());
             for player in 0..2 {

@@ -140,7 +140,9 @@ impl Tree {
                 return false;
             }
         }
-        states.len() == self.branches.len() && graph.fault.is_none()
+        states.len() == self.branches.len()
+            && self.quiet_openings <= Step::MAX.into()
+            && graph.fault.is_none()
     }
 }
 

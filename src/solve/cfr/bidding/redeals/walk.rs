@@ -99,7 +99,8 @@ impl<I: Isa> Walk<'_, '_, '_, I> {
         self.branch = std::mem::take(branch);
         self.findings.branch = index as u32;
         let priors = self.branch.nodes[0].place.hands.map(|set| self.graph.tables.prior(set));
-        let [own, other, out] = [play, 1 - play, play].map(|of| take(&mut scratch, priors[of].len()));
+        let [own, other, out] =
+            [play, 1 - play, play].map(|of| take(&mut scratch, priors[of].len()));
         own.copy_from_slice(priors[play]);
         other.copy_from_slice(priors[1 - play]);
         if !self.branch.reach.is_empty() {
@@ -203,7 +204,15 @@ impl<I: Isa> Walk<'_, '_, '_, I> {
                 kernels::spread(isa, values, groups, best);
                 let found = (index, Some(edge.action), node.place.state);
                 let (ranges, graph) = ((line.own, line.other), &mut *self.graph);
-                self.findings.of_strategy(isa, (graph, self.branches), found, &[], ranges, best, spare);
+                self.findings.of_strategy(
+                    isa,
+                    (graph, self.branches),
+                    found,
+                    &[],
+                    ranges,
+                    best,
+                    spare,
+                );
             }
         }
     }
@@ -230,7 +239,9 @@ impl<I: Isa> Walk<'_, '_, '_, I> {
         if needs_reach {
             self.divide(node, line.own, parts);
         }
-        for (row, (at, values)) in node.edge_range().zip(values.chunks_exact_mut(blocks)).enumerate() {
+        for (row, (at, values)) in
+            node.edge_range().zip(values.chunks_exact_mut(blocks)).enumerate()
+        {
             let (edge, first) = (self.branch.edges[at], node.first_block as usize + row * blocks);
             let (stride, mut line) = (self.stride, line);
             if needs_reach {
@@ -259,9 +270,25 @@ impl<I: Isa> Walk<'_, '_, '_, I> {
         if self.play == STRATEGY {
             kernels::add_mean(isa, &self.branch.averages[rows], values, out);
             let (found, ranges) = ((index, None, node.place.state), (line.own, line.other));
-            self.findings.of_strategy(isa, (graph, self.branches), found, edges, ranges, best, scratch);
+            self.findings.of_strategy(
+                isa,
+                (graph, self.branches),
+                found,
+                edges,
+                ranges,
+                best,
+                scratch,
+            );
         } else {
-            self.findings.of_response(isa, graph, (index, node.place), edges, line.other, best, scratch);
+            self.findings.of_response(
+                isa,
+                graph,
+                (index, node.place),
+                edges,
+                line.other,
+                best,
+                scratch,
+            );
             kernels::add_scaled(isa, out, best, 1.0);
         }
     }
@@ -271,7 +298,8 @@ impl<I: Isa> Walk<'_, '_, '_, I> {
     fn follow_own(&mut self, edge: Edge, line: Line, values: &mut [Block], scratch: &mut [Block]) {
         let (isa, other) = (self.isa, line.other);
         if edge.child == 0 {
-            let (by_group, groups) = self.graph.tables.called(isa, edge.taken.index, self.play, other);
+            let (by_group, groups) =
+                self.graph.tables.called(isa, edge.taken.index, self.play, other);
             return kernels::spread(isa, by_group, groups, values);
         } else if edge.taken.kind != Kind::Redeal {
             values.fill(ZERO);

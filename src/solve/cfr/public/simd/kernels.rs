@@ -2,6 +2,7 @@
 
 use super::vector::{Block, Groups, Isa, LANES, ZERO};
 use crate::solve::cfr::rule::{Coefficients, Lanes};
+use crate::solve::tuning::NEW_VALUE_SHARE;
 
 /// The most groups of hands that the kernels tell apart.
 pub const MAX_GROUPS: usize = 2 * LANES;
@@ -186,7 +187,7 @@ pub fn update<I: Isa>(
         *total = isa.if_positive(isa.sub(*total, least), scale, ZERO);
         *sum = isa.add(*sum, expected);
         if step.is_squared {
-            *sum = isa.mul_add(isa.mul(gain, *total), isa.splat(0.5).1, *sum);
+            *sum = isa.mul_add(isa.mul(gain, *total), isa.splat(NEW_VALUE_SHARE).1, *sum);
         }
     }
     for (scores, strategy) in values.chunks_exact(width).zip(strategy.chunks_exact_mut(width)) {
