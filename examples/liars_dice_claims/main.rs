@@ -16,6 +16,7 @@ const QUICK: Sizes = Sizes {
     tavern_dice: 1,
     faces: 6,
     mugs: 11,
+    matches: 10_000,
     digits: 4,
     bot_dice: 2,
     target: 1e-3,

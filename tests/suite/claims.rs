@@ -14,6 +14,7 @@ const SMALL: liars_dice::Sizes = liars_dice::Sizes {
     tavern_dice: 1,
     faces: 4,
     mugs: 5,
+    matches: 50,
     digits: 2,
     bot_dice: 2,
     target: 0.05,
@@ -66,7 +67,12 @@ fn l6_a_stronger_player_throws_rounds() {
     assert_line(
         "L6",
         "holds",
-        &["prefers to lose the round at", "of 61 scores", "exact best play for the match"],
+        &[
+            "prefers to lose the round at",
+            "of 61 scores",
+            "estimated from 50",
+            "exact best play for the match",
+        ],
     );
 }
 

@@ -134,6 +134,7 @@ fn seeds_lead_to_different_strategies() {
 fn threads_and_pauses_do_not_change_the_result() {
     assert_repeats(&round(&[3, 2], 6).raise(Raise::Perudo).build().unwrap());
     assert_repeats(&round(&[2, 1, 2], 6).build().unwrap());
+    assert_repeats(&round(&[5, 3], 4).reroll(true).build().unwrap());
     let tavern = Match::builder(MatchKind::Tavern).round(round(&[1, 1, 1], 6)).mugs(4).thirst(0.0);
     assert_repeats(&tavern.build().unwrap());
 }

@@ -28,6 +28,8 @@ const FIXTURES: &[(&str, &str)] = &[
     ("seven-fields-merged", "seven-fields --budgets 1,1,1 --fields 3 --payoff pot --iterations 6"),
     ("liars-dice-trio", "liars-dice --dice 1,1,1 --iterations 40"),
     ("perudo", "liars-dice --dice 2,1,1 --faces 5 --rules perudo --iterations 60"),
+    ("liars-dice-reroll", "liars-dice --dice 3,3 --faces 5 --reroll --iterations 35"),
+    ("leduc", "leduc --iterations 40"),
 ];
 
 pub fn parlour(arguments: &str, folder: &Path) -> Output {

@@ -31,6 +31,8 @@ pub struct Sizes {
     pub tavern_dice: usize,
     pub faces: usize,
     pub mugs: usize,
+    /// The tavern matches that are simulated against bots.
+    pub matches: usize,
     pub digits: usize,
     pub bot_dice: usize,
     /// The NashConv at which a solve stops.

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use parlour::game::{Stage, StagedGame};
 use parlour::games::liars_dice::{Action, Bot, LiarsDice, Match, MatchKind, MatchView, Standing};
-use parlour::{Evaluator, Profile, ScoreValue, Strategy};
+use parlour::{Evaluator, Game, Profile, ScoreValue, Strategy, Turn, simulate};
 
 use super::{Fallible, Sizes, Verdict};
 
 const PLAYERS: usize = 3;
-/// Each player's, against the bots. They are asked about every line at every score, which rules out
-/// exact best play with five dice.
+/// Each player's, for exact best play against the bots. They are asked about every line at every
+/// score, so at the full size an equilibrium strategy meets them in simulated matches instead.
 const BOT_DICE: usize = 1;
 /// The player who is stronger than the bots.
 const STRONG: usize = 0;
@@ -115,6 +115,33 @@ impl Record {
         Ok(record)
     }
 
+    /// An estimate from so many simulated `matches`.
+    fn simulated(
+        game: &Match,
+        profile: &Profile<Match>,
+        mugs: usize,
+        matches: usize,
+    ) -> Fallible<Self> {
+        let mut record = Self { won: 0.0, lost: 0.0, pays: 0.0, value: 0.0 };
+        let (of_match, of_round) = (1.0 / matches as f64, 1.0 / (matches * mugs) as f64);
+        for playout in simulate(game, profile, 0).take(matches) {
+            let (playout, mut state) = (playout?, game.start());
+            for action in &playout.actions {
+                let (turn, drunk) = (game.turn(&state), state.standing().counts()[STRONG]);
+                state = game.next(&state, action);
+                let is_party = [STRONG, (STRONG + 1) % PLAYERS].map(Turn::Player).contains(&turn);
+                if *action == Action::Call && is_party {
+                    let has_lost = state.standing().counts()[STRONG] > drunk;
+                    *if has_lost { &mut record.lost } else { &mut record.won } += of_round;
+                }
+            }
+            record.pays +=
+                of_match * f64::from(bills(&state.standing(), &playout.payoffs)[STRONG] > 0.0);
+            record.value += of_match * playout.payoffs[STRONG];
+        }
+        Ok(record)
+    }
+
     fn tell(&self) -> String {
         let [won, lost, pays] = [self.won, self.lost, self.pays].map(|share| 100.0 * share);
         format!(
@@ -147,6 +174,13 @@ fn scores_to_throw(game: &Match, scores: &[ScoreValue]) -> Vec<(Standing, usize)
         .collect()
 }
 
+fn odds_bots<G: Game>(game: &G) -> parlour::Result<Profile<G>>
+where
+    Bot: Strategy<G>,
+{
+    (0..PLAYERS).try_fold(Profile::uniform(game), |all, seat| all.with_player(seat, Bot::Odds))
+}
+
 /// L6: a shutout is pointless, so a stronger player throws some rounds, which evens the odds. It
 /// holds if best play for the match gains by losing more rounds, wins fewer, and pays more often.
 pub fn the_stronger_throws_rounds(sizes: &Sizes) -> Fallible<Verdict> {
@@ -160,14 +194,18 @@ pub fn the_stronger_throws_rounds(sizes: &Sizes) -> Fallible<Verdict> {
     let to_throw = scores_to_throw(&game, &scores);
     let example = to_throw.first().map(|(at, player)| format!(" (first player {player} at {at})"));
 
+    let one_round = sizes.solve(game.first_round(), 1)?;
+    let each_round = EachRound(vec![one_round.profile().clone(); PLAYERS]);
+    let simulated = |profile| Record::simulated(&game, &profile, mugs, sizes.matches);
+    let in_match = simulated(odds_bots(&game)?.with_player_from(STRONG, solution.profile())?)?;
+    let in_rounds = simulated(odds_bots(&game)?.with_player(STRONG, each_round)?)?;
+
     let game = tavern(BOT_DICE)?;
     let round = game.first_round();
-    let round_bots =
-        (0..PLAYERS).try_fold(Profile::uniform(round), |p, s| p.with_player(s, Bot::Odds))?;
+    let round_bots = odds_bots(round)?;
     let responses = (0..PLAYERS).map(|seat| Evaluator::new(round).best_response(&round_bots, seat));
     let each_round = EachRound(responses.collect::<Result<_, _>>()?);
-    let bots =
-        (0..PLAYERS).try_fold(Profile::uniform(&game), |p, s| p.with_player(s, Bot::Odds))?;
+    let bots = odds_bots(&game)?;
     let for_match = Record::new(&game, &Evaluator::new(&game).best_response(&bots, STRONG)?, mugs)?;
     let for_rounds = Record::new(&game, &bots.with_player(STRONG, each_round)?, mugs)?;
 
@@ -175,12 +213,16 @@ pub fn the_stronger_throws_rounds(sizes: &Sizes) -> Fallible<Verdict> {
     let evens = for_match.won < for_rounds.won && for_match.pays > for_rounds.pays;
     let evidence = format!(
         "with {mugs} mugs and {dice} v {dice} v {dice} dice, at NashConv {:.1e}, a player prefers to \
-         lose the round at {} of {} scores{}; with {BOT_DICE} die each against two odds bots, \
-         exact best play for the match {}, and for each round it {}",
+         lose the round at {} of {} scores{}; against two odds bots, as estimated from {} \
+         matches, that strategy {}, and the equilibrium of a single round {}; with {BOT_DICE} die \
+         each, exact best play for the match {}, and for each round it {}",
         solution.nash_conv()?,
         to_throw.len(),
         scores.iter().filter(|row| !row.is_final()).count(),
         example.unwrap_or_default(),
+        sizes.matches,
+        in_match.tell(),
+        in_rounds.tell(),
         for_match.tell(),
         for_rounds.tell(),
     );

@@ -138,7 +138,9 @@ pub trait PublicGame: Game {
     ///
     /// A game gets a much faster solver if it has a constant sum, up to eight groups of dealt
     /// hands, and turns at which the default action calls such a claim and every other action makes
-    /// a new one. It affects speed alone.
+    /// a new one. It affects speed alone. In a duel, an action may also [redeal](Self::redeal) the
+    /// mover's hand to one of fewer, if a new claim must follow. The payoffs of such a game may
+    /// depend only on the sum, `n` and who called.
     fn claimed_total(&self, _public: &Self::Public) -> Option<usize> {
         None
     }
