@@ -12,9 +12,7 @@ TARGETS = [
     ("liars-dice --dice 2,2", 1e-4, 2),
     ("liars-dice --dice 3,3", 5e-3, 60),
     ("liars-dice --dice 5,5 --raise max", 1e-3, 10),
-    ("liars-dice --dice 5,5", 0.03, 60),
     ("liars-dice --dice 5,5", 0.01, 1200),
-    ("liars-dice --dice 5,5 --wild ones", 0.1, 1200),
     ("liars-dice --dice 3,3 --reroll --raise max", 1e-2, 60),
     ("liars-dice --banknotes 3", 1e-2, 60),
     ("liars-dice --dice 1,1,1 --stake 5 --cut 1", 1e-2, 20),
@@ -46,23 +44,29 @@ REAL_TABLES = [
     ("seven-fields --budgets 1,1,1,1,1,1,1,1", 0.002, 60),
     ("seven-fields --budgets 1,1,1,1,1,1,1,1,1,1", 0.01, 600),
 ]
+LONG_RUNS = [
+    ("liars-dice --dice 5,5 --memory 8G", 2e-4, 900),
+    ("liars-dice --dice 5,5 --wild ones --memory 8G", 1e-3, 900),
+    ("liars-dice --dice 5,5,5,5 --rules perudo", 1e-3, 1200),
+]
+HEADING = ["Game", "Goal", "NashConv", "Time", "Memory"]
+RULES = {"Plain": "", "Wild ones": "--wild ones", "Perudo's raises": "--raise perudo"}
 
 
 def target_rows(games: Sequence[tuple[str, float, int]]) -> Iterator[list[str]]:
     for game, target, seconds in games:
         found = parlour(f"solve {game} --target {target} --time {seconds}")
-        reached = duration(found["seconds"])
-        if not found["converged"]:
-            reached = f"missed: {found['nash_conv']:.2g} after {reached}"
-        yield [f"`{game}`", f"{target:.2g}", reached, size(found["peak"])]
+        reached = f"{found['nash_conv']:.2g}{'' if found['converged'] else ', missed'}"
+        goal = f"{target:.2g} in {seconds} s"
+        yield [f"`{game}`", goal, reached, duration(found["seconds"]), size(found["peak"])]
 
 
 def targets(_: argparse.Namespace) -> None:
-    print_table(["Game", "NashConv", "Time", "Memory"], target_rows(TARGETS))
+    print_table(HEADING, target_rows(TARGETS))
 
 
 def real(_: argparse.Namespace) -> None:
-    print_table(["Game", "NashConv", "Time", "Memory"], target_rows(REAL_TABLES))
+    print_table(HEADING, target_rows(REAL_TABLES))
 
 
 def interval(low: float, high: float) -> str:
@@ -71,14 +75,27 @@ def interval(low: float, high: float) -> str:
 
 
 def values(arguments: argparse.Namespace) -> None:
-    def cell(wild: str, opener: int, other: int) -> str:
-        game = f"liars-dice --dice {opener},{other} --wild {wild}"
-        return interval(*parlour(f"solve {game} --time {arguments.seconds}")["bounds"])
+    """Each cell has the value, and the time to NashConv 0.003."""
+
+    def cell(rule: str, opener: int, other: int) -> str:
+        solve = f"solve liars-dice --dice {opener},{other} {rule}"
+        found = parlour(f"{solve} --target 0.003 --time {arguments.seconds}")
+        (low, high), seconds = found["bounds"], found["seconds"]
+        # A closer look is cheap for a small game, and worth it where the sign is open.
+        if found["converged"] and (seconds < 0.5 or low < 0 < high):
+            longer = arguments.seconds if low < 0 < high else 2
+            closer = parlour(f"{solve} --target 0.0005 --time {longer}")["bounds"]
+            low, high = max(low, closer[0]), min(high, closer[1])
+        return f"{interval(low, high)} ({f'{seconds:.1f} s' if found['converged'] else 'missed'})"
 
     counts = range(1, 6)
-    for wild in ["none", "ones"]:
-        rows = ([str(own), *(cell(wild, own, other) for other in counts)] for own in counts)
-        print_table([f"Wild: {wild}", *(f"against {other}" for other in counts)], rows)
+    for title, rule in RULES.items():
+        rows = ([str(own), *(cell(rule, own, other) for other in counts)] for own in counts)
+        print_table([title, *(f"against {other}" for other in counts)], rows)
+
+
+def long(_: argparse.Namespace) -> None:
+    print_table(HEADING, target_rows(LONG_RUNS))
 
 
 def growth(_: argparse.Namespace) -> None:
@@ -102,10 +119,10 @@ def threads(_: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in [targets, real, values, growth, threads]}
+    tables = {table.__name__: table for table in [targets, real, long, values, growth, threads]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
-    parser.add_argument("--seconds", type=float, default=6, help="for each game of `values`")
+    parser.add_argument("--seconds", type=float, default=30, help="for each game of `values`")
     arguments = parser.parse_args()
     build_parlour()
     tables[arguments.table](arguments)

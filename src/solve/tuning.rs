@@ -528,7 +528,7 @@ pub(crate) mod redeals {
     /// It also gains the redeals within this much of the best. More has them answered sooner, among
     /// many that it would never need.
     pub const NEARLY_BEST: f32 = 0.02;
-    /// The strategy tries only the redeals with this share of the greatest priority at their node.
+    /// Unless it is patient, the strategy tries only the redeals with this share of the greatest priority at their node.
     /// Trying all halves the speed.
     pub const LEAST_PRIORITY: f32 = 0.5;
     /// Where a redeal's branch exists, its value counts this much beside the guess. More trusts a
@@ -544,10 +544,13 @@ pub(crate) mod redeals {
     /// See [`PRIORITY_EXPONENT`].
     pub const HANDS_EXPONENT: f32 = 0.3;
     /// The share of a node's average below which an edge is unused. More keeps the tree smaller, but
-    /// drops edges that must be found again.
-    pub const UNUSED: [f32; 2] = [0.012, 0.001];
+    /// drops edges that must be found again. The second pair is for a patient run.
+    pub const UNUSED: [[f32; 2]; 2] = [[0.012, 0.001], [0.002, 0.001]];
     /// An edge is dropped after being unused for so many epochs: the same trade.
-    pub const IDLE_EPOCHS: u8 = 2;
+    pub const IDLE_EPOCHS: [[u8; 2]; 2] = [[2, 2], [4, 4]];
+    /// A game with up to this many pairs of hands is solved patiently from the start, and a larger one
+    /// after its first stall.
+    pub const MOST_PATIENT_DEALS: usize = 6000;
     /// The fewest iterations of an epoch, and their least share of the run so far. A review and a
     /// copy cost about ten.
     pub const LEAST_EPOCH: f64 = 28.0;
@@ -567,15 +570,15 @@ pub(crate) mod redeals {
     /// The responses go on growing until the room is overdrawn by this share.
     pub const RESPONSE_ROOM: f64 = 0.05;
     /// The openings that are true this often are quiet, but for the last few, which the strategies
-    /// must try until they have `FAVOURED_ROWS`. Those keep the reroll for later. Unless they are
+    /// must try for `FAVOURED_ITERATIONS`. Those keep the reroll for later. Unless they are
     /// favoured, they are dropped before they have the subtrees that they need to pay.
     pub const QUIET_ODDS: f32 = 0.45;
     /// See [`QUIET_ODDS`].
     pub const FAVOURED: usize = 2;
     /// See [`QUIET_ODDS`].
-    pub const FAVOURED_ROWS: f64 = 4e4;
-    /// After so many iterations, a stall starts the trees again with fewer quiet openings. Before,
-    /// the response still finds redeals that have no answer, so a pause is normal.
+    pub const FAVOURED_ITERATIONS: u64 = 570;
+    /// After so many iterations, a stall makes the run patient, or else starts the trees again with
+    /// fewer quiet openings. Before, a pause is normal: many redeals have no answer yet.
     pub const STALL_AFTER: u64 = 800;
 }
 

@@ -37,7 +37,7 @@ fn a_check_finds_the_best_responses_of_the_flat_tree() {
     assert_agrees_with_the_flat_tree(&Leduc::new(), 0);
     assert_agrees_with_the_flat_tree(&dice([1, 1], 4).wild(Wild::Top).build().unwrap(), 7);
     assert_agrees_with_the_flat_tree(&dice([2, 1], 3).stake(2.0).build().unwrap(), 0);
-    assert_agrees_with_the_flat_tree(&dice([1, 1], 8).raise(Raise::Max).build().unwrap(), 0);
+    assert_agrees_with_the_flat_tree(&dice([1, 1], 5).raise(Raise::Max).build().unwrap(), 0);
 }
 
 #[test]

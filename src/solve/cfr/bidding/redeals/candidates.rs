@@ -44,6 +44,8 @@ pub struct Findings<'a> {
     pub candidates: [Vec<Candidate>; 2],
     /// A candidate of the strategy must gain more than this.
     least_gain: f32,
+    /// Its redeals need this share of the greatest priority at their node.
+    least_priority: f32,
     branch_at: FxHashMap<StateId, usize>,
     quiet_openings: usize,
     /// Absent once the budget has ended.
@@ -66,10 +68,18 @@ fn has(edges: &[Edge], action: Step) -> bool {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(tree: &Tree, least_gain: f32, budget: &'a Budget) -> Self {
+    pub fn new(tree: &Tree, least_gain: f32, is_patient: bool, budget: &'a Budget) -> Self {
         let states = tree.branches.iter().map(|branch| branch.nodes[0].place.state);
         let (branch_at, quiet_openings) = (states.zip(0..).collect(), tree.quiet_openings);
-        Self { least_gain, branch_at, quiet_openings, pace: Some(budget.pace()), ..Self::default() }
+        let least_priority = if is_patient { 0.0 } else { tuning::LEAST_PRIORITY };
+        Self {
+            least_gain,
+            least_priority,
+            branch_at,
+            quiet_openings,
+            pace: Some(budget.pace()),
+            ..Self::default()
+        }
     }
 
     /// Counts the work of one node. Returns whether the review may go on.
@@ -198,7 +208,7 @@ impl<'a> Findings<'a> {
                 let most = graph.priorities[redeals.clone()].iter().fold(0.0, |a, &b| b.max(a));
                 for index in redeals {
                     let redeal = graph.moves[index];
-                    if graph.priorities[index] < tuning::LEAST_PRIORITY * most
+                    if graph.priorities[index] < self.least_priority * most
                         || has(edges, redeal.action)
                     {
                         continue;

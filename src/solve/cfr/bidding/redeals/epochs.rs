@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::candidates::{Candidate, Findings};
-use super::graph::Graph;
-use super::grow::grow;
+use super::graph::{Graph, ROOT};
+use super::grow::{Growth, grow};
 use super::tree::{Edge, Node, Tree};
 use super::walk::{Task, scratch_for, walk};
 use crate::solve::cfr::bidding::progress::Progress;
@@ -23,6 +23,9 @@ pub struct Learner {
     steps: Steps,
     has_grown: bool,
     progress: Progress,
+    /// Whether the strategies try every redeal, and keep rare actions longer. That solves a game more
+    /// closely, but far more slowly.
+    is_patient: bool,
     /// A candidate of a strategy must gain more than this.
     least_gain: f32,
     /// Whether the memory limit has held the trees back.
@@ -42,9 +45,13 @@ impl Learner {
     pub fn new(graphs: &mut [Graph; 2], quiet_openings: usize, seed: u64) -> Self {
         let first = |graph: &mut Graph| {
             let empty = Tree { branches: Vec::new(), quiet_openings };
-            with_isa!(|isa| grow(isa, graph, empty, Vec::new(), 1.0, true))
+            with_isa!(|isa| grow(isa, graph, empty, Vec::new(), Growth::new(1.0, true, false)))
         };
+        let first_hands = graphs[0].state(ROOT).place.hands;
+        let deals: usize =
+            first_hands.map(|set| graphs[0].tables.hands[usize::from(set)].count).iter().product();
         Self {
+            is_patient: deals <= tuning::MOST_PATIENT_DEALS,
             trees: graphs.each_mut().map(first),
             seed,
             steps: Steps::default(),
@@ -106,10 +113,10 @@ impl Learner {
 
     /// Follows the last iteration of an epoch.
     pub fn review(&mut self, graphs: &mut [Graph; 2], budget: &Budget) -> Result<Vec<Review>> {
-        let least_gain = self.least_gain;
+        let (least_gain, is_patient) = (self.least_gain, self.is_patient);
         let reviews = parallel::map(self.trees.iter_mut().zip(graphs), |(tree, graph)| {
             let (order, mut scratch) = (tree.order(graph), vec![ZERO; scratch_for(graph, tree)]);
-            let mut findings = Findings::new(tree, least_gain, budget);
+            let mut findings = Findings::new(tree, least_gain, is_patient, budget);
             let [best_response, value] = [RESPONSE, STRATEGY].map(|play| {
                 let all = (&mut *graph, &mut *tree, &order[..]);
                 with_isa!(|isa| walk(isa, all, (play, Task::Review), &mut findings, &mut scratch))
@@ -126,11 +133,13 @@ impl Learner {
         let (iterations, quiet) = (self.steps.iterations(), self.trees[0].quiet_openings);
         self.progress.note(nash_conv, iterations);
         if iterations > tuning::STALL_AFTER
-            && quiet > 0
             && !self.was_limited
             && self.progress.take_stall(iterations, floor, floor)
         {
-            return *self = Self::new(graphs, quiet.saturating_sub(tuning::FAVOURED), self.seed);
+            if std::mem::replace(&mut self.is_patient, true) && quiet > 0 {
+                let fewer = quiet.saturating_sub(tuning::FAVOURED);
+                return *self = Self { is_patient: true, ..Self::new(graphs, fewer, self.seed) };
+            }
         }
         let is_due = floor > tuning::DUE * nash_conv;
         let growth = if is_due { tuning::GROWTH.min(tuning::ROOM_SHARE * room) } else { 0.0 };
@@ -147,6 +156,8 @@ impl Learner {
         }
         let least_score = least_score(&reviews, quota as usize);
         let rescale = self.steps.end_epoch(self.has_grown.then(|| self.shortest_epoch()));
+        let growth =
+            Growth::new(rescale, iterations < tuning::FAVOURED_ITERATIONS, self.is_patient);
         let trees = self.trees.iter_mut().zip(graphs).zip(reviews);
         parallel::map(trees, |((tree, graph), review)| {
             let [of_strategy, mut chosen] = review.candidates;
@@ -154,14 +165,7 @@ impl Learner {
                 chosen.clear();
             }
             chosen.extend(of_strategy.into_iter().filter(|one| one.score > least_score));
-            *tree = with_isa!(|isa| grow(
-                isa,
-                graph,
-                std::mem::take(tree),
-                chosen,
-                rescale,
-                rows < tuning::FAVOURED_ROWS
-            ));
+            *tree = with_isa!(|isa| grow(isa, graph, std::mem::take(tree), chosen, growth));
         });
     }
 }

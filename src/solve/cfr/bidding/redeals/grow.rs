@@ -14,6 +14,26 @@ use crate::solve::cfr::bidding::tree::{RESPONSE, STRATEGY};
 use crate::solve::cfr::public::simd::vector::{Isa, ZERO};
 use crate::solve::tuning::redeals as tuning;
 
+#[derive(Clone, Copy)]
+pub struct Growth {
+    /// The factor for the strategy's averages.
+    pub rescale: f32,
+    /// Whether the strategy must try the lowest raises above the quiet openings.
+    pub favours_lowest: bool,
+    /// For each kind of play, the share of a node's average below which an edge counts as unused,
+    /// and the epochs for which such an edge stays.
+    pub unused: [f32; 2],
+    pub idle_epochs: [u8; 2],
+}
+
+impl Growth {
+    pub fn new(rescale: f32, favours_lowest: bool, is_patient: bool) -> Self {
+        let table = usize::from(is_patient);
+        let (unused, idle_epochs) = (tuning::UNUSED[table], tuning::IDLE_EPOCHS[table]);
+        Self { rescale, favours_lowest, unused, idle_epochs }
+    }
+}
+
 /// An edge of the new tree.
 struct Draft {
     edge: Edge,
@@ -28,10 +48,8 @@ type Drafts = SmallVec<[Draft; 8]>;
 struct Copier<'a, 'g, I> {
     isa: I,
     graph: &'a mut Graph<'g>,
-    /// The factor for the strategy's averages.
-    rescale: f32,
+    growth: Growth,
     quiet_openings: usize,
-    favours_lowest: bool,
     /// The state of each new branch, and the raise with which it begins if it had no old one.
     starts: IndexMap<StateId, Option<u32>, FxBuildHasher>,
     old_states: Vec<StateId>,
@@ -47,8 +65,7 @@ pub fn grow<I: Isa>(
     graph: &mut Graph,
     mut old: Tree,
     mut chosen: Vec<Candidate>,
-    rescale: f32,
-    favours_lowest: bool,
+    growth: Growth,
 ) -> Tree {
     chosen.sort_by_key(|candidate| (candidate.branch, candidate.node));
     let old_states: Vec<_> = old.branches.iter().map(|old| old.nodes[0].place.state).collect();
@@ -58,9 +75,8 @@ pub fn grow<I: Isa>(
     let mut copier = Copier {
         isa,
         graph,
-        rescale,
+        growth,
         quiet_openings,
-        favours_lowest,
         starts,
         old_states,
         old: empty,
@@ -169,7 +185,11 @@ impl<I: Isa> Copier<'_, '_, I> {
         let opens = usize::from(self.graph.state(state).place.mover) == STRATEGY
             && (is_root || (first.is_some() && depth == 1));
         let lowest = raises.start + if is_root { self.quiet_openings } else { 0 };
-        let count = if opens && self.favours_lowest { tuning::FAVOURED } else { 0 };
+        let count = if opens && self.growth.favours_lowest && self.quiet_openings > 0 {
+            tuning::FAVOURED
+        } else {
+            0
+        };
         lowest..raises.end.min(lowest + count)
     }
 
@@ -221,7 +241,7 @@ impl<I: Isa> Copier<'_, '_, I> {
                 }
             },
         );
-        let least = (tuning::UNUSED[play] * uses.iter().sum::<f32>()).max(1e4 * kernels::TINY);
+        let least = (self.growth.unused[play] * uses.iter().sum::<f32>()).max(1e4 * kernels::TINY);
         let mut drafts = Drafts::new();
         for (row, (&edge, used)) in old.edges[node.edge_range()].iter().zip(uses).enumerate() {
             let first = node.first_block as usize + row * blocks;
@@ -234,7 +254,7 @@ impl<I: Isa> Copier<'_, '_, I> {
             };
             let is_idle = used <= least && !(used < 1e4 * kernels::TINY && is_wanted());
             let idle = if is_idle { edge.idle.saturating_add(1) } else { 0 };
-            let stays = idle < tuning::IDLE_EPOCHS
+            let stays = idle < self.growth.idle_epochs[play]
                 || edge.taken.kind == Kind::Call
                 || (play == RESPONSE && self.is_answered(&edge));
             let draft = Draft { edge: Edge { idle, ..edge }, old_row: Some(first), then: None };
@@ -243,7 +263,7 @@ impl<I: Isa> Copier<'_, '_, I> {
             }
         }
         let [first, second, ..] = &drafts[..] else { return drafts };
-        if first.edge.idle >= tuning::IDLE_EPOCHS
+        if first.edge.idle >= self.growth.idle_epochs[play]
             && [first.edge.taken.kind, second.edge.taken.kind] == [Kind::Raise; 2]
             && !(play == RESPONSE && self.is_answered(&first.edge))
         {
@@ -286,7 +306,7 @@ impl<I: Isa> Copier<'_, '_, I> {
             #[inline(always)]
             || {
                 let averages = &mut new.averages[node.block_range(blocks)];
-                kernels::rescale(isa, averages, self.rescale);
+                kernels::rescale(isa, averages, self.growth.rescale);
                 kernels::keep_positive(isa, averages, blocks);
                 kernels::keep_least_regret(
                     isa,
