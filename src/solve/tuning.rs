@@ -456,6 +456,8 @@ pub(crate) mod bidding {
     pub const PROMISING_SHARE: f64 = 0.3;
     /// While the floor is below this share of the NashConv, more iterations are the cure.
     pub const STALL_FLOOR: f64 = 0.6;
+    /// With room for less growth than this, a pause is blamed on the memory, and is no stall.
+    pub const STALL_ROOM: f64 = 0.5;
     /// After a stall, the wait for the next begins when the iterations have grown by this factor.
     pub const STALL_RECOVERY: f64 = 1.15;
     /// In fewer iterations a pause is normal, because the first raises are still missing.

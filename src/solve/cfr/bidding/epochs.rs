@@ -219,7 +219,8 @@ impl Learner {
         self.progress.note(nash_conv, self.steps.iterations());
 
         let (grows, mut is_refined) = (is_due && has_room, false);
-        if grows
+        if is_due
+            && room > tuning::STALL_ROOM
             && self.progress.take_stall(self.steps.iterations(), review.floor, review.promise())
         {
             if self.quiet_openings == 0 {
