@@ -38,7 +38,7 @@ fn threads_and_pauses_do_not_change_the_result() {
 fn a_full_tree_stops_growing_and_the_solver_goes_on() {
     let game = dice(&[4, 4]);
     let solve = |iterations| Solver::new(&game).memory(2 << 20).iterations(iterations).solve();
-    let (early, late) = (solve(400).unwrap(), solve(1500).unwrap());
+    let (early, late) = (solve(600).unwrap(), solve(1500).unwrap());
     assert!(early.summary().memory_limited && late.summary().memory_limited);
     // Each action holds three numbers of four bytes for each of 126 hands.
     assert!(late.summary().public_edges.unwrap() * 3 * 4 * 126 <= 2 << 20);

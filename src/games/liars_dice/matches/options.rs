@@ -171,7 +171,7 @@ impl MatchBuilder {
             if self.kind != MatchKind::Dice || first_round.shared.options.raise != Raise::Perudo {
                 return Err(Error::option(
                     "palifico",
-                    "it needs the match dice and the raise rule perudo",
+                    "it belongs to Perudo: a match for dice, with the raise rule perudo",
                 ));
             } else if !(2..=MAX_PLAYERS).contains(&least) {
                 let reason = format!("{least} is not a number of players from 2 to {MAX_PLAYERS}");

@@ -93,7 +93,11 @@ fn describe(title: String, summary: &Summary, caution: Option<&str>) -> String {
             .flat_map(|&exact| output::proven(&summary.values, exact, summary.bounds)),
     );
     rows.extend(summary.estimate.iter().flat_map(output::estimated));
-    let remedy = "Allow more --time or --iterations, or a lower --target.";
+    let remedy = match (summary.converged, summary.memory_limited) {
+        (true, _) => "Ask for a lower --target.",
+        (false, true) => "Allow more --memory, and then more --time.",
+        (false, false) => "Allow more --time or --iterations.",
+    };
     rows.extend(caution.map(|caution| ["Warning".into(), format!("{caution} {remedy}")]));
     output::table(&rows) + &describe_trace(&summary.trace)
 }

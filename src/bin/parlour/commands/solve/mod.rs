@@ -142,7 +142,8 @@ impl Solve {
         let summary = solution.summary();
         if summary.memory_limited {
             output::note(&format!(
-                "note: the memory limit of {} held the solver back, and it went on within it",
+                "note: a memory limit has held this run back, and it went on within it; the limit is \
+                 now {}",
                 self.flags.memory
             ));
         }
