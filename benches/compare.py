@@ -188,13 +188,15 @@ def ratio_rows(results: dict[tuple[Peer, Game], list[Result]]) -> Iterator[list[
 
     for peer in ALL_PEERS:
         cells = (zip(THREADS, results[peer, game], strict=True) for game in GAMES)
-        ratios = ([cell(game, *one) for one in pair] for game, pair in zip(GAMES, cells, strict=True))
+        ratios = (
+            [cell(game, *one) for one in pair] for game, pair in zip(GAMES, cells, strict=True)
+        )
         yield [peer.name, *(" and ".join(filter(None, pair)) for pair in ratios)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=20, help="the limit of a run")
+    parser.add_argument("--seconds", type=float, default=15, help="the limit of a run")
     parser.add_argument("--python", default=sys.executable, help="Python 3.12 or later")
     parser.add_argument("--plot", type=Path, default=TARGET / "convergence.svg")
     arguments = parser.parse_args()

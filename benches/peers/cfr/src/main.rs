@@ -5,8 +5,8 @@ use std::error::Error;
 use std::time::Instant;
 
 use cfr::{GameTree, Moves, NodeType, Outcomes, PlayerNum, RegretParams, SolveMethod, SolveParams};
-use parlour::games::{Goofspiel, Leduc};
 use parlour::games::liars_dice::{LiarsDice, Wild};
+use parlour::games::{Goofspiel, Leduc};
 use parlour::{Game, Turn};
 
 /// A state of one of Parlour's games, with its actions and chances once it is opened.
