@@ -1,7 +1,8 @@
 //! Judges eight claims about Liar's Dice, one line a claim.
 //!
 //! The games have the size that the claims speak of. A solve gets 15 seconds, or up to four times
-//! that for the hardest; `--full [SECONDS]` makes that 120 or SECONDS. `--quick` plays smaller games.
+//! that for the hardest; `--full [SECONDS]` makes that 120 or SECONDS. `--quick` plays smaller
+//! games.
 
 mod claims;
 

@@ -224,7 +224,8 @@ pub(crate) mod merged {
     /// An action is added only with this share of the best score. Less takes fewer rebuilds, and
     /// makes a larger graph.
     pub const LEAST_SCORE: f64 = 1e-5;
-    /// A growth adds one action, and this many more for each decision so far. The trade is the same.
+    /// A growth adds one action, and this many more for each decision so far. The trade is the
+    /// same.
     pub const QUOTA: usize = 2;
     /// A gain is multiplied by the game's priority to this power. More stores the answers to one
     /// action before it adds the next that needs answers, and takes more rebuilds.
@@ -360,11 +361,12 @@ pub(crate) mod bidding {
     pub const FORGETTING: [f64; 2] = [0.5, 3.0];
     /// See [`FORGETTING`].
     pub const FORGETTING_DELAY: f64 = 50.0;
-    /// Iteration `t` weighs `t^γ` in the average. More follows a growing tree sooner, but smooths less.
+    /// Iteration `t` weighs `t^γ` in the average. More follows a growing tree sooner, but smooths
+    /// less.
     pub const GAMMA: i32 = 3;
     /// With three or more players, how much a strategy's own payoff counts beside each response's.
-    /// With less, a player shuns a good bid for as long as the others punish it, and the run stalls.
-    /// With more, fewer bids are deterred, and the tree grows.
+    /// With less, a player shuns a good bid for as long as the others punish it, and the run
+    /// stalls. With more, fewer bids are deterred, and the tree grows.
     pub const OWN_WEIGHT: f32 = 2.5;
     /// The responses are averaged in one of so many iterations. Their average only steers growth.
     pub const RESPONSE_STRIDE: u64 = 4;
@@ -430,12 +432,14 @@ pub(crate) mod bidding {
     /// An edge is dropped after being unused for so many epochs: the same trade.
     pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
     /// With three or more players, the openings below the highest that is true this often share one
-    /// answer at first. More quiet openings save whole subtrees, but put a floor under the NashConv.
+    /// answer at first. More quiet openings save whole subtrees, but put a floor under the
+    /// NashConv.
     pub const TABLE_QUIET_ODDS: f32 = 0.65;
     /// In a duel they end in the highest level whose best bid for the opener's hand is true this
     /// often: the same trade.
     pub const SAFE_LEVEL: f32 = 0.88;
-    /// If a level's top is true this often whatever the hand, it alone is free at first. Else two are.
+    /// If a level's top is true this often whatever the hand, it alone is free at first. Else two
+    /// are.
     pub const VERY_SAFE: f32 = 0.75;
     /// A stall frees one more opening of a level, up to this many after the top. Then it frees the
     /// top of the level below, which costs a tree about twice as large.
@@ -470,8 +474,8 @@ pub(crate) mod bidding {
     /// The trees grow within this part of the memory. The rest is for their last growth, and for
     /// the exact evaluation.
     pub const MEMORY_SHARE: f64 = 0.85;
-    /// An epoch adds rows for this share of the room that is left, since a new raise brings more rows
-    /// of the response than an old one has.
+    /// An epoch adds rows for this share of the room that is left, since a new raise brings more
+    /// rows of the response than an old one has.
     pub const ROOM_SHARE: f64 = 0.6;
     /// A single round is evaluated exactly each time it has grown by this factor. Less loses less
     /// when a stop leaves no time for a last evaluation, but costs more.
@@ -483,8 +487,8 @@ pub(crate) mod bidding {
     /// A match is evaluated exactly when its work has grown by one of these factors: the first if
     /// the target seems reached. Less notices the target sooner, but costs more.
     pub const WORK_BETWEEN_CHECKS: [f64; 2] = [1.15, 3.0];
-    /// A match with more kinds of round than this is left to the general solver, which does not keep
-    /// all their tables.
+    /// A match with more kinds of round than this is left to the general solver, which does not
+    /// keep all their tables.
     pub const MOST_KINDS: usize = 2000;
     /// About the memory for the tables of one kind of round.
     pub const BYTES_A_KIND: u64 = 250_000;
@@ -502,7 +506,8 @@ pub(crate) mod bidding {
     /// Scores share a round while their payoffs differ by less than this times its NashConv. More
     /// solves fewer rounds, but each fits its scores less well.
     pub const SHARED_DISTANCE: f64 = 2.0;
-    /// They never share one if their payoffs differ by more, so one stalled round cannot hold up all.
+    /// They never share one if their payoffs differ by more, so one stalled round cannot hold up
+    /// all.
     pub const MOST_SHARED_DISTANCE: f64 = 0.5;
     /// The share of a score's weight that follows all outcomes alike. More guards against a player
     /// who steers to badly solved scores, at the cost of the likely ones.
@@ -513,25 +518,26 @@ pub(crate) mod bidding {
 
 /// CFR on duels of bids with redeals. Pairs are for the strategy and for the response.
 pub(crate) mod redeals {
-    /// A public tree with more nodes than this gets this solver. A smaller one is solved more closely
-    /// by the general solver, whose strategies forget nothing.
+    /// A public tree with more nodes than this gets this solver. A smaller one is solved more
+    /// closely by the general solver, whose strategies forget nothing.
     pub const LEAST_NODES: f64 = 1e9;
     /// The response visits the lines that it does not play in one of so many iterations. More makes
     /// an iteration cheaper, and lets the strategy exploit the delay.
     pub const THOROUGH_STRIDE: u64 = 4;
-    /// In a shared branch, a history counts by how often the strategy takes the redeal there, and by
-    /// this share of how often it could. More makes new redeals good sooner, and played ones worse.
+    /// In a shared branch, a history counts by how often the strategy takes the redeal there, and
+    /// by this share of how often it could. More makes new redeals good sooner, and played ones
+    /// worse.
     pub const UNPLAYED_WEIGHT: f32 = 0.01;
     /// Raises beyond one that wins less often than this are left out. The strategy calls those.
     pub const HOPELESS: f32 = 0.003;
-    /// The response gains any action that is worth this share of the strategy's reach. More keeps the
-    /// tree smaller, but a redeal of one rare hand must pass, or the strategy never answers it.
+    /// The response gains any action that is worth this share of the strategy's reach. More keeps
+    /// the tree smaller, but a redeal of one rare hand must pass, or the strategy never answers it.
     pub const LEAST_RESPONSE_GAIN: f32 = 1e-5;
     /// It also gains the redeals within this much of the best. More has them answered sooner, among
     /// many that it would never need.
     pub const NEARLY_BEST: f32 = 0.02;
-    /// Unless it is patient, the strategy tries only the redeals with this share of the greatest priority at their node.
-    /// Trying all halves the speed.
+    /// Unless it is patient, the strategy tries only the redeals with this share of the greatest
+    /// priority at their node. Trying all halves the speed.
     pub const LEAST_PRIORITY: f32 = 0.5;
     /// Where a redeal's branch exists, its value counts this much beside the guess. More trusts a
     /// branch that was solved for other histories.
@@ -545,13 +551,13 @@ pub(crate) mod redeals {
     pub const PRIORITY_EXPONENT: f32 = 0.6;
     /// See [`PRIORITY_EXPONENT`].
     pub const HANDS_EXPONENT: f32 = 0.3;
-    /// The share of a node's average below which an edge is unused. More keeps the tree smaller, but
-    /// drops edges that must be found again. The second pair is for a patient run.
+    /// The share of a node's average below which an edge is unused. More keeps the tree smaller,
+    /// but drops edges that must be found again. The second pair is for a patient run.
     pub const UNUSED: [[f32; 2]; 2] = [[0.012, 0.001], [0.002, 0.001]];
     /// An edge is dropped after being unused for so many epochs: the same trade.
     pub const IDLE_EPOCHS: [[u8; 2]; 2] = [[2, 2], [4, 4]];
-    /// A game with up to this many pairs of hands is solved patiently from the start, and a larger one
-    /// after its first stall.
+    /// A game with up to this many pairs of hands is solved patiently from the start, and a larger
+    /// one after its first stall.
     pub const MOST_PATIENT_DEALS: usize = 6000;
     /// The fewest iterations of an epoch, and their least share of the run so far. A review and a
     /// copy cost about ten.
@@ -564,8 +570,8 @@ pub(crate) mod redeals {
     pub const GROWTH: f64 = 0.2;
     /// See [`GROWTH`].
     pub const LEAST_QUOTA: f64 = 20.0;
-    /// An action must promise this much of the NashConv, divided by the strategies' rows. Less makes
-    /// the review slower.
+    /// An action must promise this much of the NashConv, divided by the strategies' rows. Less
+    /// makes the review slower.
     pub const LEAST_GAIN: f64 = 0.05;
     /// An epoch adds rows for this share of the room that is left.
     pub const ROOM_SHARE: f64 = 0.4;

@@ -88,7 +88,8 @@ impl<'g> Walker<'g> {
     }
 
     /// Merges histories, if the game has summaries or the others' strategies share nodes, and no
-    /// strategy must be asked about each history. Whether the walk responds must not change once it has begun.
+    /// strategy must be asked about each history. Whether the walk responds must not change once it
+    /// has begun.
     pub fn merging(self, memory: Bytes) -> Self {
         let is_asked = self.policies.iter().any(|policy| matches!(policy, Policy::Lookup(_)));
         let has_summaries = self.at.cursor.summary().is_some();

@@ -137,8 +137,8 @@ impl<L: Lanes> Coefficients<L> {
 }
 
 impl Coefficients<f64> {
-    /// Updates one information set from its actions' `values`, and returns the value that it hands up.
-    /// The strategy stays as it is while no action has a positive score.
+    /// Updates one information set from its actions' `values`, and returns the value that it hands
+    /// up. The strategy stays as it is while no action has a positive score.
     #[inline(always)]
     pub fn update_set(&self, values: &[f64], regrets: &mut [f64], strategy: &mut [f64]) -> f64 {
         let value: f64 = values.iter().zip(&*strategy).map(|(value, p)| value * p).sum();

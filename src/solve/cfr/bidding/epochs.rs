@@ -227,7 +227,8 @@ impl Learner {
                 self.patience = self.patience.saturating_mul(2);
             } else {
                 let quiet = openings::fewer_quiet(graph, self.quiet_openings, review.floor);
-                // Low openings are taken up sooner by strategies that have not settled without them.
+                // Low openings are taken up sooner by strategies that have not settled without
+                // them.
                 if graph.players() == 2 && review.floor >= tuning::HIGH_FLOOR {
                     return *self = Self::with_quiet(graph, self.seed, quiet);
                 }

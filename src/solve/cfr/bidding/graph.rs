@@ -88,7 +88,8 @@ impl Graph {
         self.state(from).raises.iter().find(|raise| raise.to == to).map(|raise| raise.action)
     }
 
-    /// The first raise after the `skipped` ones that is more likely false than true, or else the last.
+    /// The first raise after the `skipped` ones that is more likely false than true, or else the
+    /// last.
     pub fn doubtful_raise(&self, from: StateId, skipped: usize) -> Option<StateId> {
         let raises = &self.state(from).raises[skipped..];
         let doubtful = raises.iter().find(|raise| self.state(raise.to).odds < 0.5);

@@ -19,7 +19,8 @@ pub(crate) struct Size {
 pub(crate) trait Method {
     type Learner: Clone;
 
-    /// An offset and a scale. A player's payoff is the offset plus the scale times the method's own.
+    /// An offset and a scale. A player's payoff is the offset plus the scale times the method's
+    /// own.
     fn scaling(&self) -> [f64; 2];
 
     fn start(&mut self, seed: u64) -> Self::Learner;

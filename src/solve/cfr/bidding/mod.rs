@@ -7,8 +7,8 @@
 //! played in proportion to the square of its regret.
 //!
 //! On the path of play, each strategy also seeks its own payoff. At an equilibrium the two aims
-//! agree. Off the path, the others play against the deviator. That deters most bids, and so keeps the
-//! tree small. With two players this is the usual pair of restricted games of a double oracle.
+//! agree. Off the path, the others play against the deviator. That deters most bids, and so keeps
+//! the tree small. With two players this is the usual pair of restricted games of a double oracle.
 
 mod calls;
 mod checks;

@@ -1,8 +1,9 @@
-//! Chooses how many of the lowest openings are quiet: they share one answer, and no strategy makes them.
+//! Chooses how many of the lowest openings are quiet: they share one answer, and no strategy makes
+//! them.
 //!
-//! A safe opening is a way to pass, and the best is the highest of those that are equally safe. Such
-//! a run of openings is a *level*; in Liar's Dice, the bids of one quantity. A duel does best if the
-//! quiet openings end just below the top of a level.
+//! A safe opening is a way to pass, and the best is the highest of those that are equally safe.
+//! Such a run of openings is a *level*; in Liar's Dice, the bids of one quantity. A duel does best
+//! if the quiet openings end just below the top of a level.
 
 use super::graph::{Graph, ROOT};
 use crate::solve::cfr::public::simd::vector::floats;

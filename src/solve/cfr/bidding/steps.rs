@@ -77,8 +77,8 @@ impl Steps {
     }
 
     /// Returns the factor by which the averages must now be scaled. After growth, given the length
-    /// of the `shortest` epoch, they count as only a few epochs, so that new iterations soon outweigh
-    /// them.
+    /// of the `shortest` epoch, they count as only a few epochs, so that new iterations soon
+    /// outweigh them.
     pub fn end_epoch(&mut self, shortest: Option<f64>) -> f32 {
         if let Some(shortest) = shortest {
             self.span = self.span.min(tuning::SPAN_AFTER_GROWTH * shortest);

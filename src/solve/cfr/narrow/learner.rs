@@ -104,7 +104,8 @@ fn sweep<I: Isa>(
     std::mem::take(&mut values[0])
 }
 
-/// What `player` gets by a best response to `strategy`. `plan` is the opponent's, and is overwritten.
+/// What `player` gets by a best response to `strategy`. `plan` is the opponent's, and is
+/// overwritten.
 #[inline(always)]
 pub fn best_response<I: Isa>(
     isa: I,

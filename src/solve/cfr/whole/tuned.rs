@@ -37,7 +37,8 @@ impl UpdateRule for Classic {
 /// DCFR with a part of PCFR+'s prediction, for two players with a constant sum.
 ///
 /// A set that the opponent does not reach is left as it is. A set hands up a blend of its values
-/// under the old and the new strategy, so that the sets before it see the change an iteration early.
+/// under the old and the new strategy, so that the sets before it see the change an iteration
+/// early.
 #[derive(Clone, Default)]
 pub(super) struct Blended {
     kept_positive: f64,

@@ -52,6 +52,20 @@ pub struct Findings<'a> {
     pace: Option<Pace<'a>>,
 }
 
+/// A turn at which actions may be missing.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub node: u32,
+    /// The action at `node` after which the turn comes, if it has no node yet.
+    pub after: Option<Step>,
+    /// That of `node`.
+    pub place: Place,
+    /// What is stored for the turn.
+    pub edges: &'a [Edge],
+    /// The reach of the player who does not move.
+    pub other: &'a Range<'a>,
+}
+
 /// How much more than `best` the `legal` hands get by `value`, weighted by `reach`.
 #[inline(always)]
 fn gain<I: Isa>(isa: I, value: f32, legal: &[Block], best: &[Block], reach: &[Block]) -> f32 {
@@ -88,21 +102,27 @@ impl<'a> Findings<'a> {
         self.pace.is_some()
     }
 
-    fn candidate(&self, node: u32, after: Option<Step>, taken: usize, score: f32) -> Candidate {
-        Candidate { branch: self.branch, node, after, taken: taken as u32, then: None, score }
+    fn add(&mut self, play: usize, site: Site, taken: usize, then: Option<usize>, score: f32) {
+        let (Site { node, after, .. }, then) = (site, then.map(|then| then as u32));
+        let taken = taken as u32;
+        self.candidates[play].push(Candidate {
+            branch: self.branch,
+            node,
+            after,
+            taken,
+            then,
+            score,
+        });
     }
 
     /// Raises the response's `best` by the actions that are not stored, after which the strategy
     /// calls. Those that gain become candidates.
     #[inline(never)]
-    #[allow(clippy::too_many_arguments)]
     pub fn of_response<I: Isa>(
         &mut self,
         isa: I,
         graph: &mut Graph,
-        (node, place): (u32, Place),
-        edges: &[Edge],
-        other: &Range,
+        site @ Site { place, edges, other, .. }: Site,
         best: &mut [Block],
         spare: &mut [Block],
     ) {
@@ -117,8 +137,7 @@ impl<'a> Findings<'a> {
                 let skipped = graph.quiet(place.state, self.quiet_openings).len();
                 let mut found = |index: usize, gain: f32| {
                     if gain > least {
-                        let candidate = self.candidate(node, None, index, gain);
-                        self.candidates[RESPONSE].push(candidate);
+                        self.add(RESPONSE, site, index, None, gain);
                     }
                 };
                 try_raises::<I, true>(isa, graph, (place, skipped), edges, other, best, &mut found);
@@ -156,17 +175,15 @@ impl<'a> Findings<'a> {
         );
     }
 
-    /// Makes candidates of the actions that promise the strategy most over its `best` stored one.
-    /// It moves at `node`, whose state is given, or `after` an action there.
+    /// Makes candidates of the actions that promise the strategy most over its `best` stored one,
+    /// where it comes with the reach `own`.
     #[inline(never)]
-    #[allow(clippy::too_many_arguments)]
     pub fn of_strategy<I: Isa>(
         &mut self,
         isa: I,
         (graph, branches): (&mut Graph, &[Branch]),
-        (node, after, state): (u32, Option<Step>, StateId),
-        edges: &[Edge],
-        (own, other): (&[Block], &Range),
+        site: Site,
+        own: &[Block],
         best: &[Block],
         spare: &mut [Block],
     ) {
@@ -178,57 +195,22 @@ impl<'a> Findings<'a> {
             #[inline(always)]
             || {
                 let total = kernels::sum(isa, own);
-                if total * kernels::sum(isa, other.reach) - dot(isa, best, own) <= self.least_gain {
+                if total * kernels::sum(isa, site.other.reach) - dot(isa, best, own)
+                    <= self.least_gain
+                {
                     return;
                 }
-                let taken = after.and_then(|action| graph.find(state, action));
+                let state = site.place.state;
+                let taken = site.after.and_then(|action| graph.find(state, action));
                 let state = taken.map_or(state, |taken| graph.after(state, taken));
-                let hands = graph.state(state).place.hands;
+                let site = Site { place: graph.state(state).place, ..site };
                 // A hand may stay away from here just because its action is missing.
                 let (weights, spare) = spare.split_at_mut(own.len());
                 weights.copy_from_slice(own);
-                let prior = graph.tables.prior(hands[STRATEGY]);
+                let prior = graph.tables.prior(site.place.hands[STRATEGY]);
                 kernels::add_scaled(isa, weights, prior, ABSENT_WEIGHT * total);
-                for index in promising_raises(graph, state) {
-                    let raise = graph.moves[index];
-                    if has(edges, raise.action) {
-                        continue;
-                    }
-                    let (guess, groups) = graph.tables.guessed(isa, raise.index, other);
-                    let (called, _) = graph.tables.called(isa, raise.index, STRATEGY, other);
-                    let gain = kernels::gain(isa, guess, groups, best, weights)
-                        + CALLED_WEIGHT * kernels::gain(isa, called, groups, best, weights);
-                    if gain > self.least_gain {
-                        let score = gain * thrift(graph, index, hands);
-                        let candidate = self.candidate(node, after, index, score);
-                        self.candidates[STRATEGY].push(candidate);
-                    }
-                }
-                let redeals = graph.state(state).moves(Kind::Redeal);
-                let most = graph.priorities[redeals.clone()].iter().fold(0.0, |a, &b| b.max(a));
-                for index in redeals {
-                    let redeal = graph.moves[index];
-                    if graph.priorities[index] < self.least_priority * most
-                        || has(edges, redeal.action)
-                    {
-                        continue;
-                    }
-                    let to = graph.after(state, index);
-                    let (mut value, then) = guess_redeal(isa, graph, to, other, spare);
-                    let mut factor = thrift(graph, then, graph.state(to).place.hands);
-                    if let Some(&known) = self.branch_at.get(&to) {
-                        let found = -dot(isa, &branches[known].values, other.reach);
-                        value += tuning::KNOWN_WEIGHT * (found - value);
-                        factor *= tuning::KNOWN_BONUS;
-                    }
-                    let legal = &graph.tables.redeals[redeal.index as usize].legal;
-                    let gain = gain(isa, value, legal, best, weights);
-                    if gain > self.least_gain {
-                        let candidate = self.candidate(node, after, index, gain * factor);
-                        let then = Some(then as u32);
-                        self.candidates[STRATEGY].push(Candidate { then, ..candidate });
-                    }
-                }
+                self.add_raises(isa, graph, site, [best, weights]);
+                self.add_redeals(isa, (graph, branches), site, [best, weights], spare);
             },
         );
         // Actions at one node compete for the same hands, so each gains less once another is there.
@@ -239,10 +221,73 @@ impl<'a> Findings<'a> {
             candidate.score *= RIVAL_DISCOUNT.powi(rank as i32);
         }
     }
+
+    #[inline(always)]
+    fn add_raises<I: Isa>(
+        &mut self,
+        isa: I,
+        graph: &Graph,
+        site: Site,
+        [best, weights]: [&[Block]; 2],
+    ) {
+        for index in promising_raises(graph, site.place.state) {
+            let raise = graph.moves[index];
+            if has(site.edges, raise.action) {
+                continue;
+            }
+            let (guess, groups) = graph.tables.guessed(isa, raise.index, site.other);
+            let (called, _) = graph.tables.called(isa, raise.index, STRATEGY, site.other);
+            let gain = kernels::gain(isa, guess, groups, best, weights)
+                + CALLED_WEIGHT * kernels::gain(isa, called, groups, best, weights);
+            if gain > self.least_gain {
+                self.add(
+                    STRATEGY,
+                    site,
+                    index,
+                    None,
+                    gain * cheapness(graph, index, site.place.hands),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_redeals<I: Isa>(
+        &mut self,
+        isa: I,
+        (graph, branches): (&mut Graph, &[Branch]),
+        site: Site,
+        [best, weights]: [&[Block]; 2],
+        spare: &mut [Block],
+    ) {
+        let redeals = graph.state(site.place.state).moves(Kind::Redeal);
+        let most = graph.priorities[redeals.clone()].iter().fold(0.0, |a, &b| b.max(a));
+        for index in redeals {
+            let redeal = graph.moves[index];
+            if graph.priorities[index] < self.least_priority * most
+                || has(site.edges, redeal.action)
+            {
+                continue;
+            }
+            let to = graph.after(site.place.state, index);
+            let (mut value, then) = guess_redeal(isa, graph, to, site.other, spare);
+            let mut factor = cheapness(graph, then, graph.state(to).place.hands);
+            if let Some(&known) = self.branch_at.get(&to) {
+                let found = -dot(isa, &branches[known].values, site.other.reach);
+                value += tuning::KNOWN_WEIGHT * (found - value);
+                factor *= tuning::KNOWN_BONUS;
+            }
+            let legal = &graph.tables.redeals[redeal.index as usize].legal;
+            let gain = gain(isa, value, legal, best, weights);
+            if gain > self.least_gain {
+                self.add(STRATEGY, site, index, Some(then), gain * factor);
+            }
+        }
+    }
 }
 
 /// Less for a raise that opens more lines, or lines with more hands.
-fn thrift(graph: &Graph, raise: usize, hands: [u8; 2]) -> f32 {
+fn cheapness(graph: &Graph, raise: usize, hands: [u8; 2]) -> f32 {
     let [own, others] = hands.map(|set| graph.tables.hands[usize::from(set)].count as f32);
     graph.priorities[raise].powf(tuning::PRIORITY_EXPONENT)
         * (own * others).powf(-tuning::HANDS_EXPONENT)

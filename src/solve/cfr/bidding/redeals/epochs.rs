@@ -23,8 +23,8 @@ pub struct Learner {
     steps: Steps,
     has_grown: bool,
     progress: Progress,
-    /// Whether the strategies try every redeal, and keep rare actions longer. That solves a game more
-    /// closely, but far more slowly.
+    /// Whether the strategies try every redeal, and keep rare actions longer. That solves a game
+    /// more closely, but far more slowly.
     is_patient: bool,
     /// A candidate of a strategy must gain more than this.
     least_gain: f32,

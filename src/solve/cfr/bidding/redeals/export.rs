@@ -100,7 +100,8 @@ impl<'a> Export<'a, '_, '_> {
         spot
     }
 
-    /// The edges in the order of the numbers that their actions have in `state`, if it has them all.
+    /// The edges in the order of the numbers that their actions have in `state`, if it has them
+    /// all.
     fn in_state(
         &mut self,
         node: &Node,

@@ -82,8 +82,8 @@ pub struct Graph<'g> {
 }
 
 impl<'g> Graph<'g> {
-    /// `None` unless the game begins as a duel with a constant sum in which the players raise, call,
-    /// or have their hand redealt and then raise.
+    /// `None` unless the game begins as a duel with a constant sum in which the players raise,
+    /// call, or have their hand redealt and then raise.
     pub fn new(rules: &'g dyn Rules, player: usize) -> Option<Self> {
         let (tables, hands) = Tables::new(rules, player)?;
         let mut graph = Self {

@@ -213,7 +213,8 @@ impl<I: Isa> Copier<'_, '_, I> {
             let quiet = graph.quiet(state.place.state, self.quiet_openings);
             let first = quiet.clone().last().or(first).or(state.moves(Kind::Call).next());
             first.into_iter().for_each(|first| require(first, None));
-            // A new response may at once raise on any face. Else the strategy would learn to exploit it.
+            // A new response may at once raise on any face. Else the strategy would learn to
+            // exploit it.
             let mut faces =
                 if usize::from(state.place.mover) == RESPONSE { state.faces } else { 0 };
             for index in state.moves(Kind::Raise).skip(quiet.len()) {

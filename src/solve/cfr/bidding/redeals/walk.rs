@@ -1,6 +1,6 @@
 //! The walk of a tree, for the strategy or for the response.
 
-use super::candidates::Findings;
+use super::candidates::{Findings, Site};
 use super::graph::{Graph, Kind, Move};
 use super::tables::BARRED;
 use super::tree::{Branch, Edge, Node, Tree};
@@ -57,7 +57,8 @@ pub fn walk<I: Isa>(
     let mut walk = Walk { isa, graph, branches, branch, play, task, findings, stride: 1.0 };
     let mut value = 0.0;
     for step in 0..order.len() {
-        // The response needs the values of later branches, and the strategy the reach of earlier ones.
+        // The response needs the values of later branches, and the strategy the reach of earlier
+        // ones.
         let index = order[if play == RESPONSE { order.len() - 1 - step } else { step }];
         if let Some(found) = walk.enter(index, scratch).filter(|_| index == 0) {
             value = found;
@@ -202,17 +203,10 @@ impl<I: Isa> Walk<'_, '_, '_, I> {
             {
                 let (best, spare) = scratch.split_at_mut(out.len());
                 kernels::spread(isa, values, groups, best);
-                let found = (index, Some(edge.action), node.place.state);
-                let (ranges, graph) = ((line.own, line.other), &mut *self.graph);
-                self.findings.of_strategy(
-                    isa,
-                    (graph, self.branches),
-                    found,
-                    &[],
-                    ranges,
-                    best,
-                    spare,
-                );
+                let (after, place) = (Some(edge.action), node.place);
+                let site = Site { node: index, after, place, edges: &[], other: line.other };
+                let known = (&mut *self.graph, &*self.branches);
+                self.findings.of_strategy(isa, known, site, line.own, best, spare);
             }
         }
     }
@@ -267,28 +261,12 @@ impl<I: Isa> Walk<'_, '_, '_, I> {
         }
         let (best, graph, edges) = (parts, &mut *self.graph, &self.branch.edges[node.edge_range()]);
         kernels::best_of(isa, values, best);
+        let site = Site { node: index, after: None, place: node.place, edges, other: line.other };
         if self.play == STRATEGY {
             kernels::add_mean(isa, &self.branch.averages[rows], values, out);
-            let (found, ranges) = ((index, None, node.place.state), (line.own, line.other));
-            self.findings.of_strategy(
-                isa,
-                (graph, self.branches),
-                found,
-                edges,
-                ranges,
-                best,
-                scratch,
-            );
+            self.findings.of_strategy(isa, (graph, self.branches), site, line.own, best, scratch);
         } else {
-            self.findings.of_response(
-                isa,
-                graph,
-                (index, node.place),
-                edges,
-                line.other,
-                best,
-                scratch,
-            );
+            self.findings.of_response(isa, graph, site, best, scratch);
             kernels::add_scaled(isa, out, best, 1.0);
         }
     }
