@@ -132,15 +132,14 @@ impl Learner {
         let floor: f64 = reviews.iter().map(|review| review.floor).sum();
         let (iterations, quiet) = (self.steps.iterations(), self.trees[0].quiet_openings);
         self.progress.note(nash_conv, iterations);
-        if iterations > tuning::STALL_AFTER
+        let has_stalled = iterations > tuning::STALL_AFTER
             && !self.was_limited
-            && self.progress.take_stall(iterations, floor, floor)
-        {
-            if std::mem::replace(&mut self.is_patient, true) && quiet > 0 {
-                let fewer = quiet.saturating_sub(tuning::FAVOURED);
-                return *self = Self { is_patient: true, ..Self::new(graphs, fewer, self.seed) };
-            }
+            && self.progress.take_stall(iterations, floor, floor);
+        if has_stalled && self.is_patient && quiet > 0 {
+            let fewer = quiet.saturating_sub(tuning::FAVOURED);
+            return *self = Self { is_patient: true, ..Self::new(graphs, fewer, self.seed) };
         }
+        self.is_patient |= has_stalled;
         let is_due = floor > tuning::DUE * nash_conv;
         let growth = if is_due { tuning::GROWTH.min(tuning::ROOM_SHARE * room) } else { 0.0 };
         self.was_limited |= is_due && growth < tuning::GROWTH;
