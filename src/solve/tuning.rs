@@ -429,6 +429,13 @@ pub(crate) mod bidding {
     pub const DROPPED_DISCOUNT: f32 = 0.5;
     /// Below this NashConv those shares fall with it, so that small games are solved closely.
     pub const UNUSED_BELOW: f32 = 0.01;
+    /// A duel with fewer blocks than this can afford rarer edges, which are hard to find again.
+    /// Below `SMALL_NASH_CONV`, its shares are multiplied by `SMALL_UNUSED_SHARE`.
+    pub const SMALL_BLOCKS: usize = 30_000;
+    /// See [`SMALL_BLOCKS`].
+    pub const SMALL_NASH_CONV: f64 = 0.03;
+    /// See [`SMALL_BLOCKS`].
+    pub const SMALL_UNUSED_SHARE: f32 = 0.1;
     /// An edge is dropped after being unused for so many epochs: the same trade.
     pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
     /// With three or more players, the openings below the highest that is true this often share one

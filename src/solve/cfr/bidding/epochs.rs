@@ -282,8 +282,12 @@ impl Learner {
     }
 
     fn rebuild(&mut self, graph: &Graph, mut chosen: Vec<Candidates>, nash_conv: f64) {
-        let unused = tuning::UNUSED[self.table()]
-            .map(|most| most.min(most * nash_conv as f32 / tuning::UNUSED_BELOW));
+        let keeps_more = graph.players() == 2
+            && nash_conv < tuning::SMALL_NASH_CONV
+            && self.parts().map(Branch::blocks).sum::<usize>() < tuning::SMALL_BLOCKS;
+        let share = (nash_conv as f32 / tuning::UNUSED_BELOW).min(1.0);
+        let share = if keeps_more { share * tuning::SMALL_UNUSED_SHARE } else { share };
+        let unused = tuning::UNUSED[self.table()].map(|most| most * share);
         let rescale = self.steps.end_epoch(self.has_grown.then(|| self.shortest_epoch()));
         let quiet_openings = self.quiet_openings;
         let favours_lowest = self.favoured_epochs > 0;
