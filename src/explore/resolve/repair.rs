@@ -5,7 +5,7 @@ use crate::explore::lines::Lines;
 use crate::explore::point::{Mix, Point};
 use crate::game::public::Step;
 
-/// Values or chances closer than this count as equal.
+/// Values closer than this count as equal.
 const TIE: f64 = 1e-12;
 
 /// Returns which hands it has changed.
@@ -28,7 +28,7 @@ pub(super) fn repair(lines: &Lines, point: &Point, mix: &mut Mix) -> Vec<bool> {
     let wins = steps(lines.presenter.sure_wins(&path, hands));
     let losses = steps(lines.presenter.blunders(&path, hands));
     for (hand, win) in wins {
-        repaired[hand] = mix.chance(win, hand) < 1.0 - TIE;
+        repaired[hand] = mix.chance(win, hand) < 1.0;
         mix.set_hand(hand, |action, _| f64::from(action == win), win);
     }
     for (hand, loss) in losses {
@@ -45,7 +45,7 @@ pub(super) fn repair(lines: &Lines, point: &Point, mix: &mut Mix) -> Vec<bool> {
         } else if lost > 0.0 {
             mix.set_hand(hand, |action, p| f64::from(action != loss) * p / (1.0 - lost), loss);
         }
-        repaired[hand] |= lost > TIE;
+        repaired[hand] |= lost > 0.0;
     }
     repaired
 }
