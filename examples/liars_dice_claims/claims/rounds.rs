@@ -41,8 +41,9 @@ pub fn three_players_settle_so(sizes: &Sizes) -> Fallible<Verdict> {
     let plain = |options: Builder| options.stake(5.0);
     let cut = |options: Builder| plain(options).cut(1.0);
     let sweep = |options: Builder| cut(options).everyone_loses(true);
-    let replay =
-        |form: &dyn Fn(Builder) -> Builder, sixes| rules::replay(form(LiarsDice::builder()), sixes);
+    // Without `black_box`, Rust 1.95 in a release build reuses a builder that a form has changed.
+    let fresh = || std::hint::black_box(LiarsDice::builder());
+    let replay = |form: &dyn Fn(Builder) -> Builder, sixes| rules::replay(form(fresh()), sixes);
     let (short, exact, swept) = (replay(&cut, 3)?, replay(&cut, 4)?, replay(&sweep, 4)?);
     let holds = replay(&plain, 3)? == [0.0, -5.0, 5.0]
         && replay(&plain, 4)? == [0.0, 5.0, -5.0]
