@@ -37,6 +37,11 @@ pub(crate) fn map_if<T: Send, U: Send>(
     results
 }
 
+/// Does both at once.
+pub(crate) fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+    rayon::join(first, second);
+}
+
 /// All the results, or the first error among them.
 pub(crate) fn all<U, E>(results: Vec<Result<U, E>>) -> Result<Vec<U>, E> {
     let mut values = Vec::with_capacity(results.len());

@@ -66,12 +66,16 @@ fn for_each_term(
         let plan = |other: usize| &plans[other][run.lowest[other] as usize..];
         let others: Vec<_> =
             (0..plans.len()).filter(|&other| other != player).map(|at| (at, plan(at))).collect();
+        let lowest = run.lowest[player];
         for (offsets, &outcome) in run.offsets.chunks_exact(plans.len()).zip(&*run.outcomes) {
             let (&chance, payoffs) = form.endings.outcome(outcome);
             let by =
                 |reach, &(other, plan): &(usize, &[f64])| reach * plan[offsets[other] as usize];
-            let reach: f64 = others.iter().fold(chance, by);
-            add((run.lowest[player] + offsets[player]) as usize, reach * payoffs[player]);
+            let reach = match &others[..] {
+                [only] => by(chance, only),
+                all => all.iter().fold(chance, by),
+            };
+            add((lowest + offsets[player]) as usize, reach * payoffs[player]);
         }
     }
 }

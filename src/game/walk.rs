@@ -32,24 +32,39 @@ impl<G: Game> Node<G> {
     /// Asks the game about `state`. The error is the rule that is broken.
     #[inline]
     pub fn new(game: &G, state: G::State) -> Result<Self, String> {
-        let (turn, players) = (game.turn(&state), game.players());
+        let mut node = Self::unasked(state);
+        node.ask(game).map(|()| node)
+    }
+
+    fn unasked(state: G::State) -> Self {
+        Self { state, turn: Turn::Over, actions: Vec::new(), numbers: SmallVec::new() }
+    }
+
+    /// Replaces all but the state by what the game says about it.
+    #[inline(always)]
+    fn ask(&mut self, game: &G) -> Result<(), String> {
+        let Self { state, actions, numbers, .. } = self;
+        let (turn, players) = (game.turn(state), game.players());
         if let Turn::Player(player) = turn
             && player >= players
         {
             return Err(format!("it is the turn of player {player}, of {players} counted from 0"));
         }
-        let actions = if turn == Turn::Over { Vec::new() } else { game.actions(&state) };
-        let mut numbers = SmallVec::new();
+        self.turn = turn;
+        numbers.clear();
         match turn {
-            Turn::Over => (0..players).for_each(|player| numbers.push(game.payoff(&state, player))),
+            Turn::Over => actions.clear(),
+            _ => drop(std::mem::replace(actions, game.actions(state))),
+        }
+        match turn {
+            Turn::Over => (0..players).for_each(|player| numbers.push(game.payoff(state, player))),
             _ if actions.is_empty() => {
                 return Err("there is no legal action, but the game is not over".to_owned());
             }
-            Turn::Chance => numbers = game.chances(&state).into(),
-            Turn::Player(_) => {}
+            Turn::Chance => *numbers = game.chances(state).into(),
+            Turn::Player(_) => return Ok(()),
         }
-        check_numbers(turn, actions.len(), &numbers)?;
-        Ok(Self { state, turn, actions, numbers })
+        check_numbers(turn, actions.len(), numbers)
     }
 
     /// The payoffs or the probabilities, as floats.
@@ -96,20 +111,23 @@ fn check_numbers(turn: Turn, actions: usize, numbers: &[Number]) -> Result<(), S
 pub(crate) struct Walk<'g, G: Game> {
     game: &'g G,
     /// The nodes from the root to the current one, each with the number of children entered.
+    /// Those past `length` are kept to be overwritten, which is faster than moving nodes.
     path: Vec<(Node<G>, usize)>,
+    length: usize,
     visited: usize,
 }
 
 impl<'g, G: Game> Walk<'g, G> {
     pub fn new(game: &'g G) -> Self {
-        Self { game, path: Vec::new(), visited: 0 }
+        Self { game, path: Vec::new(), length: 0, visited: 0 }
     }
 
     /// Moves to the next node, and returns whether there was one.
+    #[inline]
     pub fn advance(&mut self) -> Result<bool> {
-        let open = self.path.iter().rposition(|(node, entered)| *entered < node.actions.len());
-        self.path.truncate(open.map_or(0, |depth| depth + 1));
-        let state = match self.path.last_mut() {
+        let is_open = |(node, entered): &(Node<G>, usize)| *entered < node.actions.len();
+        self.length = self.path[..self.length].iter().rposition(is_open).map_or(0, |at| at + 1);
+        let state = match self.path[..self.length].last_mut() {
             Some((parent, entered)) => {
                 *entered += 1;
                 self.game.next(&parent.state, &parent.actions[*entered - 1])
@@ -118,11 +136,16 @@ impl<'g, G: Game> Walk<'g, G> {
             None if self.game.players() == 0 => return Err(self.fault("there are no players")),
             None => self.game.start(),
         };
-        if self.path.len() > MAX_DEPTH {
-            return Err(too_deep());
+        match self.path.get_mut(self.length) {
+            Some((node, entered)) => {
+                drop(std::mem::replace(&mut node.state, state));
+                *entered = 0;
+            }
+            None if self.length > MAX_DEPTH => return Err(too_deep()),
+            None => self.path.push((Node::unasked(state), 0)),
         }
-        let node = Node::new(self.game, state).map_err(|reason| self.fault(reason))?;
-        self.path.push((node, 0));
+        self.path[self.length].0.ask(self.game).map_err(|reason| self.fault(reason))?;
+        self.length += 1;
         self.visited += 1;
         Ok(true)
     }
@@ -134,7 +157,7 @@ impl<'g, G: Game> Walk<'g, G> {
 
     /// The number of moves that lead to the current node.
     pub fn depth(&self) -> usize {
-        self.path.len() - 1
+        self.length - 1
     }
 
     /// The index of the last of those moves among its node's actions.
@@ -154,7 +177,7 @@ impl<'g, G: Game> Walk<'g, G> {
 
     /// The actions that lead to the current node, for an error message.
     pub fn history(&self) -> String {
-        let taken = self.path.iter().filter(|&&(_, entered)| entered > 0);
+        let taken = self.path[..self.length].iter().filter(|&&(_, entered)| entered > 0);
         describe(self.game, taken.map(|(node, entered)| &node.actions[entered - 1]))
     }
 }

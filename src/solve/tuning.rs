@@ -23,6 +23,9 @@ pub(crate) mod flat {
     pub const CHECK_SHARE: u64 = 8;
     /// The fewest iterations between checks: the same trade at the start of a run.
     pub const MIN_CHECK_INTERVAL: u64 = 8;
+    /// The blended rule skips the checks that would pass only if the gap fell faster than with this
+    /// power of the iterations. Less may notice the target late.
+    pub const STEEPEST_FALL: f64 = 3.0;
     /// The iterations before the first restart, in games where CFR may cycle. Fewer escape a cycle
     /// sooner, but cut off runs that converge slowly.
     pub const FIRST_ATTEMPT: u64 = 2_000;
@@ -36,6 +39,8 @@ pub(crate) mod flat {
     pub const MAX_BAND_GROUPS: usize = 2_000_000;
     /// With more sequences, each player's part of a check is worth a thread.
     pub const PARALLEL_SEQUENCES: usize = 10_000;
+    /// With more sequences, the plans are freed during a check, and made again after it.
+    pub const HUGE_SEQUENCES: usize = 1_000_000;
     /// Up to this many endings, `eval` confirms every check. Beyond, that would slow the run.
     pub const CHEAP_ENDINGS: usize = 2_000;
     /// The most pairs of a node and a hand in a whole public tree: about a second an iteration.

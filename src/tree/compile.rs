@@ -6,18 +6,17 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::batch::{Batch, Visit};
 use super::endings::Builder;
 use super::size::{SEQUENCE_BYTES, solver_bytes};
 use super::{
     Catalogue, Decisions, EMPTY_SEQUENCE, InformationSet, Scalar, SequenceForm, Size, Tree,
 };
-use crate::game::walk::{Walk, describe};
-use crate::{Budget, Bytes, Error, Game, Result, Turn};
+use crate::game::walk::{Walk, describe, describe_choices};
+use crate::{Budget, Bytes, Error, Game, Result, Turn, parallel};
 
 /// The bytes for a view's slot in the hash table, and for what it holds on the heap.
 const VIEW_OVERHEAD: usize = 96;
-/// About the nanoseconds that a node takes.
-const NODE_WORK: usize = 100;
 /// A new set's actions are compared with this many earlier lists.
 const RECENT_LISTS: usize = 8;
 
@@ -34,11 +33,17 @@ impl<G: Game, T: Scalar> Tree<G, T> {
         let size = Size::estimate(game)?;
         size.require(budget.memory)?;
         let (mut compiler, mut pace) = (Compiler::new(game, budget.memory, size), budget.pace());
-        while compiler.walk.advance()? {
-            pace.spend(NODE_WORK + compiler.walk.node().actions.len())?;
-            compiler.enter()?;
+        let (mut walk, mut asked, mut next) = (Walk::new(game), Batch::new(), Batch::new());
+        let (mut goes_on, mut added) = (asked.fill(game, &mut walk, &mut pace), Ok(()));
+        while let Ok(true) = goes_on {
+            let mut ask = || goes_on = next.fill(game, &mut walk, &mut pace);
+            parallel::join(&mut ask, &mut || added = compiler.add(&asked));
+            std::mem::replace(&mut added, Ok(()))?;
+            std::mem::swap(&mut asked, &mut next);
         }
-        Ok(compiler.finish())
+        // The first fault in preorder is the one to report.
+        compiler.add(&asked)?;
+        goes_on.map(|_| compiler.finish())
     }
 }
 
@@ -47,6 +52,8 @@ struct Ancestor<T> {
     /// The probability that chance plays to it.
     chance: T,
     mover: Mover<T>,
+    /// The index of the move that the path takes from it.
+    choice: u32,
 }
 
 enum Mover<T> {
@@ -69,11 +76,14 @@ struct PlayerSets<G: Game> {
 impl<G: Game> PlayerSets<G> {
     /// The index of the set with this view, and whether it is new.
     #[inline]
-    fn find(&mut self, view: G::View) -> (usize, bool) {
+    fn find(&mut self, view: &G::View) -> (usize, bool) {
         // Another deal mostly meets the sets in the same order, and a guess spares a cache miss.
         let found = match self.views.get_index(self.expected) {
-            Some(expected) if *expected == view => (self.expected, false),
-            _ => self.views.insert_full(view),
+            Some(expected) if expected == view => (self.expected, false),
+            _ => match self.views.get_index_of(view) {
+                Some(known) => (known, false),
+                None => self.views.insert_full(view.clone()),
+            },
         };
         self.expected = found.0 + 1;
         found
@@ -95,9 +105,10 @@ impl<G: Game> PlayerSets<G> {
     }
 }
 
+/// It is aligned to share no cache line with what the other thread writes.
+#[repr(align(128))]
 struct Compiler<'a, G: Game, T> {
     game: &'a G,
-    walk: Walk<'a, G>,
     memory: Bytes,
     size: Size,
     used: u64,
@@ -121,7 +132,6 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
         };
         Self {
             game,
-            walk: Walk::new(game),
             memory,
             size,
             used: 0,
@@ -133,88 +143,107 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
         }
     }
 
-    /// Follows the walk's last move, and returns the probability that chance plays to its node.
-    fn follow(&mut self) -> T {
-        while self.path.len() > self.walk.depth() {
+    fn add(&mut self, batch: &Batch<G, T>) -> Result<()> {
+        let (mut views, mut actions, mut numbers) = (0, &batch.actions[..], &batch.numbers[..]);
+        for visit in &batch.visits {
+            let chance = self.follow(visit);
+            let mover = match visit.turn {
+                Turn::Over => {
+                    let payoffs = numbers.split_off(..visit.count).unwrap_or_default();
+                    self.endings.push(chance, &self.current, payoffs);
+                    self.spend(solver_bytes(self.players.len()))?;
+                    continue;
+                }
+                Turn::Player(player) => {
+                    let actions = actions.split_off(..visit.count).unwrap_or_default();
+                    views += 1;
+                    Mover::Player(player, self.set_of(player, &batch.views[views - 1], actions)?)
+                }
+                Turn::Chance => {
+                    let chances = numbers.split_off(..visit.count).unwrap_or_default();
+                    Mover::Chance(chances.to_vec(), self.count_chance())
+                }
+            };
+            self.path.push(Ancestor { chance, mover, choice: 0 });
+        }
+        Ok(())
+    }
+
+    /// Follows the move to a node, and returns the probability that chance plays to it.
+    #[inline]
+    fn follow(&mut self, visit: &Visit) -> T {
+        while self.path.len() > visit.depth as usize {
             if let Some(Ancestor { mover: Mover::Player(player, set), .. }) = self.path.pop() {
                 self.current[player] = set.parent;
             }
         }
-        let Some((parent, choice)) = self.path.last().zip(self.walk.last_choice()) else {
-            return T::one();
-        };
+        let Some(parent) = self.path.last_mut() else { return T::one() };
+        parent.choice = visit.choice;
         match &parent.mover {
             Mover::Chance(chances, _) => {
                 self.endings.follow_chance();
-                parent.chance.clone() * chances[choice].clone()
+                parent.chance.clone() * chances[visit.choice as usize].clone()
             }
             Mover::Player(player, set) => {
-                self.current[*player] = set.first + choice as u32;
+                self.current[*player] = set.first + visit.choice;
                 parent.chance.clone()
             }
         }
     }
 
-    fn enter(&mut self) -> Result<()> {
-        let chance = self.follow();
-        let mover = match self.walk.node().turn {
-            Turn::Over => {
-                self.endings.push(chance, &self.current, |all| T::read(self.walk.node(), all));
-                return self.spend(solver_bytes(self.players.len()));
-            }
-            Turn::Player(player) => Mover::Player(player, self.set_of(player)?),
-            Turn::Chance => {
-                let above = self.path.iter().rev().find_map(|node| match node.mover {
-                    Mover::Chance(_, depth) => Some(depth),
-                    Mover::Player(..) => None,
-                });
-                let depth = above.unwrap_or(0) + 1;
-                self.chance_depth = self.chance_depth.max(depth);
-                let mut chances = Vec::new();
-                T::read(self.walk.node(), &mut chances);
-                Mover::Chance(chances, depth)
-            }
-        };
-        self.path.push(Ancestor { chance, mover });
-        Ok(())
+    /// The moves of chance so far, with one more.
+    fn count_chance(&mut self) -> usize {
+        let above = self.path.iter().rev().find_map(|node| match node.mover {
+            Mover::Chance(_, depth) => Some(depth),
+            Mover::Player(..) => None,
+        });
+        let depth = above.unwrap_or(0) + 1;
+        self.chance_depth = self.chance_depth.max(depth);
+        depth
     }
 
-    fn set_of(&mut self, player: usize) -> Result<InformationSet> {
-        let (node, own, parent) =
-            (self.walk.node(), &mut self.players[player], self.current[player]);
-        let (index, is_new) = own.find(self.game.view(&node.state));
+    #[inline]
+    fn set_of(
+        &mut self,
+        player: usize,
+        view: &G::View,
+        actions: &[G::Action],
+    ) -> Result<InformationSet> {
+        let (own, parent) = (&mut self.players[player], self.current[player]);
+        let (index, is_new) = own.find(view);
         if is_new {
-            if u32::try_from(own.decisions.sequences() + node.actions.len()).is_err() {
+            if u32::try_from(own.decisions.sequences() + actions.len()).is_err() {
                 return Err(self.size.refusal(self.memory));
             }
-            let set = own.decisions.add(parent as usize, node.actions.len());
-            let sequences = node.actions.len() * SEQUENCE_BYTES + own.list(&node.actions);
+            let set = own.decisions.add(parent as usize, actions.len());
+            let sequences = actions.len() * SEQUENCE_BYTES + own.list(actions);
             self.spend(sequences + size_of::<G::View>() + VIEW_OVERHEAD)?;
             return Ok(set);
         }
         let set = own.decisions.sets[index];
         let listed = &own.actions[own.lists[index] as usize..][..set.sequences().len()];
-        let same_actions = *listed == *node.actions;
+        let same_actions = listed == actions;
         if same_actions && set.parent == parent {
             Ok(set)
         } else {
-            Err(self.mismatch(player, index, same_actions))
+            Err(self.mismatch(player, view, same_actions))
         }
     }
 
     #[cold]
-    fn mismatch(&self, player: usize, set: usize, same_actions: bool) -> Error {
-        let view = &self.players[player].views[set];
+    fn mismatch(&self, player: usize, view: &G::View, same_actions: bool) -> Error {
         let information_set = self.game.view_label(view);
+        let choices: Vec<_> = self.path.iter().map(|node| node.choice).collect();
+        let history = describe_choices(self.game, &choices);
         let other_history = first_history(self.game, player, view);
         if same_actions {
-            let history = self.walk.history();
             return Error::ImperfectRecall { player, information_set, history, other_history };
         }
-        self.walk.fault(format!(
+        let reason = format!(
             "player {player}'s information set {information_set} has other actions than it has \
              after [{other_history}]"
-        ))
+        );
+        Error::InvalidGame { history, reason }
     }
 
     /// The estimate can be too low, so the real use is counted as well.

@@ -98,13 +98,12 @@ impl<T: Scalar> Builder<T> {
         }
     }
 
-    /// Adds an ending, whose payoffs `read` appends to a list.
     #[inline]
-    pub fn push(&mut self, chance: T, sequences: &[u32], read: impl FnOnce(&mut Vec<T>)) {
+    pub fn push(&mut self, chance: T, sequences: &[u32], payoffs: &[T]) {
         let (numbers, width) = (&mut self.done.numbers, self.done.players + 1);
         let start = numbers.len();
         numbers.push(chance);
-        read(numbers);
+        numbers.extend(payoffs.iter().cloned());
         let (hash, new) = (T::hash(&numbers[start..]), (start / width) as u32);
         let known = hash.and_then(|hash| self.outcome_of_hash.get(&hash).copied());
         match known.filter(|&old| numbers[old as usize * width..][..width] == numbers[start..]) {
@@ -177,7 +176,7 @@ mod tests {
         for deal in 0..40 {
             builder.follow_chance();
             for (chance, sequences, payoffs) in (0..3000).map(|at| ending(deal, at)) {
-                builder.push(chance, &sequences, |all| all.extend(payoffs));
+                builder.push(chance, &sequences, &payoffs);
                 plain.push((chance, sequences.to_vec(), payoffs.to_vec()));
             }
         }

@@ -4,6 +4,7 @@
 //! perfect recall it determines all earlier decisions of that player. So an ending is described by
 //! one sequence for each player, and no inner node is stored.
 
+mod batch;
 mod compile;
 mod endings;
 mod normal;

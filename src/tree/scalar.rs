@@ -12,7 +12,9 @@ use crate::game::walk::Node;
 pub(crate) const SUM_TOLERANCE: f64 = 1e-14;
 
 /// A float or an exact fraction.
-pub(crate) trait Scalar: Signed + Clone + PartialOrd + AddAssign + 'static {
+pub(crate) trait Scalar:
+    Signed + Clone + PartialOrd + AddAssign + Send + Sync + 'static
+{
     /// Appends the payoffs of an ending, or the probabilities of chance.
     fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>);
 
@@ -26,6 +28,7 @@ pub(crate) trait Scalar: Signed + Clone + PartialOrd + AddAssign + 'static {
 }
 
 impl Scalar for f64 {
+    #[inline]
     fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>) {
         out.extend(node.floats());
     }

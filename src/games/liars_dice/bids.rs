@@ -22,11 +22,13 @@ impl Bid {
     }
 
     /// How many dice it claims.
+    #[inline]
     pub fn quantity(self) -> u8 {
         self.quantity
     }
 
     /// The face it claims.
+    #[inline]
     pub fn face(self) -> u8 {
         self.face
     }
@@ -102,14 +104,17 @@ impl Ladder {
     }
 
     /// The rungs that may follow the `standing` one, ascending.
+    #[inline]
     pub fn raises(&self, standing: Option<u16>) -> &[u16] {
         &self.raises[standing.map_or(self.bids.len(), usize::from)]
     }
 
+    #[inline]
     pub fn bid(&self, rung: u16) -> Bid {
         self.bids[usize::from(rung)]
     }
 
+    #[inline]
     pub fn rung(&self, bid: Bid) -> Option<u16> {
         let rung = *self.rungs.get(usize::from(bid.quantity))?.get(usize::from(bid.face))?;
         (rung != u16::MAX).then_some(rung)

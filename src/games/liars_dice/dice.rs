@@ -22,6 +22,7 @@ impl Dice {
     }
 
     /// How many show `face`.
+    #[inline]
     pub fn count(&self, face: u8) -> u8 {
         self.0.get(usize::from(face)).copied().unwrap_or(0)
     }
@@ -57,6 +58,7 @@ impl Dice {
     }
 
     /// How many count as `face`, where dice that show `wild` count as any.
+    #[inline]
     pub(super) fn matching(&self, face: u8, wild: Option<u8>) -> u8 {
         self.count(face) + wild.filter(|&wild| wild != face).map_or(0, |wild| self.count(wild))
     }

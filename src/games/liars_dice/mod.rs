@@ -5,6 +5,7 @@ mod bots;
 mod dice;
 mod matches;
 mod options;
+mod packed;
 mod patterns;
 mod payoffs;
 mod public;
@@ -131,6 +132,7 @@ impl LiarsDice {
     }
 
     /// How many of `dice` count as `face`, wild ones included.
+    #[inline]
     pub fn matching(&self, dice: &Dice, face: u8) -> u8 {
         dice.matching(face, self.shared.options.wild)
     }

@@ -69,6 +69,7 @@ impl Payoffs {
         (bidder * self.players + player) * 2 * self.dice + (self.dice as i32 + surplus) as usize
     }
 
+    #[inline]
     pub fn exact(&self, bidder: usize, player: usize, surplus: i32) -> Number {
         self.exact[self.index(bidder, player, surplus)].clone()
     }

@@ -116,18 +116,17 @@ impl PublicGame for LiarsDice {
     }
 
     fn locate(&self, _player: usize, view: &View) -> Option<Place> {
-        let path = view.path.iter().map(|&action| action.into()).collect();
-        Some(Place::Turn { path, hand: *view.rolls.last()? as usize })
+        let (path, rolls) = view.parts();
+        let path = path.iter().map(|&action| action as usize).collect();
+        Some(Place::Turn { path, hand: *rolls.last()? as usize })
     }
 
     fn view_at(&self, _player: usize, place: &Place) -> Option<(View, Vec<Action>)> {
         let Place::Turn { path, hand } = place else { return None };
         let table =
             path.iter().fold(self.first_table(), |table, &action| self.after(&table, action));
-        let view = View {
-            path: path.iter().map(|&action| action as u16).collect(),
-            rolls: smallvec![*hand as u32],
-        };
+        let view =
+            View::new(&path.iter().map(|&action| action as u32).collect(), &[], *hand as u32);
         Some((view, self.actions_with(&table, *hand)))
     }
 }

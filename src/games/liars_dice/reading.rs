@@ -1,5 +1,6 @@
 //! Between views and what people say: a hand, and the actions so far.
 
+use super::packed::Packed;
 use super::round::Phase;
 use super::{Action, Dice, LiarsDice, Table, View};
 use crate::{Error, Game, Result};
@@ -26,14 +27,14 @@ impl LiarsDice {
     /// hands were the open dice and this hand.
     pub fn situation(&self, hand: &Dice, history: &[Action]) -> Result<(usize, View, Vec<Action>)> {
         let mut table = self.first_table();
-        let (mut path, mut laid) = (super::round::Path::new(), Vec::new());
+        let (mut path, mut laid) = (Packed::EMPTY, Vec::new());
         for (index, action) in history.iter().enumerate() {
             let number = self.number_of(&table, action).filter(|_| table.phase != Phase::Called);
             let number = number.ok_or_else(|| self.illegal(&table, index, action))?;
             if let Action::LayOpen(dice) = action {
                 laid.push((table.mover, *dice));
             }
-            path.push(number as u16);
+            path = path.with(number as u32);
             table = self.after(&table, number);
         }
         if table.phase == Phase::Called {
@@ -47,13 +48,13 @@ impl LiarsDice {
                 format!("it is player {player}'s turn, who has {held} hidden dice, not {hand:?}"),
             )
         })?;
-        let (mut rolls, mut held) = (smallvec::smallvec![number as u32], *hand);
+        let (mut rolls, mut held) = (Vec::new(), *hand);
         for (_, dice) in laid.iter().rev().filter(|(mover, _)| *mover == table.mover) {
             held = held.plus(dice);
             let earlier = self.shared.hand_sets[held.len()].index_of(&held);
-            smallvec::SmallVec::insert(&mut rolls, 0, earlier.unwrap_or(0) as u32);
+            rolls.insert(0, earlier.unwrap_or(0) as u32);
         }
-        Ok((player, View { path, rolls }, self.actions_with(&table, number)))
+        Ok((player, View::new(&path, &rolls, number as u32), self.actions_with(&table, number)))
     }
 
     fn illegal(&self, table: &Table, index: usize, action: &Action) -> Error {
@@ -80,8 +81,8 @@ impl LiarsDice {
 
     /// Each action in the view's path, with the table before it.
     fn replay<'a>(&'a self, view: &'a View) -> impl Iterator<Item = (Table, Action)> + 'a {
-        view.path.iter().scan(self.first_table(), |table, &number| {
-            let (before, number) = (*table, usize::from(number));
+        view.parts().0.into_iter().scan(self.first_table(), |table, number| {
+            let (before, number) = (*table, number as usize);
             (number < self.choices(&before)).then(|| {
                 *table = self.after(&before, number);
                 (before, self.action(&before, number))
@@ -111,6 +112,6 @@ impl LiarsDice {
         let dice = |(&size, &hand): (&usize, &u32)| {
             self.shared.hand_sets[size].hands.get(hand as usize).copied()
         };
-        sizes.iter().zip(&view.rolls).filter_map(dice).collect()
+        sizes.iter().zip(&view.parts().1).filter_map(dice).collect()
     }
 }

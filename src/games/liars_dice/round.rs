@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
 use super::options::MAX_PLAYERS;
+use super::packed::{Numbers, Packed};
 use super::{Bid, Dice, LiarsDice};
 use crate::game::{Presentation, PublicForm};
 use crate::{Game, Number, Turn};
@@ -53,51 +52,94 @@ pub(super) enum Phase {
     Called,
 }
 
-/// The numbers of the public actions so far. Short histories need no allocation.
-pub(super) type Path = SmallVec<[u16; 12]>;
-
 /// A point of play in [`LiarsDice`].
 #[derive(Clone, Debug)]
 pub struct State {
     table: Table,
-    path: Path,
-    /// Each roll so far: who made it, and its number among the hands of its size.
-    rolls: SmallVec<[(u8, u32); 4]>,
+    /// The numbers of the public actions so far.
+    path: Packed,
+    /// Each player's present hand, by its number among the hands of its size.
+    hands: [u32; MAX_PLAYERS],
+    /// For each reroll, the player and the hand that it replaced.
+    replaced: Packed,
+    /// How many players have had their first roll.
+    dealt: u8,
     /// Whether the mover has laid dice open and has yet to roll.
     is_rerolling: bool,
 }
 
 /// What a player of [`LiarsDice`] sees. [`LiarsDice::hand`] and [`LiarsDice::history`] read it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct View {
-    pub(super) path: Path,
-    /// The numbers of the player's own rolls. The last is the present hand.
-    pub(super) rolls: SmallVec<[u32; 2]>,
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct View(Packed);
+
+impl View {
+    /// From the numbers of the public actions, and those of the player's own rolls.
+    #[inline]
+    pub(super) fn new(path: &Packed, earlier_hands: &[u32], hand: u32) -> Self {
+        let with_hand = path.with(hand);
+        let all = earlier_hands.iter().fold(with_hand, |list, &earlier| list.with(earlier));
+        Self(all.with(earlier_hands.len() as u32))
+    }
+
+    /// The path, and the rolls. The last roll is the present hand.
+    pub(super) fn parts(&self) -> (Numbers, Numbers) {
+        let mut path = self.0.unpack();
+        let rerolls = path.pop().unwrap_or(0) as usize;
+        let mut rolls: Numbers = path.drain(path.len() - rerolls..).collect();
+        rolls.extend(path.pop());
+        (path, rolls)
+    }
+}
+
+impl fmt::Debug for View {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (path, rolls) = self.parts();
+        f.debug_struct("View").field("path", &path).field("rolls", &rolls).finish()
+    }
 }
 
 impl LiarsDice {
     /// Who rolls next, if it is chance's turn.
+    #[inline]
     fn roller(&self, state: &State) -> Option<u8> {
-        match state.rolls.len() {
-            rolled if rolled < self.players() => Some(rolled as u8),
+        match state.dealt {
+            dealt if usize::from(dealt) < self.players() => Some(dealt),
             _ => state.is_rerolling.then_some(state.table.mover),
         }
     }
 
+    #[inline]
     fn hand_number(state: &State, player: u8) -> usize {
-        state
-            .rolls
-            .iter()
-            .rfind(|(roller, _)| *roller == player)
-            .map_or(0, |&(_, hand)| hand as usize)
+        state.hands[usize::from(player)] as usize
     }
 
+    #[inline]
     pub(super) fn view_of(state: &State, player: u8) -> View {
-        let own = state.rolls.iter().filter(|(roller, _)| *roller == player);
-        View { path: Path::from_slice(&state.path), rolls: own.map(|&(_, hand)| hand).collect() }
+        let hand = state.hands[usize::from(player)];
+        if state.replaced.is_empty() {
+            return View::new(&state.path, &[], hand);
+        }
+        let replaced = state.replaced.unpack();
+        let own = replaced.chunks_exact(2).filter(|reroll| reroll[0] == u32::from(player));
+        View::new(&state.path, &own.map(|reroll| reroll[1]).collect::<Numbers>(), hand)
+    }
+
+    fn after_roll(&self, state: &State, roller: u8, dice: &Dice) -> State {
+        let hand = self.hand_set(&state.table, roller.into()).index_of(dice);
+        let mut next = State { is_rerolling: false, ..state.clone() };
+        next.hands[usize::from(roller)] =
+            hand.expect("the roll is one of the legal actions") as u32;
+        if state.is_rerolling {
+            next.replaced =
+                state.replaced.with(roller.into()).with(state.hands[usize::from(roller)]);
+        } else {
+            next.dealt += 1;
+        }
+        next
     }
 
     /// After the call: the bidder, and the count less the quantity that was bid.
+    #[inline]
     pub(super) fn surplus(&self, state: &State) -> (usize, i32) {
         let (bidder, bid, open_surplus) = self.called_bid(&state.table);
         let matching = |seat: usize| {
@@ -110,9 +152,7 @@ impl LiarsDice {
 
     /// The hidden dice of `player`; none before their first roll or during a reroll.
     pub fn hidden_dice(&self, state: &State, player: usize) -> Dice {
-        if player >= state.rolls.len().min(self.players())
-            || self.roller(state) == Some(player as u8)
-        {
+        if player >= state.dealt.into() || self.roller(state) == Some(player as u8) {
             return Dice::default();
         }
         self.hand_set(&state.table, player).hands[Self::hand_number(state, player as u8)]
@@ -124,6 +164,7 @@ impl Game for LiarsDice {
     type Action = Action;
     type View = View;
 
+    #[inline]
     fn players(&self) -> usize {
         self.shared.options.dice.len()
     }
@@ -131,12 +172,15 @@ impl Game for LiarsDice {
     fn start(&self) -> State {
         State {
             table: self.first_table(),
-            path: Path::new(),
-            rolls: SmallVec::new(),
+            path: Packed::EMPTY,
+            hands: [0; MAX_PLAYERS],
+            replaced: Packed::EMPTY,
+            dealt: 0,
             is_rerolling: false,
         }
     }
 
+    #[inline]
     fn turn(&self, state: &State) -> Turn {
         match state.table.phase {
             Phase::Called => Turn::Over,
@@ -162,29 +206,28 @@ impl Game for LiarsDice {
         self.hand_set(&state.table, self.roller(state).unwrap_or(0).into()).chances()
     }
 
+    #[inline]
     fn next(&self, state: &State, action: &Action) -> State {
-        let (path, rolls) = (Path::from_slice(&state.path), SmallVec::from_slice(&state.rolls));
-        let mut next = State {
-            table: state.table,
-            path,
-            rolls,
-            is_rerolling: matches!(action, Action::LayOpen(_)),
-        };
         if let (Action::Roll(dice), Some(roller)) = (action, self.roller(state)) {
-            let hand = self.hand_set(&state.table, roller.into()).index_of(dice);
-            next.rolls.push((roller, hand.expect("the roll is one of the legal actions") as u32));
-        } else {
-            let number = self.number_of(&state.table, action).expect("the action is legal");
-            next.path.push(number as u16);
-            next.table = self.after(&state.table, number);
+            return self.after_roll(state, roller, dice);
         }
+        let number = self.number_of(&state.table, action).expect("the action is legal");
+        let mut next = State {
+            path: state.path.with(number as u32),
+            replaced: state.replaced.clone(),
+            is_rerolling: matches!(action, Action::LayOpen(_)),
+            ..*state
+        };
+        self.advance(&mut next.table, number);
         next
     }
 
+    #[inline]
     fn view(&self, state: &State) -> View {
         Self::view_of(state, state.table.mover)
     }
 
+    #[inline]
     fn payoff(&self, state: &State, player: usize) -> Number {
         let (bidder, surplus) = self.surplus(state);
         self.payoffs.exact(bidder, player, surplus)

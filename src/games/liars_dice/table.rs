@@ -21,14 +21,17 @@ impl LiarsDice {
         Table { standing: None, mover: 0, phase: Phase::Free, hidden, open: Dice::default() }
     }
 
+    #[inline]
     pub(super) fn hand_set(&self, table: &Table, player: usize) -> &HandSet {
         &self.shared.hand_sets[usize::from(table.hidden[player])]
     }
 
+    #[inline]
     pub(super) fn raises(&self, table: &Table) -> &[u16] {
         self.shared.ladder.raises(table.standing)
     }
 
+    #[inline]
     pub(super) fn may_call(table: &Table) -> bool {
         table.standing.is_some() && table.phase == Phase::Free
     }
@@ -69,11 +72,18 @@ impl LiarsDice {
     }
 
     /// The number of `action`, if some hand may take it.
+    #[inline]
     pub(super) fn number_of(&self, table: &Table, action: &Action) -> Option<usize> {
         let raises = self.raises(table);
         match action {
             Action::Roll(_) => None,
-            Action::Bid(bid) => raises.binary_search(&self.shared.ladder.rung(*bid)?).ok(),
+            Action::Bid(bid) => {
+                // Under most rules the raises are consecutive rungs.
+                let rung = self.shared.ladder.rung(*bid)?;
+                let guess = usize::from(rung.checked_sub(*raises.first()?)?);
+                let is_right = raises.get(guess) == Some(&rung);
+                if is_right { Some(guess) } else { raises.binary_search(&rung).ok() }
+            }
             Action::Call => Self::may_call(table).then_some(raises.len()),
             Action::LayOpen(dice) => {
                 let laying = self.layings(table).iter().position(|(laid, _)| laid == dice)?;
@@ -96,25 +106,29 @@ impl LiarsDice {
 
     #[inline]
     pub(super) fn after(&self, table: &Table, number: usize) -> Table {
+        let mut next = *table;
+        self.advance(&mut next, number);
+        next
+    }
+
+    #[inline]
+    pub(super) fn advance(&self, table: &mut Table, number: usize) {
         match self.choice(table, number) {
             Choice::Raise(rung) => {
-                let mover = if usize::from(table.mover) + 1 == self.players() {
-                    0
-                } else {
-                    table.mover + 1
-                };
-                Table { standing: Some(rung), mover, phase: Phase::Free, ..*table }
+                let is_last = usize::from(table.mover) + 1 == self.players();
+                table.mover = if is_last { 0 } else { table.mover + 1 };
+                (table.standing, table.phase) = (Some(rung), Phase::Free);
             }
-            Choice::Call => Table { phase: Phase::Called, ..*table },
+            Choice::Call => table.phase = Phase::Called,
             Choice::LayOpen((dice, _)) => {
-                let mut hidden = table.hidden;
-                hidden[usize::from(table.mover)] -= dice.len() as u8;
-                Table { phase: Phase::MustBid, hidden, open: table.open.plus(dice), ..*table }
+                table.hidden[usize::from(table.mover)] -= dice.len() as u8;
+                (table.open, table.phase) = (table.open.plus(dice), Phase::MustBid);
             }
         }
     }
 
     /// After a call: the bidder, the bid, and its surplus if no hidden die matches.
+    #[inline]
     pub(super) fn called_bid(&self, table: &Table) -> (usize, Bid, i32) {
         let bidder = usize::from(table.mover).checked_sub(1).unwrap_or(self.players() - 1);
         let bid = self.shared.ladder.bid(table.standing.unwrap_or(0));

@@ -15,13 +15,15 @@ use crate::solve::options::Options;
 use crate::solve::rules::UpdateRule;
 use crate::solve::tuning::flat::{
     ATTEMPT_GROWTH, CHEAP_ENDINGS, CHECK_SHARE, FIRST_ATTEMPT, MAX_PREDICTED_SEQUENCES,
-    MIN_CHECK_INTERVAL,
+    MIN_CHECK_INTERVAL, STEEPEST_FALL,
 };
 use crate::tree::{SequenceForm, normalise};
 use crate::{Algorithm, Bounds, Budget, Error, Evaluation, Game, Profile, Result};
 
 /// How far from 1 the probabilities of a lock may sum.
 const LOCK_TOLERANCE: f64 = 1e-5;
+/// The iteration from which `eval` is asked at each doubling.
+const FIRST_REPORT: u64 = 8 * MIN_CHECK_INTERVAL;
 
 /// What the caller adds to a run, beyond its options.
 pub(crate) struct Additions<'a, G: Game> {
@@ -89,24 +91,38 @@ impl Checked<'_> {
         Ok(found)
     }
 
+    /// The target only skips checks, and moves none. So a run that is resumed with a lower target
+    /// ends where one run to that target would.
+    fn next_check(&self, target: f64) -> u64 {
+        let WholeState { age, ref recipe, .. } = self.training.state;
+        let after = |age: u64| age + (age / CHECK_SHARE).max(MIN_CHECK_INTERVAL);
+        let mut next = after(age);
+        if *recipe == Recipe::Blended {
+            let soonest = age as f64 * (self.gap / target).powf(STEEPEST_FALL.recip()).min(2.0);
+            while (next as f64) < soonest {
+                next = after(next);
+            }
+        }
+        next
+    }
+
     pub fn step(&mut self) {
         self.training.iterate();
         self.is_checked = false;
     }
 
     /// Runs an iteration. If it ends with a check, returns the gap of the answer.
-    pub fn advance(&mut self) -> Result<Option<f64>> {
+    pub fn advance(&mut self, target: f64) -> Result<Option<f64>> {
         self.step();
-        let state = &mut self.training.state;
-        if state.age < state.next_check {
+        if self.training.state.age < self.training.state.next_check {
             return Ok(None);
         }
-        state.next_check = state.age + (state.age / CHECK_SHARE).max(MIN_CHECK_INTERVAL);
+        self.training.make_room();
         if let Some((probabilities, gap)) = self.challenger()? {
             (self.training.state.best, self.gap, self.evaluation) =
                 (Some(probabilities), gap, None);
         }
-        self.is_checked = true;
+        (self.training.state.next_check, self.is_checked) = (self.next_check(target), true);
         let state = &mut self.training.state;
         let allowed = FIRST_ATTEMPT as f64 * ATTEMPT_GROWTH.powf(state.attempt as f64);
         if state.restarts && state.age as f64 >= allowed {
@@ -232,7 +248,10 @@ impl<'a, G: Game> WholeEngine<'a, G> {
         let target = layout.form().map_or(0.0, |form| options.target_for(form));
         let (is_locked, check_time) = (run.locks() > 0, Duration::ZERO);
         let target = if is_locked || layout.form().is_none() { options.target() } else { target };
-        Ok(Self { game, layout, run, is_locked, target, next_report: 0, check_time })
+        // Under a time limit, the first report tells how much time to keep for the last.
+        let waits = run.training.is_huge() && options.limits.time.is_none();
+        let next_report = if waits { FIRST_REPORT } else { 0 };
+        Ok(Self { game, layout, run, is_locked, target, next_report, check_time })
     }
 
     fn lock(&mut self, player: usize, view: &G::View, probabilities: &[f64]) -> Result<()> {
@@ -279,12 +298,14 @@ impl<G: Game> Engine<G> for WholeEngine<'_, G> {
 
     fn advance(&mut self, _most: u64, budget: &Budget) -> Result<Option<f64>> {
         let started = Instant::now();
-        let Some(gap) = self.run.advance()? else { return Ok(None) };
+        let Some(gap) = self.run.advance(self.target)? else { return Ok(None) };
         let is_cheap = self.layout.form().is_some_and(|form| form.endings.len() <= CHEAP_ENDINGS);
-        if !(is_cheap || gap <= self.target || self.iterations() >= self.next_report) {
+        let ends_soon = self.next_report > 0 && gap <= 2.0 * self.target;
+        let is_due = self.iterations() >= self.next_report && !ends_soon;
+        if !(is_cheap || gap <= self.target || is_due) {
             return Ok(None);
         }
-        self.next_report = (2 * self.iterations()).max(8 * MIN_CHECK_INTERVAL);
+        self.next_report = (2 * self.iterations()).max(FIRST_REPORT);
         if let (None, Some(best)) = (&self.run.evaluation, &self.run.training.state.best) {
             self.run.evaluation = Some(self.figures(best, budget)?);
             self.check_time = started.elapsed();

@@ -9,7 +9,7 @@ use super::sweep::{CompiledRule, Sweep};
 use crate::solve::cfr::random_weights;
 use crate::solve::engine::{Iterate, foreign};
 use crate::solve::rules::{Scheme, Updates};
-use crate::solve::tuning::flat::PARALLEL_SEQUENCES;
+use crate::solve::tuning::flat::{HUGE_SEQUENCES, PARALLEL_SEQUENCES};
 use crate::tree::Decisions;
 use crate::{Error, Result, parallel};
 
@@ -56,6 +56,7 @@ pub(crate) struct Training<'a> {
     scheme: Scheme,
     payoffs: Arc<dyn Payoffs + 'a>,
     shapes: Vec<Shape>,
+    /// These two are empty until a pass needs them.
     plans: Vec<Plan>,
     /// Zero between passes.
     utilities: Vec<f64>,
@@ -82,19 +83,12 @@ impl<'a> Training<'a> {
             jumps: jumps(own),
         };
         let shapes: Vec<_> = decisions.iter().enumerate().map(shape).collect();
-        let plan = |shape: &Shape| Plan {
-            reach: vec![0.0; shape.decisions.sequences()],
-            played: vec![Vec::new(); shape.segments.len()],
-        };
-        let plans = shapes.iter().map(plan).collect();
-        let utilities = vec![0.0; decisions.iter().map(|own| own.sequences()).max().unwrap_or(0)];
+        let (plans, utilities) = (Vec::new(), Vec::new());
         let mut training =
             Self { state, tilt: None, rule, gamma, scheme, payoffs, shapes, plans, utilities };
         if training.state.iterations == 0 && training.state.learners.is_empty() {
             training.start_afresh();
-        } else if training.state.fits(decisions, scheme.memory) {
-            training.make_plans(0.0);
-        } else {
+        } else if !training.state.fits(decisions, scheme.memory) {
             return Err(foreign());
         }
         Ok(training)
@@ -130,10 +124,28 @@ impl<'a> Training<'a> {
     }
 
     fn make_plans(&mut self, weight: f64) {
+        if self.plans.is_empty() {
+            let plan = |shape: &Shape| Plan {
+                reach: vec![0.0; shape.decisions.sequences()],
+                played: vec![Vec::new(); shape.segments.len()],
+            };
+            self.plans = self.shapes.iter().map(plan).collect();
+            self.utilities = vec![0.0; self.most_sequences()];
+        }
         self.pass_all(Pass { predicts: None, weights: Some([0.0, weight]) });
     }
 
+    /// In a huge game, leaves the memory that only iterations need to a check.
+    pub(super) fn make_room(&mut self) {
+        if self.is_huge() {
+            (self.plans, self.utilities) = (Vec::new(), Vec::new());
+        }
+    }
+
     pub fn iterate(&mut self) {
+        if self.plans.is_empty() {
+            self.make_plans(0.0);
+        }
         self.state.iterations += 1;
         self.state.age += 1;
         let age = self.state.age;
@@ -212,8 +224,16 @@ impl<'a> Training<'a> {
         if self.scheme.returns_last { Iterate::Last } else { Iterate::Average }
     }
 
+    fn most_sequences(&self) -> usize {
+        self.shapes.iter().map(|shape| shape.decisions.sequences()).max().unwrap_or(0)
+    }
+
+    pub(super) fn is_huge(&self) -> bool {
+        self.most_sequences() > HUGE_SEQUENCES
+    }
+
     fn is_large(&self) -> bool {
-        self.utilities.len() > PARALLEL_SEQUENCES
+        self.most_sequences() > PARALLEL_SEQUENCES
     }
 
     pub fn probabilities(&self, iterate: Iterate) -> Result<Probabilities> {
