@@ -37,6 +37,15 @@ pub(crate) fn map_if<T: Send, U: Send>(
     results
 }
 
+/// Does `work` for each item, on several threads if it `is_large`. A free thread takes the next
+/// item, so the largest should come first.
+pub(crate) fn for_each_if<T: Send>(is_large: bool, items: Vec<T>, work: impl Fn(T) + Sync) {
+    let threads = if is_large { rayon::current_num_threads().min(items.len()) } else { 1 };
+    let rest = Mutex::new(items.into_iter());
+    let next = || rest.lock().unwrap_or_else(PoisonError::into_inner).next();
+    run(threads > 1, threads, &|_| std::iter::from_fn(next).for_each(&work));
+}
+
 /// Does both at once.
 pub(crate) fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
     rayon::join(first, second);

@@ -3,7 +3,7 @@
 
 use super::Evaluation;
 use super::evaluation::{Rounded, roundings};
-use crate::tree::{Decisions, EMPTY_SEQUENCE, SUM_TOLERANCE, SequenceForm};
+use crate::tree::{Decisions, EMPTY_SEQUENCE, SUM_TOLERANCE, SequenceForm, zeros};
 use crate::{Result, parallel};
 
 /// With more, each player's best response is worth a thread.
@@ -16,7 +16,7 @@ pub(crate) fn evaluate(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Resul
     let relative = roundings(form.operations()) + 2.0 * SUM_TOLERANCE;
     let figures = |player: usize| {
         let decisions = &form.decisions[player];
-        let [mut utilities, mut sizes] = [(); 2].map(|()| vec![0.0; plans[player].len()]);
+        let [mut utilities, mut sizes] = [(); 2].map(|()| zeros::<f64>(plans[player].len()));
         for_each_term(form, &plans, player, |sequence, term| {
             utilities[sequence] += term;
             sizes[sequence] += term.abs();

@@ -70,18 +70,10 @@ pub(super) fn start<'a, G: Game>(
         let start = || {
             let (rules, memory) =
                 (form.rules, memory_for_trees(form.rules, options.limits.memory)?);
-            if let Some(form) = rule.is_none().then(|| narrow::compile(rules)).flatten() {
-                return Ok(Box::new(NarrowEngine::new(rules, form, options, None)?) as _);
-            }
-            if rule.is_none() && is_large(rules, LEAST_NODES) {
-                if let Some(compiled) = bidding::compile(rules) {
-                    let method = Plain::new(rules, compiled);
-                    return Ok(Box::new(BiddingEngine::new(rules, method, options, None)?) as _);
-                } else if let Some(method) = Redeals::new(rules)
-                    && is_large(rules, redeals::LEAST_NODES)
-                {
-                    return Ok(Box::new(BiddingEngine::new(rules, method, options, None)?) as _);
-                }
+            if rule.is_none()
+                && let Some(engine) = tuned(rules, options)?
+            {
+                return Ok(engine);
             }
             let state = PublicState::new(rules, rule, options.seed, memory)?;
             Ok(Box::new(PublicEngine::new(rules, state, memory)) as Box<dyn Resumable<G>>)
@@ -96,6 +88,26 @@ pub(super) fn start<'a, G: Game>(
         tree => tree?,
     };
     Ok(Box::new(WholeEngine::start(game, Layout::Flat(tree), options, additions)?))
+}
+
+/// The solver for small duels or for bidding games, if the game is one.
+fn tuned<'a, G: Game>(
+    rules: &'a dyn Rules,
+    options: &Options,
+) -> Result<Option<Box<dyn Resumable<G> + 'a>>> {
+    if let Some(form) = narrow::compile(rules) {
+        return Ok(Some(Box::new(NarrowEngine::new(rules, form, options, None)?)));
+    }
+    if is_large(rules, LEAST_NODES)
+        && let Some(compiled) = bidding::compile(rules)
+    {
+        let method = Plain::new(rules, compiled);
+        return Ok(Some(Box::new(BiddingEngine::new(rules, method, options, None)?)));
+    }
+    Ok(match Redeals::new(rules).filter(|_| is_large(rules, redeals::LEAST_NODES)) {
+        Some(method) => Some(Box::new(BiddingEngine::new(rules, method, options, None)?)),
+        None => None,
+    })
 }
 
 /// An engine whose state can be read as it is.

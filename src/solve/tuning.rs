@@ -24,8 +24,9 @@ pub(crate) mod flat {
     /// The fewest iterations between checks: the same trade at the start of a run.
     pub const MIN_CHECK_INTERVAL: u64 = 8;
     /// The blended rule skips the checks that would pass only if the gap fell faster than with this
-    /// power of the iterations. Less may notice the target late.
-    pub const STEEPEST_FALL: f64 = 3.0;
+    /// power of the iterations. Less may notice the target late. The second is for huge games, whose
+    /// gap falls smoothly.
+    pub const STEEPEST_FALL: [f64; 2] = [6.0, 2.0];
     /// The iterations before the first restart, in games where CFR may cycle. Fewer escape a cycle
     /// sooner, but cut off runs that converge slowly.
     pub const FIRST_ATTEMPT: u64 = 2_000;
@@ -55,7 +56,7 @@ pub(crate) mod flat {
     /// The weight of the last regret as a prediction. Goofspiel gains by more, and poker by less.
     pub const PREDICTION: f64 = 0.15;
     /// Iteration t weighs t to this power in the average.
-    pub const GAMMA: i32 = 4;
+    pub const GAMMA: i32 = 3;
 }
 
 /// CFR on the public tree.
@@ -435,12 +436,15 @@ pub(crate) mod bidding {
     /// Below this NashConv those shares fall with it, so that small games are solved closely.
     pub const UNUSED_BELOW: f32 = 0.01;
     /// A duel with fewer blocks than this can afford rarer edges, which are hard to find again.
-    /// Below `SMALL_NASH_CONV`, its shares are multiplied by `SMALL_UNUSED_SHARE`.
+    /// Below `SMALL_NASH_CONV`, its shares are multiplied by `SMALL_UNUSED_SHARE`, and `SMALL_DUE`
+    /// replaces [`DUE`].
     pub const SMALL_BLOCKS: usize = 30_000;
     /// See [`SMALL_BLOCKS`].
     pub const SMALL_NASH_CONV: f64 = 0.03;
     /// See [`SMALL_BLOCKS`].
-    pub const SMALL_UNUSED_SHARE: f32 = 0.1;
+    pub const SMALL_UNUSED_SHARE: f32 = 0.01;
+    /// See [`SMALL_BLOCKS`].
+    pub const SMALL_DUE: f64 = 0.25;
     /// An edge is dropped after being unused for so many epochs: the same trade.
     pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
     /// With three or more players, the openings below the highest that is true this often share one

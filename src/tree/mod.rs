@@ -181,6 +181,14 @@ impl Decisions {
     }
 }
 
+/// Zeros to add to. They are written out, because reading a fresh page before writing it costs a
+/// second page fault, and interrupts every other thread.
+pub(crate) fn zeros<T: Clone + Default>(count: usize) -> Vec<T> {
+    let mut zeros = Vec::with_capacity(count);
+    zeros.resize(count, std::hint::black_box(T::default()));
+    zeros
+}
+
 /// Scales weights to sum to 1; uniformly if all are zero.
 #[inline]
 pub(crate) fn normalise(weights: &mut [f64]) {

@@ -103,13 +103,14 @@ fn each_fault_is_shown_with_its_history_in_small_and_large_games() {
         (Fault::Impure, "two answers about one state, after the history [1, "),
     ];
     for (fault, expected) in faults {
-        for tosses in [1, 40] {
+        // With 15, the fault comes after the compiler's first batches.
+        for tosses in [1, 15, 40] {
             let message =
                 check(&Faulty { fault, tosses, calls: 0.into() }).unwrap_err().to_string();
             assert!(message.starts_with("invalid game") && message.contains(expected), "{message}");
         }
     }
-    for tosses in [1, 40] {
+    for tosses in [1, 15, 40] {
         let message = check(&Padded { tosses, forgetful: true }).unwrap_err().to_string();
         assert!(message.starts_with("imperfect recall: player 0"), "{message}");
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::duel;
 use super::graph::{Graph, Payoffs};
 use super::grow::Growth;
 use super::kernels;
@@ -158,7 +159,12 @@ impl Learner {
                             _ => [0.0, of_responses],
                         };
                         let discount = discounts[play];
-                        traversal.run(tree, player, play, Task::Update { discount, weights });
+                        if players == 2 {
+                            let weight = weights[1 - play];
+                            duel::Update { traversal, player, play, discount, weight }.run(tree);
+                        } else {
+                            traversal.run(tree, player, play, Task::Update { discount, weights });
+                        }
                     }
                 }
             })
@@ -213,7 +219,8 @@ impl Learner {
         // With three or more players, play can circle, and then more iterations do not help.
         let has_settled =
             self.waited_from.is_some_and(|before| nash_conv > tuning::SETTLED * before);
-        let is_due = review.floor > tuning::DUE * nash_conv || (has_settled && graph.players() > 2);
+        let due = if self.is_small_duel(nash_conv) { tuning::SMALL_DUE } else { tuning::DUE };
+        let is_due = review.floor > due * nash_conv || (has_settled && graph.players() > 2);
         self.waited_from = (!is_due).then_some(nash_conv);
         self.was_limited |= is_due && !has_room;
         self.progress.note(nash_conv, self.steps.iterations());
@@ -237,7 +244,7 @@ impl Learner {
             }
         }
         let rows = self.parts().map(|part| part.rows(STRATEGY)).sum::<usize>() as f64;
-        let quota = if grows { self.quota(rows, review.floor / nash_conv, room) } else { 0 };
+        let quota = if grows { self.quota(rows, review.floor / nash_conv - due, room) } else { 0 };
         let least_gain = tuning::LEAST_GAIN * nash_conv / rows / f64::from(self.patience).powi(3);
         for part in review.candidates.iter_mut().flatten() {
             part.retain(|one| one.play == RESPONSE || f64::from(one.gain) > least_gain);
@@ -246,11 +253,18 @@ impl Learner {
         self.rebuild(graph, review.candidates, nash_conv);
     }
 
-    /// How many raises strategies of so many `rows` may gain, if this share of the NashConv is due
-    /// to missing ones.
-    fn quota(&self, rows: f64, share_missing: f64, room: f64) -> usize {
+    /// Whether the run is down to its fine points on so small a tree that spare rows cost little.
+    fn is_small_duel(&self, nash_conv: f64) -> bool {
+        self.trees.len() == 2
+            && nash_conv < tuning::SMALL_NASH_CONV
+            && self.parts().map(Branch::blocks).sum::<usize>() < tuning::SMALL_BLOCKS
+    }
+
+    /// How many raises strategies of so many `rows` may gain, if the share of the NashConv that is
+    /// due to missing ones has this `excess`.
+    fn quota(&self, rows: f64, excess: f64, room: f64) -> usize {
         let boldness = f64::from(self.patience.min(tuning::MOST_BOLDNESS));
-        let urgency = tuning::URGENCY[self.table()] * (share_missing - tuning::DUE).clamp(0.0, 1.0);
+        let urgency = tuning::URGENCY[self.table()] * excess.clamp(0.0, 1.0);
         let usual = tuning::LEAST_QUOTA + tuning::GROWTH[self.table()] * boldness * rows;
         let most = tuning::ROOM_SHARE * room * rows;
         // Where the NashConv is zero, the urgency is no number.
@@ -270,23 +284,17 @@ impl Learner {
             }
             scores.push(candidate.score);
         }
-        let least = match quota < scores.len() {
-            true => *scores.select_nth_unstable_by(quota, |a, b| b.total_cmp(a)).1,
-            false => 0.0,
-        };
+        let least = least_score(scores, quota);
         for part in candidates.iter_mut().flatten() {
             part.retain(|candidate| candidate.play == RESPONSE || candidate.score > least);
             part.sort_by_key(|candidate| candidate.node);
         }
-        scores.iter().any(|&score| score > least)
+        candidates.iter().flatten().flatten().any(|candidate| candidate.play == STRATEGY)
     }
 
     fn rebuild(&mut self, graph: &Graph, mut chosen: Vec<Candidates>, nash_conv: f64) {
-        let keeps_more = graph.players() == 2
-            && nash_conv < tuning::SMALL_NASH_CONV
-            && self.parts().map(Branch::blocks).sum::<usize>() < tuning::SMALL_BLOCKS;
-        let share = (nash_conv as f32 / tuning::UNUSED_BELOW).min(1.0);
-        let share = if keeps_more { share * tuning::SMALL_UNUSED_SHARE } else { share };
+        let kept = if self.is_small_duel(nash_conv) { tuning::SMALL_UNUSED_SHARE } else { 1.0 };
+        let share = (nash_conv as f32 / tuning::UNUSED_BELOW).min(1.0) * kept;
         let unused = tuning::UNUSED[self.table()].map(|most| most * share);
         let rescale = self.steps.end_epoch(self.has_grown.then(|| self.shortest_epoch()));
         let quiet_openings = self.quiet_openings;
@@ -301,6 +309,14 @@ impl Learner {
             let trees = std::mem::take(&mut self.trees).into_iter().zip(&chosen);
             self.trees = parallel::map(trees, |(tree, chosen)| growth.apply(tree, chosen))
         });
+    }
+}
+
+/// The score that at most `quota` of the `scores` pass.
+pub fn least_score(mut scores: Vec<f32>, quota: usize) -> f32 {
+    match quota < scores.len() {
+        true => *scores.select_nth_unstable_by(quota, |a, b| b.total_cmp(a)).1,
+        false => 0.0,
     }
 }
 

@@ -64,7 +64,7 @@ pub fn reach_per_weight<I: Isa, const IS_REGRET: bool>(
 
 /// Writes the reach after the action of `row`, and returns whether it is worth following.
 #[inline(always)]
-pub fn reach_after<I: Isa, const IS_REGRET: bool>(
+fn reach_after<I: Isa, const IS_REGRET: bool>(
     isa: I,
     row: &[Block],
     reach_per_weight: &[Block],
@@ -77,6 +77,28 @@ pub fn reach_after<I: Isa, const IS_REGRET: bool>(
         most = isa.max(most, *out);
     }
     isa.any_positive(isa.sub(most, splat(NEGLIGIBLE)))
+}
+
+/// The same for the row that begins at `first`. With a `weight` it plays by the regrets, and adds
+/// to the averages. Without one it plays by the averages.
+#[inline(always)]
+pub fn narrow<I: Isa>(
+    isa: I,
+    (regrets, averages): (&[Block], &mut [Block]),
+    first: usize,
+    parts: &[Block],
+    weight: Option<f32>,
+    out: &mut [Block],
+) -> bool {
+    let row = first..first + out.len();
+    let Some(weight) = weight else {
+        return reach_after::<I, false>(isa, &averages[row], parts, out);
+    };
+    let is_reached = reach_after::<I, true>(isa, &regrets[row.clone()], parts, out);
+    if is_reached && weight > 0.0 {
+        add_scaled(isa, &mut averages[row], out, weight);
+    }
+    is_reached
 }
 
 #[inline(always)]
@@ -101,11 +123,7 @@ fn group_sums_of<I: Isa, const N: usize>(isa: I, row: &[Block], groups: &[Groups
             *sum = isa.add(*sum, isa.members(block, groups, group as u32));
         }
     }
-    let mut totals = ZERO;
-    for (total, sum) in totals.0.iter_mut().zip(sums) {
-        *total = isa.total(sum);
-    }
-    totals
+    isa.totals(sums)
 }
 
 /// The sum of `row` in each of `count` groups.

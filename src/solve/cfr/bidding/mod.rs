@@ -13,6 +13,7 @@
 mod calls;
 mod checks;
 mod compile;
+mod duel;
 mod epochs;
 mod export;
 mod graph;

@@ -28,11 +28,21 @@ impl<'a> Range<'a> {
         Self { reach, sums: Cell::from_mut(sums).as_slice_of_cells(), known: Cell::new(0) }
     }
 
-    /// The reach in each of the `count` groups of a face.
+    /// The reach in each of the `count` groups of a face. A caller that asks in many places keeps
+    /// its code small if the summing is not `INLINED`.
     #[inline(always)]
-    pub fn sums<I: Isa>(&self, isa: I, face: usize, groups: &[Groups], count: usize) -> Block {
+    pub fn sums<I: Isa, const INLINED: bool>(
+        &self,
+        isa: I,
+        face: usize,
+        groups: &[Groups],
+        count: usize,
+    ) -> Block {
         if self.known.get() & 1 << face == 0 {
-            self.sums[face].set(group_sums(isa, self.reach, groups, count));
+            self.sums[face].set(match INLINED {
+                true => kernels::group_sums(isa, self.reach, groups, count),
+                false => group_sums(isa, self.reach, groups, count),
+            });
             self.known.set(self.known.get() | 1 << face);
         }
         self.sums[face].get()
@@ -157,7 +167,12 @@ impl<I: Isa> Showdown<'_, I> {
     ) -> (Block, usize) {
         let play = if other == responder { RESPONSE } else { STRATEGY };
         let hands = &self.graph.hands[other];
-        let sums = ranges[play][other].sums(self.isa, face, &hands.by_face[face], hands.groups);
+        let sums = ranges[play][other].sums::<I, false>(
+            self.isa,
+            face,
+            &hands.by_face[face],
+            hands.groups,
+        );
         let weights = match share {
             Some((sharer, share)) if sharer == other => self.isa.mul(sums, share),
             _ => sums,

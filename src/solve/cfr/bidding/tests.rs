@@ -1,14 +1,19 @@
 //! The solver's own arithmetic, against the flat tree.
 
 use super::calls::call_chances;
+use super::duel;
 use super::epochs::Setting;
 use super::graph::Payoffs;
 use super::openings::{fewer_quiet, first_quiet};
 use super::round::Round;
+use super::traverse::{Traversal, scratch_of};
+use super::tree::{RESPONSE, STRATEGY, Tree};
+use super::walk::Task;
 use super::{BiddingEngine, Kinds, MatchEngine, Plain, compile};
 use crate::game::stages::Plan;
 use crate::games::liars_dice::{Builder, LiarsDice, Match, MatchKind, Raise, Rules, Wild};
 use crate::games::{Leduc, SevenFields};
+use crate::solve::cfr::public::simd::vector::with_isa;
 use crate::solve::engine::{Engine, Quality};
 use crate::solve::options::Options;
 use crate::strategy::Part;
@@ -64,6 +69,34 @@ fn a_review_finds_the_best_responses_of_the_flat_tree() {
         assert!(round.nash_conv() < 0.03, "{game}: {}", round.nash_conv());
     }
     assert!(shares_an_answer >= 2 && was_refined >= 1);
+}
+
+#[test]
+fn the_walk_of_a_duel_gives_the_bits_of_the_general_walk() {
+    let game = dice(&[3, 1], 4).raise(Raise::Perudo).build().unwrap();
+    let Plain { graph, payoffs, .. } = &Plain::new(&game, compile(&game).unwrap());
+    let (mut round, setting) = (Round::new(graph, 0), Setting { graph, payoffs });
+    for _ in 0..10 {
+        round.run(setting, u64::MAX, f64::INFINITY);
+    }
+    assert!(!round.run(setting, 1, f64::INFINITY) && round.learner.rows() > 500);
+    let numbers = |tree: &Tree| -> Vec<_> {
+        tree.parts().map(|part| (part.regrets.clone(), part.averages.clone())).collect()
+    };
+    for (responder, tree) in round.learner.trees.iter().enumerate() {
+        let scratch = tree.branches.iter().map(|branch| scratch_of(graph, branch)).max().unwrap();
+        let (mut fast, mut general, discount, weight) = (tree.clone(), tree.clone(), 0.9, 2.0);
+        for (player, play) in [(responder, RESPONSE), (1 - responder, STRATEGY)].repeat(3) {
+            let before = numbers(&fast);
+            with_isa!(|isa| {
+                let traversal = Traversal { isa, graph, payoffs, quiet_openings: 0, scratch };
+                duel::Update { traversal, player, play, discount, weight }.run(&mut fast);
+                let task = Task::Update { discount, weights: [weight; 2] };
+                traversal.run(&mut general, player, play, task);
+            });
+            assert!(numbers(&fast) == numbers(&general) && numbers(&fast) != before);
+        }
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO};
 use crate::solve::tuning::bidding as tuning;
 
 thread_local! {
-    static SCRATCH: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
+    pub static SCRATCH: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
 }
 
 /// The candidates of a tree: those of its root, and then those of each branch.

@@ -108,17 +108,12 @@ impl<I: Isa> Walk<'_, I> {
         parts: &[Block],
         out: &mut [Block],
     ) -> bool {
-        let (isa, row) = (self.showdown.isa, first..first + out.len());
-        let Branch { regrets, averages, .. } = &mut *self.branch;
-        let Task::Update { weights, .. } = self.task else {
-            return kernels::reach_after::<I, false>(isa, &averages[play][row], parts, out);
+        let weight = match self.task {
+            Task::Update { weights, .. } => Some(weights[play]),
+            Task::Review => None,
         };
-        let is_reached =
-            kernels::reach_after::<I, true>(isa, &regrets[play][row.clone()], parts, out);
-        if is_reached && weights[play] > 0.0 {
-            kernels::add_scaled(isa, &mut averages[play][row], out, weights[play]);
-        }
-        is_reached
+        let rows = (&self.branch.regrets[play][..], &mut self.branch.averages[play][..]);
+        kernels::narrow(self.showdown.isa, rows, first, parts, weight, out)
     }
 
     #[inline(always)]

@@ -22,6 +22,8 @@ use crate::{Algorithm, Bounds, Budget, Error, Evaluation, Game, Profile, Result}
 
 /// How far from 1 the probabilities of a lock may sum.
 const LOCK_TOLERANCE: f64 = 1e-5;
+/// The most by which the iterations grow between two checks.
+const LONGEST_SKIP: f64 = 3.0;
 /// The iteration from which `eval` is asked at each doubling.
 const FIRST_REPORT: u64 = 8 * MIN_CHECK_INTERVAL;
 
@@ -98,7 +100,8 @@ impl Checked<'_> {
         let after = |age: u64| age + (age / CHECK_SHARE).max(MIN_CHECK_INTERVAL);
         let mut next = after(age);
         if *recipe == Recipe::Blended {
-            let soonest = age as f64 * (self.gap / target).powf(STEEPEST_FALL.recip()).min(2.0);
+            let fall = STEEPEST_FALL[usize::from(self.training.is_huge())];
+            let soonest = age as f64 * (self.gap / target).powf(fall.recip()).min(LONGEST_SKIP);
             while (next as f64) < soonest {
                 next = after(next);
             }

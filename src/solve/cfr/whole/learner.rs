@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tree::{Decisions, EMPTY_SEQUENCE, InformationSet, normalise};
+use crate::tree::{Decisions, EMPTY_SEQUENCE, InformationSet, normalise, zeros};
 
 /// How far from 1 the probabilities that a rule writes may sum.
 const SUM_TOLERANCE: f64 = 1e-6;
@@ -18,7 +18,7 @@ pub(super) struct Learner {
 
 impl Learner {
     pub fn new(strategy: Vec<f64>) -> Self {
-        let [regrets, average] = [(); 2].map(|()| vec![0.0; strategy.len()]);
+        let [regrets, average] = [(); 2].map(|()| zeros(strategy.len()));
         Self { regrets, strategy, average }
     }
 

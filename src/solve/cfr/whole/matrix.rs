@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::payoffs::{Payoffs, Plan, Segment};
 use crate::parallel;
 use crate::solve::tuning::flat::{ENTRIES_PER_BAND, MAX_BAND_GROUPS};
-use crate::tree::{Decisions, EMPTY_SEQUENCE, Run, SequenceForm};
+use crate::tree::{Decisions, EMPTY_SEQUENCE, Run, SequenceForm, zeros};
 
 /// A band is sorted in about this many batches, of at least so many entries, to save memory.
 const BATCHES: usize = 24;
@@ -142,7 +142,7 @@ impl Source<'_> {
 
     fn band(&self, groups: usize) -> Band {
         // Until a group is sorted, its slots hold its length, and its next free place in the batch.
-        let mut slots = vec![[0u32; 2]; groups];
+        let mut slots = zeros::<[u32; 2]>(groups);
         self.scan(0..groups, |group, _, _, _, _| slots[group][0] += 1);
         let (width, room) = (self.others.len().max(1), self.form.endings.len() / BATCHES);
         let mut band = Band { rows: self.rows.clone(), starts: vec![0], ..Band::default() };

@@ -10,7 +10,7 @@ use crate::solve::cfr::random_weights;
 use crate::solve::engine::{Iterate, foreign};
 use crate::solve::rules::{Scheme, Updates};
 use crate::solve::tuning::flat::{HUGE_SEQUENCES, PARALLEL_SEQUENCES};
-use crate::tree::Decisions;
+use crate::tree::{Decisions, zeros};
 use crate::{Error, Result, parallel};
 
 /// Makes one player expect, with some `confidence`, a known opponent in place of the learning one.
@@ -126,11 +126,11 @@ impl<'a> Training<'a> {
     fn make_plans(&mut self, weight: f64) {
         if self.plans.is_empty() {
             let plan = |shape: &Shape| Plan {
-                reach: vec![0.0; shape.decisions.sequences()],
+                reach: zeros(shape.decisions.sequences()),
                 played: vec![Vec::new(); shape.segments.len()],
             };
             self.plans = self.shapes.iter().map(plan).collect();
-            self.utilities = vec![0.0; self.most_sequences()];
+            self.utilities = zeros(self.most_sequences());
         }
         self.pass_all(Pass { predicts: None, weights: Some([0.0, weight]) });
     }
@@ -257,7 +257,7 @@ impl<'a> Training<'a> {
     }
 
     fn utilities_against(&self, player: usize, plans: &[Plan]) -> Vec<f64> {
-        let mut utilities = vec![0.0; self.shapes[player].decisions.sequences()];
+        let mut utilities = zeros(self.shapes[player].decisions.sequences());
         for Segment { sequences, .. } in &self.shapes[player].segments {
             let own = &mut utilities[sequences.clone()];
             self.payoffs.add_utilities(player, sequences.start, plans, own);

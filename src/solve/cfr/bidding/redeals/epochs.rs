@@ -7,6 +7,7 @@ use super::graph::{Graph, ROOT};
 use super::grow::{Growth, grow};
 use super::tree::{Edge, Node, Tree};
 use super::walk::{Task, scratch_for, walk};
+use crate::solve::cfr::bidding::epochs::least_score;
 use crate::solve::cfr::bidding::progress::Progress;
 use crate::solve::cfr::bidding::steps::Steps;
 use crate::solve::cfr::bidding::tree::{RESPONSE, STRATEGY};
@@ -153,7 +154,8 @@ impl Learner {
                 .iter_mut()
                 .for_each(|one| one.score *= 0.5 + random() as f32);
         }
-        let least_score = least_score(&reviews, quota as usize);
+        let all = reviews.iter().flat_map(|review| &review.candidates[STRATEGY]);
+        let least_score = least_score(all.map(|one| one.score).collect(), quota as usize);
         let rescale = self.steps.end_epoch(self.has_grown.then(|| self.shortest_epoch()));
         let growth =
             Growth::new(rescale, iterations < tuning::FAVOURED_ITERATIONS, self.is_patient);
@@ -166,15 +168,5 @@ impl Learner {
             chosen.extend(of_strategy.into_iter().filter(|one| one.score > least_score));
             *tree = with_isa!(|isa| grow(isa, graph, std::mem::take(tree), chosen, growth));
         });
-    }
-}
-
-/// The score that `quota` candidates of both strategies together pass.
-fn least_score(reviews: &[Review], quota: usize) -> f32 {
-    let all = reviews.iter().flat_map(|review| &review.candidates[STRATEGY]);
-    let mut scores: Vec<f32> = all.map(|candidate| candidate.score).collect();
-    match quota < scores.len() {
-        true => *scores.select_nth_unstable_by(quota, |a, b| b.total_cmp(a)).1,
-        false => 0.0,
     }
 }

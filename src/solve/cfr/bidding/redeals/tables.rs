@@ -140,7 +140,8 @@ impl Tables {
         share: Option<Block>,
     ) -> Valued<'_> {
         let theirs = self.grouping(claim, 1 - play);
-        let mut sums = other.sums(isa, theirs.face.into(), &theirs.of_hand, theirs.groups);
+        let mut sums =
+            other.sums::<I, false>(isa, theirs.face.into(), &theirs.of_hand, theirs.groups);
         if let Some(share) = share {
             sums = isa.mul(sums, share);
         }

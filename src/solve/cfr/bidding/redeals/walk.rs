@@ -148,16 +148,12 @@ impl<I: Isa> Walk<'_, '_, '_, I> {
     /// Writes the mover's reach after the row that begins at `first`. Returns whether any is left.
     #[inline(always)]
     fn narrow(&mut self, first: usize, parts: &[Block], out: &mut [Block]) -> bool {
-        let (isa, row) = (self.isa, first..first + out.len());
-        let Branch { regrets, averages, .. } = &mut self.branch;
-        let Task::Update { weight, .. } = self.task else {
-            return kernels::reach_after::<I, false>(isa, &averages[row], parts, out);
+        let weight = match self.task {
+            Task::Update { weight, .. } => Some(self.stride * weight),
+            Task::Review => None,
         };
-        let is_reached = kernels::reach_after::<I, true>(isa, &regrets[row.clone()], parts, out);
-        if is_reached && weight > 0.0 {
-            kernels::add_scaled(isa, &mut averages[row], out, self.stride * weight);
-        }
-        is_reached
+        let rows = (&self.branch.regrets[..], &mut self.branch.averages[..]);
+        kernels::narrow(self.isa, rows, first, parts, weight, out)
     }
 
     #[inline(always)]

@@ -75,6 +75,21 @@ impl Isa for V3 {
     }
 
     #[inline(always)]
+    fn totals<const N: usize>(self, blocks: [Block; N]) -> Block {
+        let (avx, zero) = (self.avx, cast(ZERO));
+        let mut fours: [__m256; 2] = [zero; 2];
+        for (four, blocks) in fours.iter_mut().zip(blocks.chunks(4)) {
+            let mut pairs = [zero; 2];
+            for (pair, blocks) in pairs.iter_mut().zip(blocks.chunks(2)) {
+                *pair = avx._mm256_hadd_ps(cast(blocks[0]), cast(*blocks.get(1).unwrap_or(&ZERO)));
+            }
+            *four = avx._mm256_hadd_ps(pairs[0], pairs[1]);
+        }
+        let low = avx._mm256_permute2f128_ps::<0x20>(fours[0], fours[1]);
+        cast(avx._mm256_add_ps(low, avx._mm256_permute2f128_ps::<0x31>(fours[0], fours[1])))
+    }
+
+    #[inline(always)]
     fn total(self, a: Block) -> f32 {
         pulp::Simd::reduce_sum_f32s(self, cast(a))
     }

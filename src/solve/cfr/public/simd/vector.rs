@@ -76,6 +76,16 @@ pub trait Isa: Copy + Send + Sync {
     /// The sum of all lanes.
     fn total(self, a: Block) -> f32;
 
+    /// The sum of each block in a lane of its own, and then zeros.
+    #[inline(always)]
+    fn totals<const N: usize>(self, blocks: [Block; N]) -> Block {
+        let mut totals = ZERO;
+        for (total, block) in totals.0.iter_mut().zip(blocks) {
+            *total = self.total(block);
+        }
+        totals
+    }
+
     /// Asks the memory for a block that will soon be read. Any address is harmless.
     #[inline(always)]
     fn prefetch(self, _block: *const Block) {}
