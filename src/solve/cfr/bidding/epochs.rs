@@ -143,15 +143,17 @@ impl Learner {
     /// Runs at most `most` iterations, and at least one. Returns whether the epoch is over.
     pub fn iterate(&mut self, setting: Setting, most: u64) -> bool {
         if self.steps.is_between_epochs() {
-            for part in self.trees.iter_mut().flat_map(Tree::parts_mut) {
+            let blocks: usize = self.parts().map(Branch::blocks).sum();
+            let parts = self.trees.iter_mut().flat_map(Tree::parts_mut).collect();
+            parallel::for_each_if(blocks >= tuning::LEAST_SHARED_BLOCKS, parts, |part| {
                 part.averages[RESPONSE] = vec![ZERO; part.regrets[RESPONSE].len()];
-            }
+            });
         }
         let steps = self.steps.take(self.epoch_length(), most, self.has_grown);
         let players = setting.graph.players();
         with_isa!(|isa| {
-            let traversal = self.traversal(isa, setting);
             parallel::map(&mut self.trees, |tree| {
+                let traversal = traversal(isa, setting, tree, self.quiet_openings);
                 for &Step { discounts, weights: [of_strategies, of_responses], .. } in &steps {
                     for (player, play) in turns(tree, players) {
                         let weights = match play {
@@ -172,22 +174,12 @@ impl Learner {
         self.steps.is_between_epochs()
     }
 
-    fn traversal<'a, I: Isa>(
-        &self,
-        isa: I,
-        Setting { graph, payoffs }: Setting<'a>,
-    ) -> Traversal<'a, I> {
-        let branches = self.trees.iter().flat_map(|tree| &tree.branches);
-        let scratch = branches.map(|branch| scratch_of(graph, branch)).max().unwrap_or(0);
-        Traversal { isa, graph, payoffs, quiet_openings: self.quiet_openings, scratch }
-    }
-
     /// Follows the last iteration of an epoch.
     pub fn review(&mut self, setting: Setting) -> Review {
         let (graph, players) = (setting.graph, setting.graph.players());
         let reviews: Vec<(Vec<f64>, f64, Candidates)> = with_isa!(|isa| {
-            let traversal = self.traversal(isa, setting);
             let review = |tree: &mut Tree| {
+                let traversal = traversal(isa, setting, tree, self.quiet_openings);
                 tree.parts_mut().for_each(|part| complete_averages(isa, graph, part));
                 let (mut best, mut floor) = (vec![0.0; players], 0.0);
                 let mut candidates = vec![Vec::new(); 1 + tree.branches.len()];
@@ -310,6 +302,16 @@ impl Learner {
             self.trees = parallel::map(trees, |(tree, chosen)| growth.apply(tree, chosen))
         });
     }
+}
+
+fn traversal<'a, I: Isa>(
+    isa: I,
+    Setting { graph, payoffs }: Setting<'a>,
+    tree: &Tree,
+    quiet_openings: usize,
+) -> Traversal<'a, I> {
+    let scratch = tree.branches.iter().map(|branch| scratch_of(graph, branch)).max().unwrap_or(0);
+    Traversal { isa, graph, payoffs, quiet_openings, scratch }
 }
 
 /// The score that at most `quota` of the `scores` pass.
