@@ -3,11 +3,8 @@
 
 use super::Evaluation;
 use super::evaluation::{Rounded, roundings};
-use crate::tree::{Decisions, EMPTY_SEQUENCE, SUM_TOLERANCE, SequenceForm, zeros};
+use crate::tree::{Decisions, EMPTY_SEQUENCE, MANY_ENDINGS, SUM_TOLERANCE, SequenceForm, zeros};
 use crate::{Result, parallel};
-
-/// With more, each player's best response is worth a thread.
-const MANY_ENDINGS: usize = 50_000;
 
 /// Evaluates probabilities given for each player and sequence.
 pub(crate) fn evaluate(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Result<Evaluation> {

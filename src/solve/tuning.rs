@@ -460,8 +460,10 @@ pub(crate) mod bidding {
     /// A stall frees one more opening of a level, up to this many after the top. Then it frees the
     /// top of the level below, which costs a tree about twice as large.
     pub const MOST_FREED: usize = 3;
-    /// A floor this high is not due to one opening, so a duel starts again a level lower.
-    pub const HIGH_FLOOR: f64 = 0.008;
+    /// A floor this high is not due to one opening, so a duel starts again a level lower. The
+    /// second holds once an opening has been freed. Less starts again needlessly, with a tree
+    /// several times as large.
+    pub const HIGH_FLOOR: [f64; 2] = [0.06, 0.006];
     /// The strategies must try a freed opening for so many epochs; the second number is for a very
     /// safe one. Fewer drop it before it has the subtree that it needs to pay; more spoil the
     /// averages for longer.

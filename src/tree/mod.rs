@@ -22,10 +22,13 @@ pub(crate) use normal::NormalForm;
 pub(crate) use scalar::{SUM_TOLERANCE, Scalar};
 pub use size::Size;
 
-use crate::Game;
+use crate::{Game, parallel};
 
 /// The sequence of a player who has not acted yet.
 pub(crate) const EMPTY_SEQUENCE: u32 = 0;
+
+/// With more, a pass over the endings is worth a thread for each player.
+pub(crate) const MANY_ENDINGS: usize = 50_000;
 
 /// A compiled game, with the means to find its information sets by what a player sees.
 pub(crate) struct Tree<G: Game, T = f64> {
@@ -54,27 +57,32 @@ impl<T: Clone> SequenceForm<T> {
     /// response's value. That bounds the error from rounding.
     pub fn operations(&self) -> usize {
         *self.operations.get_or_init(|| {
-            let (mut products, mut sums) = (2 * self.chance_depth + 2, 0);
-            for (player, own) in self.decisions.iter().enumerate() {
+            let (runs, players) = (&self.endings.runs, self.players());
+            let of_player = |(player, own): (usize, &Arc<Decisions>)| {
                 // A probability is a quotient by the sum over its set, and then a factor of a plan.
-                let mut counts = vec![0; own.sequences()];
+                let mut counts = zeros::<usize>(own.sequences());
                 for set in &own.sets {
                     let count = counts[set.parent as usize] + set.sequences().len() + 1;
                     counts[set.sequences()].fill(count);
                 }
-                products += 1 + counts.iter().max().unwrap_or(&0);
+                let products = 1 + counts.iter().max().unwrap_or(&0);
                 counts.fill(0);
-                for run in &self.endings.runs {
-                    let offsets = run.offsets.iter().skip(player).step_by(self.players());
-                    offsets.for_each(|offset| counts[(run.lowest[player] + offset) as usize] += 1);
+                for run in runs {
+                    let lowest = run.lowest[player];
+                    for offsets in run.offsets.chunks_exact(players) {
+                        counts[(lowest + offsets[player]) as usize] += 1;
+                    }
                 }
                 for set in own.sets.iter().rev() {
                     let below = counts[set.sequences()].iter().copied().max().unwrap_or(0);
                     counts[set.parent as usize] = counts[set.parent as usize].max(below) + 1;
                 }
-                sums = sums.max(counts[EMPTY_SEQUENCE as usize]);
-            }
-            products + sums
+                [products, counts[EMPTY_SEQUENCE as usize]]
+            };
+            let is_large = self.endings.len() > MANY_ENDINGS;
+            let all = parallel::map_if(is_large, self.decisions.iter().enumerate(), of_player);
+            let products: usize = all.iter().map(|own| own[0]).sum();
+            2 * self.chance_depth + 2 + products + all.iter().map(|own| own[1]).max().unwrap_or(0)
         })
     }
 

@@ -228,7 +228,9 @@ impl Learner {
                 let quiet = openings::fewer_quiet(graph, self.quiet_openings, review.floor);
                 // Low openings are taken up sooner by strategies that have not settled without
                 // them.
-                if graph.players() == 2 && review.floor >= tuning::HIGH_FLOOR {
+                if graph.players() == 2
+                    && openings::is_high(graph, self.quiet_openings, review.floor)
+                {
                     return *self = Self::with_quiet(graph, self.seed, quiet);
                 }
                 (self.quiet_openings, is_refined) = (quiet, true);

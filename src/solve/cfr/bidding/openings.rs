@@ -24,12 +24,20 @@ pub fn first_quiet(graph: &Graph) -> usize {
     safe.last().map_or(0, |(_, &top)| quiet_below(graph, top))
 }
 
+/// Whether the `floor` at a stall is too high to be due to one opening. A floor is a noisy figure,
+/// so it must be higher still while no opening of this level has been freed.
+pub fn is_high(graph: &Graph, quiet: usize, floor: f64) -> bool {
+    let top = tops(graph).into_iter().find(|&top| top >= quiet);
+    let has_freed = top.is_none_or(|top| quiet < quiet_below(graph, top));
+    floor >= tuning::HIGH_FLOOR[usize::from(has_freed)]
+}
+
 /// The number after a stall, at which the trees are solved down to their `floor`.
 pub fn fewer_quiet(graph: &Graph, quiet: usize, floor: f64) -> usize {
     let tops = tops(graph);
     let below = tops.partition_point(|&top| top < quiet);
     let is_near_top = tops.get(below).is_some_and(|top| top - quiet < tuning::MOST_FREED);
-    if graph.players() > 2 || (is_near_top && floor < tuning::HIGH_FLOOR) {
+    if graph.players() > 2 || (is_near_top && !is_high(graph, quiet, floor)) {
         return graph.quiet_openings(quiet - 1);
     }
     tops[..below].last().map_or(0, |&top| quiet_below(graph, top))

@@ -147,9 +147,10 @@ fn quiet_openings_end_just_below_the_top_of_a_level() {
     // Five openings a quantity. With ten dice 3x5 and 3x6 are free, and with eight 2x6.
     let [ten, eight] = [5, 4].map(|each| graph(dice(&[each; 2], 6).raise(Raise::Perudo)));
     assert_eq!([first_quiet(&ten), first_quiet(&eight)], [13, 9]);
-    let after_stalls = [(13, 0.001), (12, 0.001), (11, 0.001), (13, 0.05), (4, 0.05)];
+    let after_stalls =
+        [(13, 0.001), (12, 0.001), (11, 0.001), (13, 0.01), (12, 0.01), (13, 0.1), (4, 0.1)];
     let fewer = after_stalls.map(|(quiet, floor)| fewer_quiet(&ten, quiet, floor));
-    assert_eq!(fewer, [12, 11, 9, 9, 0]);
+    assert_eq!(fewer, [12, 11, 9, 12, 9, 9, 0]);
 }
 
 #[test]

@@ -247,12 +247,15 @@ impl<'a, G: Game> WholeEngine<'a, G> {
         let training =
             Training::new(layout.decisions(), layout.payoffs(), state, additions.rule())?;
         let gap = training.state.best.as_ref().map_or(f64::INFINITY, |best| training.gap(best));
-        let run = Checked { training, gap, evaluation: None, is_checked: false };
+        let mut run = Checked { training, gap, evaluation: None, is_checked: false };
         let target = layout.form().map_or(0.0, |form| options.target_for(form));
         let (is_locked, check_time) = (run.locks() > 0, Duration::ZERO);
         let target = if is_locked || layout.form().is_none() { options.target() } else { target };
         // Under a time limit, the first report tells how much time to keep for the last.
         let waits = run.training.is_huge() && options.limits.time.is_none();
+        if waits && run.training.state.age == 0 {
+            run.training.state.next_check += MIN_CHECK_INTERVAL;
+        }
         let next_report = if waits { FIRST_REPORT } else { 0 };
         Ok(Self { game, layout, run, is_locked, target, next_report, check_time })
     }

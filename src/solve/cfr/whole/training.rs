@@ -35,6 +35,7 @@ impl Tilt {
 struct Shape {
     decisions: Arc<Decisions>,
     segments: Vec<Segment>,
+    /// Empty while the plans are.
     jumps: Vec<u32>,
 }
 
@@ -80,7 +81,7 @@ impl<'a> Training<'a> {
         let shape = |(player, own): (usize, &Arc<Decisions>)| Shape {
             decisions: own.clone(),
             segments: payoffs.segments(player),
-            jumps: jumps(own),
+            jumps: Vec::new(),
         };
         let shapes: Vec<_> = decisions.iter().enumerate().map(shape).collect();
         let (plans, utilities) = (Vec::new(), Vec::new());
@@ -131,6 +132,7 @@ impl<'a> Training<'a> {
             };
             self.plans = self.shapes.iter().map(plan).collect();
             self.utilities = zeros(self.most_sequences());
+            self.shapes.iter_mut().for_each(|shape| shape.jumps = jumps(&shape.decisions));
         }
         self.pass_all(Pass { predicts: None, weights: Some([0.0, weight]) });
     }
@@ -139,6 +141,7 @@ impl<'a> Training<'a> {
     pub(super) fn make_room(&mut self) {
         if self.is_huge() {
             (self.plans, self.utilities) = (Vec::new(), Vec::new());
+            self.shapes.iter_mut().for_each(|shape| shape.jumps = Vec::new());
         }
     }
 
