@@ -1,29 +1,37 @@
 //! Reads a game into its [`Form`], and writes a strategy of the form as one of the game.
 
+use std::slice::Chunks;
+
 use rustc_hash::FxHashMap;
 
-use super::form::{Decision, Ending, Form, Lists, Matrix, Player};
+use super::form::{Decision, Ending, Form, Lists, MOST_HANDS, Player};
 use crate::Turn;
 use crate::game::public::{Cursor, Hands, Rules, StateKey};
-use crate::solve::cfr::public::simd::vector::{Block, LANES, padded};
+use crate::solve::cfr::public::simd::vector::{Block, LANES, ZERO, blocks_for, floats, padded};
 use crate::solve::tuning::narrow::MOST_NODES;
 use crate::strategy::{MAX_PUBLIC_DEPTH, PublicStrategy, Spot};
+
+/// A matrix whose largest payoff is 1, and its factor.
+type Scaled = (u32, f64);
 
 struct Compiler<'g> {
     cursor: Box<dyn Cursor<'g> + 'g>,
     hands: [usize; 2],
+    width: usize,
     nodes: usize,
     sequences: [u32; 2],
     /// For each player, with the opponent's sequence before each.
     decisions: [Vec<(u32, Decision)>; 2],
-    endings: [Vec<(u32, Ending)>; 2],
-    /// Two for each ending's state and probability by chance.
-    matrices: Vec<[[f64; LANES]; LANES]>,
-    known: FxHashMap<(StateKey, u64), u32>,
+    /// Likewise, and with the factor that it has before all are scaled.
+    endings: [Vec<(u32, Ending, f64)>; 2],
+    matrices: Vec<Block>,
+    known: FxHashMap<StateKey, [Scaled; 2]>,
+    /// The matrices, by their bits.
+    shared: FxHashMap<Vec<u32>, u32>,
 }
 
 /// `None` unless the game is a small duel with a constant sum, in which each player is dealt one
-/// of at most eight hands, keeps it, and may take every action with it.
+/// of at most 32 hands, keeps it, and may take every action with it.
 pub fn compile(rules: &dyn Rules) -> Option<Form> {
     rules.constant_sum().filter(|_| rules.players() == 2)?;
     let [Hands::Dealt(first), Hands::Dealt(second)] = [0, 1].map(|player| rules.hands(player))
@@ -31,39 +39,43 @@ pub fn compile(rules: &dyn Rules) -> Option<Form> {
         return None;
     };
     let priors = [first, second];
-    priors.iter().all(|prior| (1..=LANES).contains(&prior.len())).then_some(())?;
+    priors.iter().all(|prior| (1..=MOST_HANDS).contains(&prior.len())).then_some(())?;
+    let width = blocks_for(first.len().max(second.len()));
     let mut compiler = Compiler {
         cursor: rules.cursor(),
         hands: priors.map(<[f64]>::len),
+        width,
         nodes: 0,
         sequences: [1; 2],
         decisions: Default::default(),
         endings: Default::default(),
         matrices: Vec::new(),
         known: FxHashMap::default(),
+        shared: FxHashMap::default(),
     };
     compiler.visit([0; 2], 1.0)?;
-    let all = || compiler.matrices.iter().flatten().flatten();
-    all().all(|payoff| payoff.is_finite()).then_some(())?;
-    let scale = all().fold(f64::MIN_POSITIVE, |most, payoff| most.max(payoff.abs()));
-    let narrowed = |matrix: &[[f64; LANES]; LANES]| -> Matrix {
-        matrix.map(|row| Block(row.map(|payoff| (payoff / scale) as f32)))
-    };
+    let factors = compiler.endings.iter().flatten().map(|&(.., factor)| factor.abs());
+    let scale = factors.fold(f64::MIN_POSITIVE, f64::max);
     let player = |player: usize| {
         let [own, other] = [player, 1 - player].map(|of| compiler.sequences[of] as usize);
         let decisions = &compiler.decisions[player];
         let by_parent: Vec<_> = decisions.iter().map(|&(_, one)| (one.parent, one)).collect();
+        let scaled = |&(after, ending, factor): &(u32, Ending, f64)| {
+            (after, Ending { factor: (factor / scale) as f32, ..ending })
+        };
+        let endings: Vec<_> = compiler.endings[player].iter().map(scaled).collect();
+        let mut prior = padded(priors[player].iter().copied());
+        prior.resize(width, ZERO);
         Player {
             hands: priors[player].len(),
-            prior: padded(priors[player].iter().copied())[0],
+            prior,
             sequences: own,
             after_own: Lists::new(own, &by_parent),
             after_other: Lists::new(other, decisions),
-            endings: Lists::new(other, &compiler.endings[player]),
+            endings: Lists::new(other, &endings),
         }
     };
-    let matrices = compiler.matrices.iter().map(narrowed).collect();
-    Some(Form { players: [0, 1].map(player), matrices, scale })
+    Some(Form { width, players: [0, 1].map(player), matrices: compiler.matrices, scale })
 }
 
 impl Compiler<'_> {
@@ -100,21 +112,22 @@ impl Compiler<'_> {
     }
 
     fn add_ending(&mut self, last: [u32; 2], chance: f64) -> Option<()> {
-        let new = self.matrices.len() as u32;
-        let first = *self.known.entry((self.cursor.key(), chance.to_bits())).or_insert(new);
-        for player in 0..2 {
-            if first == new {
-                let matrix = self.matrix(player)?;
-                self.matrices.push(matrix.map(|row| row.map(|payoff| chance * payoff)));
-            }
-            let ending = Ending { sequence: last[player], matrix: first + player as u32 };
-            self.endings[player].push((last[1 - player], ending));
+        let key = self.cursor.key();
+        let payoffs = match self.known.get(&key) {
+            Some(&known) => known,
+            None => [self.matrix(0)?, self.matrix(1)?],
+        };
+        self.known.insert(key, payoffs);
+        for (player, (matrix, factor)) in payoffs.into_iter().enumerate() {
+            let factor = Some(chance * factor).filter(|factor| factor.is_finite())?;
+            let ending = Ending { sequence: last[player], matrix, factor: 0.0 };
+            self.endings[player].push((last[1 - player], ending, factor));
         }
         Some(())
     }
 
     /// Asks the game what `player` gets from each of the opponent's hands.
-    fn matrix(&self, player: usize) -> Option<[[f64; LANES]; LANES]> {
+    fn matrix(&mut self, player: usize) -> Option<Scaled> {
         let [own, other] = [player, 1 - player].map(|of| {
             let (hands, grouping) = (self.hands[of], self.cursor.grouping(of));
             let group = move |hand: usize| match grouping {
@@ -123,24 +136,39 @@ impl Compiler<'_> {
             };
             (hands, grouping.map_or(hands, |grouping| grouping.groups()), group)
         });
-        let mut matrix = [[0.0; LANES]; LANES];
-        for (hand, row) in matrix.iter_mut().enumerate().take(other.0) {
-            let (mut certain, mut values) = ([0.0; LANES], [0.0; LANES]);
+        let mut payoffs = vec![0.0; other.0.next_multiple_of(2) * self.width * LANES];
+        for (hand, row) in payoffs.chunks_mut(self.width * LANES).enumerate().take(other.0) {
+            let (mut certain, mut values) = ([0.0; MOST_HANDS], [0.0; MOST_HANDS]);
             *certain.get_mut(other.2(hand)?)? = 1.0;
             self.cursor.showdown(player, &[certain.get(..other.1)?; 2], values.get_mut(..own.1)?);
             for (hand, payoff) in row.iter_mut().enumerate().take(own.0) {
-                *payoff = values[own.2(hand)?];
+                *payoff = *values.get(own.2(hand)?)?;
             }
         }
-        Some(matrix)
+        payoffs.iter().all(|payoff| payoff.is_finite()).then_some(())?;
+        let factor = payoffs.iter().fold(f64::MIN_POSITIVE, |most, payoff| most.max(payoff.abs()));
+        let bits = payoffs.iter().map(|payoff| ((payoff / factor) as f32).to_bits()).collect();
+        let matrix = self.shared.entry(bits).or_insert_with_key(|bits| {
+            let first = self.matrices.len() / self.width;
+            let blocks = bits.as_chunks().0.iter().map(|lanes| Block(lanes.map(f32::from_bits)));
+            self.matrices.extend(blocks);
+            first as u32
+        });
+        Some((*matrix, factor))
     }
 }
 
 /// `player`'s strategy, from a probability for each sequence and hand.
-pub fn export(rules: &dyn Rules, player: usize, strategy: &[Block]) -> PublicStrategy {
+pub fn export(
+    rules: &dyn Rules,
+    (form, player): (&Form, usize),
+    strategy: &[Block],
+) -> PublicStrategy {
     let (cursor, hands) = (rules.cursor(), rules.hands(player).count());
     let (stored, weights) = (PublicStrategy::default(), Vec::new());
-    let mut export = Export { cursor, player, hands, rest: &strategy[1..], stored, weights };
+    let mut rest = strategy.chunks(form.width);
+    rest.next();
+    let mut export = Export { cursor, player, hands, rest, stored, weights };
     export.node();
     export.stored
 }
@@ -150,7 +178,7 @@ struct Export<'a> {
     player: usize,
     hands: usize,
     /// The sequences that have not been stored yet.
-    rest: &'a [Block],
+    rest: Chunks<'a, Block>,
     stored: PublicStrategy,
     weights: Vec<f32>,
 }
@@ -164,11 +192,12 @@ impl Export<'_> {
         let actions = self.cursor.actions();
         self.weights.clear();
         if turn == Turn::Player(self.player) {
-            let rows = match actions {
-                1 => &[Block([1.0; LANES])],
-                _ => self.rest.split_off(..usize::from(actions)).unwrap_or_default(),
-            };
-            rows.iter().for_each(|row| self.weights.extend_from_slice(&row.0[..self.hands]));
+            if actions == 1 {
+                self.weights.resize(self.hands, 1.0);
+            } else {
+                let rows = self.rest.by_ref().take(actions.into());
+                self.weights.extend(rows.flat_map(|row| &floats(row)[..self.hands]));
+            }
         }
         let spot = self.stored.push_node(0..actions, &self.weights);
         for action in 0..actions {

@@ -48,7 +48,8 @@ impl<'g> NarrowEngine<'g> {
     }
 
     fn strategies(&self) -> [Arc<PublicStrategy>; 2] {
-        [0, 1].map(|player| Arc::new(export(self.rules, player, &self.run.state.best[player])))
+        let Run { form, state, .. } = &self.run;
+        [0, 1].map(|player| Arc::new(export(self.rules, (form, player), &state.best[player])))
     }
 
     fn evaluate(&self, budget: &Budget) -> Result<Evaluated> {

@@ -1,23 +1,29 @@
 //! The sequence form of a public tree, with a vector of hands for each number.
 
+use std::iter::StepBy;
+use std::ops::Range;
+
 use crate::solve::cfr::public::simd::vector::{Block, LANES};
 
-/// For each of the opponent's hands, what each own hand gets from it.
-pub type Matrix = [Block; LANES];
+/// The most blocks in a vector of hands.
+pub const MOST_BLOCKS: usize = 4;
+pub const MOST_HANDS: usize = MOST_BLOCKS * LANES;
 
-#[derive(Default)]
 pub struct Form {
+    /// The blocks in a vector of hands, for both players.
+    pub width: usize,
     pub players: [Player; 2],
-    pub matrices: Vec<Matrix>,
-    /// What the matrices must be multiplied by to give payoffs.
+    /// A matrix has a vector for each of the opponent's hands: what each own hand gets from it.
+    /// Zeros pad it to an even number of vectors.
+    pub matrices: Vec<Block>,
+    /// What values must be multiplied by to give payoffs.
     pub scale: f64,
 }
 
 /// Sequences are numbered in preorder, after the empty one.
-#[derive(Default)]
 pub struct Player {
     pub hands: usize,
-    pub prior: Block,
+    pub prior: Vec<Block>,
     pub sequences: usize,
     /// The decisions, by the own sequence that leads to them.
     pub after_own: Lists<Decision>,
@@ -37,7 +43,9 @@ pub struct Decision {
 #[derive(Clone, Copy)]
 pub struct Ending {
     pub sequence: u32,
+    /// The first vector of its matrix. Endings that differ only by a factor share one.
     pub matrix: u32,
+    pub factor: f32,
 }
 
 /// A list for each sequence.
@@ -46,16 +54,46 @@ pub struct Lists<T> {
     items: Vec<T>,
 }
 
-impl Decision {
-    #[inline(always)]
-    pub fn sequences(self) -> std::ops::Range<usize> {
-        self.first as usize..self.first as usize + self.actions as usize
+/// Evaluates `$work` with the constant `$width` bound to the width of `$form`.
+macro_rules! with_width {
+    ($form:expr, |$width:ident| $work:expr) => {
+        $crate::solve::cfr::narrow::form::with_width!($form, $width, $work, 1 2 3)
+    };
+    ($form:expr, $width:ident, $work:expr, $($blocks:literal)*) => {
+        match $form.width {
+            $($blocks => {
+                const $width: usize = $blocks;
+                $work
+            })*
+            _ => {
+                const $width: usize = $crate::solve::cfr::narrow::form::MOST_BLOCKS;
+                $work
+            }
+        }
+    };
+}
+pub(super) use with_width;
+
+impl Player {
+    /// The blocks of a number for each sequence and hand.
+    pub fn blocks(&self) -> usize {
+        self.sequences * self.prior.len()
+    }
+
+    /// For each decision and each block of hands, which of those blocks hold its actions.
+    pub fn columns(&self) -> impl Iterator<Item = StepBy<Range<usize>>> {
+        let width = self.prior.len();
+        self.after_own.all().iter().flat_map(move |decision| {
+            let Range { start, end } = decision.sequences();
+            (0..width).map(move |at| (start * width + at..end * width).step_by(width))
+        })
     }
 }
 
-impl<T> Default for Lists<T> {
-    fn default() -> Self {
-        Self { starts: Vec::new(), items: Vec::new() }
+impl Decision {
+    #[inline(always)]
+    pub fn sequences(self) -> Range<usize> {
+        self.first as usize..self.first as usize + self.actions as usize
     }
 }
 

@@ -1,5 +1,8 @@
 //! The iterations, and the best responses to their average.
 
+use std::iter::StepBy;
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::form::{Decision, Ending, Form, Player};
@@ -35,33 +38,39 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(own: &Player) -> Self {
-        Self { reach: vec![own.prior; own.sequences], played: vec![0; own.sequences + 1], count: 0 }
+        let reach = own.prior.repeat(own.sequences);
+        Self { reach, played: vec![0; own.sequences + 1], count: 0 }
     }
 
     /// Makes this the plan of `strategy`, and adds it to `sums` with this weight.
     #[inline(always)]
-    fn follow<I: Isa>(
+    fn follow<I: Isa, const WIDTH: usize>(
         &mut self,
         isa: I,
         own: &Player,
-        strategy: &[Block],
-        sums: &mut [Block],
+        strategy: &[[Block; WIDTH]],
+        sums: &mut [[Block; WIDTH]],
         weight: f32,
     ) {
         let (mut next, mut count) = (0, 1);
-        let (reach, played) = (&mut self.reach[..strategy.len()], &mut self.played[..]);
-        let sums = &mut sums[..strategy.len()];
+        let reach = &mut self.reach.as_chunks_mut::<WIDTH>().0[..strategy.len()];
+        let (played, sums) = (&mut self.played[..], &mut sums[..strategy.len()]);
         while next < count {
             let above = reach[played[next] as usize];
             for decision in own.after_own.of(played[next] as usize) {
                 for sequence in decision.sequences() {
-                    let after = isa.mul(above, strategy[sequence]);
-                    let is_played = isa.sub(after, isa.splat(NEGLIGIBLE).1);
-                    reach[sequence] = isa.if_positive(is_played, after, ZERO);
-                    sums[sequence] =
-                        isa.mul_add(reach[sequence], isa.splat(weight).1, sums[sequence]);
+                    let mut is_played = false;
+                    for at in 0..WIDTH {
+                        let after = isa.mul(above[at], strategy[sequence][at]);
+                        let excess = isa.sub(after, isa.splat(NEGLIGIBLE).1);
+                        let after = isa.if_positive(excess, after, ZERO);
+                        reach[sequence][at] = after;
+                        sums[sequence][at] =
+                            isa.mul_add(after, isa.splat(weight).1, sums[sequence][at]);
+                        is_played |= isa.any_positive(excess);
+                    }
                     played[count] = sequence as u32;
-                    count += usize::from(isa.any_positive(is_played));
+                    count += usize::from(is_played);
                 }
             }
             next += 1;
@@ -73,49 +82,67 @@ impl Plan {
 /// Goes through what `player` meets against `other`, from the last decisions to the first. `decide`
 /// turns the values of a decision's actions into its own. `values` are zero before and after.
 #[inline(always)]
-fn sweep<I: Isa>(
+fn sweep<I: Isa, const WIDTH: usize>(
     isa: I,
     (form, player): (&Form, usize),
     other: &Plan,
     values: &mut [Block],
-    mut decide: impl FnMut(Decision, &mut [Block]) -> Block,
-) -> Block {
-    let (own, has_few) = (&form.players[player], form.players[1 - player].hands <= 6);
+    mut decide: impl FnMut(Decision, &mut [[Block; WIDTH]]) -> [Block; WIDTH],
+) -> [Block; WIDTH] {
+    let (own, hands) = (&form.players[player], form.players[1 - player].hands.next_multiple_of(2));
+    let (values, matrices) = (values.as_chunks_mut().0, form.matrices.as_chunks().0);
     for &played in other.played[..other.count].iter().rev() {
-        let reach = &other.reach[played as usize].0;
-        for &Ending { sequence, matrix } in own.endings.of(played as usize) {
-            let rows = &form.matrices[matrix as usize];
-            // Two sums halve the chain of additions that wait for each other.
-            let mut halves = [values[sequence as usize], ZERO];
-            for hand in 0..LANES {
-                if hand == 6 && has_few {
-                    break;
-                }
-                halves[hand % 2] =
-                    isa.mul_add(rows[hand], isa.splat(reach[hand]).1, halves[hand % 2]);
+        let reach = floats(&other.reach.as_chunks::<WIDTH>().0[played as usize]);
+        for &Ending { sequence, matrix, factor } in own.endings.of(played as usize) {
+            let sums = product::<I, WIDTH>(isa, &matrices[matrix as usize..][..hands], reach);
+            for (value, sum) in values[sequence as usize].iter_mut().zip(sums) {
+                *value = isa.mul_add(sum, isa.splat(factor).1, *value);
             }
-            values[sequence as usize] = isa.add(halves[0], halves[1]);
         }
         for &decision in own.after_other.of(played as usize).iter().rev() {
             let value = decide(decision, &mut values[decision.sequences()]);
-            values[decision.parent as usize] = isa.add(values[decision.parent as usize], value);
+            for (sum, value) in values[decision.parent as usize].iter_mut().zip(value) {
+                *sum = isa.add(*sum, value);
+            }
         }
     }
-    std::mem::take(&mut values[0])
+    std::mem::replace(&mut values[0], [ZERO; WIDTH])
+}
+
+/// The sum of an even number of `rows`, each times its `reach`.
+#[inline(always)]
+fn product<I: Isa, const WIDTH: usize>(
+    isa: I,
+    rows: &[[Block; WIDTH]],
+    reach: &[f32],
+) -> [Block; WIDTH] {
+    // Two sums halve the chain of additions that wait for each other.
+    let [mut even, mut odd] = [[ZERO; WIDTH]; 2];
+    for (rows, reach) in rows.as_chunks::<2>().0.iter().zip(reach.as_chunks::<2>().0) {
+        for at in 0..WIDTH {
+            even[at] = isa.mul_add(rows[0][at], isa.splat(reach[0]).1, even[at]);
+            odd[at] = isa.mul_add(rows[1][at], isa.splat(reach[1]).1, odd[at]);
+        }
+    }
+    for at in 0..WIDTH {
+        even[at] = isa.add(even[at], odd[at]);
+    }
+    even
 }
 
 /// What `player` gets by a best response to `strategy`. `plan` is the opponent's, and is
 /// overwritten.
 #[inline(always)]
-pub fn best_response<I: Isa>(
+pub fn best_response<I: Isa, const WIDTH: usize>(
     isa: I,
     (form, player): (&Form, usize),
     strategy: &[Block],
     plan: &mut Plan,
     values: &mut [Block],
 ) -> f64 {
-    plan.follow(isa, &form.players[1 - player], strategy, values, 0.0);
-    let best = sweep(
+    let (strategy, unused) = (strategy.as_chunks().0, values.as_chunks_mut().0);
+    plan.follow::<I, WIDTH>(isa, &form.players[1 - player], strategy, unused, 0.0);
+    let best = sweep::<I, WIDTH>(
         isa,
         (form, player),
         plan,
@@ -124,18 +151,21 @@ pub fn best_response<I: Isa>(
         |_, values| {
             let mut best = values[0];
             for value in values {
-                best = isa.max(best, std::mem::take(value));
+                for at in 0..WIDTH {
+                    best[at] = isa.max(best[at], std::mem::take(&mut value[at]));
+                }
             }
             best
         },
     );
-    best.0.iter().zip(form.players[player].prior.0).map(|(&a, b)| f64::from(a) * f64::from(b)).sum()
+    let prior = floats(&form.players[player].prior);
+    floats(&best).iter().zip(prior).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
 }
 
 impl Learner {
     /// Each hand takes its actions in proportion to `weight`.
     pub fn new(own: &Player, mut weight: impl FnMut() -> f64) -> Self {
-        let (zeros, numbers) = (vec![ZERO; own.sequences], own.sequences * LANES);
+        let (zeros, numbers) = (vec![ZERO; own.blocks()], own.blocks() * LANES);
         let weights: Vec<f64> = (0..numbers).map(|_| weight()).collect();
         let strategy = normalised(own, &weights, &zeros);
         Self { regrets: zeros.clone(), strategy, recent: zeros, average: vec![0.0; numbers] }
@@ -143,8 +173,8 @@ impl Learner {
 
     /// Checks that a learner from a file can go on.
     pub fn fits(&self, own: &Player) -> bool {
-        [self.regrets.len(), self.recent.len()] == [own.sequences; 2]
-            && self.average.len() == own.sequences * LANES
+        [self.regrets.len(), self.recent.len()] == [own.blocks(); 2]
+            && self.average.len() == own.blocks() * LANES
             && is_strategy(own, &self.strategy)
             && floats(&self.regrets).iter().all(|regret| (0.0..1e17).contains(regret))
             && floats(&self.recent).iter().all(|sum| (0.0..1e30).contains(sum))
@@ -153,13 +183,20 @@ impl Learner {
 
     /// Makes `plan` that of the present strategy, and adds it to the average with this weight.
     #[inline(always)]
-    pub fn play<I: Isa>(&mut self, isa: I, own: &Player, plan: &mut Plan, weight: f32) {
-        plan.follow(isa, own, &self.strategy, &mut self.recent, weight);
+    pub fn play<I: Isa, const WIDTH: usize>(
+        &mut self,
+        isa: I,
+        own: &Player,
+        plan: &mut Plan,
+        weight: f32,
+    ) {
+        let (strategy, sums) = (self.strategy.as_chunks().0, self.recent.as_chunks_mut().0);
+        plan.follow::<I, WIDTH>(isa, own, strategy, sums, weight);
     }
 
     /// Updates the decisions that the opponent's plan leads to. A positive regret is discounted.
     #[inline(always)]
-    pub fn update<I: Isa>(
+    pub fn update<I: Isa, const WIDTH: usize>(
         &mut self,
         isa: I,
         seat: (&Form, usize),
@@ -167,15 +204,15 @@ impl Learner {
         discount: f32,
         values: &mut [Block],
     ) {
-        sweep(
+        sweep::<I, WIDTH>(
             isa,
             seat,
             other,
             values,
             #[inline(always)]
             |decision, values| {
-                let regrets = &mut self.regrets[decision.sequences()];
-                let strategy = &mut self.strategy[decision.sequences()];
+                let regrets = &mut self.regrets.as_chunks_mut().0[decision.sequences()];
+                let strategy = &mut self.strategy.as_chunks_mut().0[decision.sequences()];
                 // A known length lets the compiler unroll the loops.
                 match values.len() {
                     2 => decide(
@@ -214,52 +251,56 @@ impl Learner {
 /// Updates one decision and clears its `values`. Returns a blend of its value before and after, so
 /// that the decisions before it see the change an iteration early.
 #[inline(always)]
-fn decide<I: Isa>(
+fn decide<I: Isa, const WIDTH: usize>(
     isa: I,
-    values: &mut [Block],
-    regrets: &mut [Block],
-    strategy: &mut [Block],
+    values: &mut [[Block; WIDTH]],
+    regrets: &mut [[Block; WIDTH]],
+    strategy: &mut [[Block; WIDTH]],
     discount: f32,
-) -> Block {
-    let (mut value, mut total, mut gain) = (ZERO, ZERO, ZERO);
-    for (&action, &share) in values.iter().zip(&*strategy) {
-        value = isa.mul_add(action, share, value);
+) -> [Block; WIDTH] {
+    let mut blended = [ZERO; WIDTH];
+    for (at, blended) in blended.iter_mut().enumerate() {
+        let (mut value, mut total, mut gain) = (ZERO, ZERO, ZERO);
+        for (action, share) in values.iter().zip(&*strategy) {
+            value = isa.mul_add(action[at], share[at], value);
+        }
+        for ((action, regret), share) in values.iter_mut().zip(&mut *regrets).zip(&*strategy) {
+            let (action, regret, share) = (&mut action[at], &mut regret[at], share[at]);
+            let instant = isa.sub(*action, value);
+            let kept = isa.mul(*regret, isa.splat(discount).1);
+            *regret = isa.max(isa.mul_add(instant, isa.splat(REGRET_UNIT).1, kept), ZERO);
+            let predicted =
+                isa.mul_add(instant, isa.splat(tuning::PREDICTION * REGRET_UNIT).1, *regret);
+            let predicted = isa.max(predicted, ZERO);
+            *action = isa.mul_add(predicted, predicted, isa.mul(share, isa.splat(INERTIA).1));
+            (total, gain) = (isa.add(total, *action), isa.mul_add(*action, instant, gain));
+        }
+        let scale = isa.div(isa.splat(1.0).1, total);
+        for (score, share) in values.iter_mut().zip(&mut *strategy) {
+            // A share that fades would become denormal, and so slow.
+            let score = std::mem::take(&mut score[at]);
+            share[at] = isa.of(isa.mul(score, scale)).without_denormals().1;
+        }
+        *blended = isa.mul_add(isa.mul(gain, scale), isa.splat(NEW_VALUE_SHARE).1, value);
     }
-    for ((action, regret), &share) in values.iter_mut().zip(regrets).zip(&*strategy) {
-        let instant = isa.sub(*action, value);
-        let kept = isa.mul(*regret, isa.splat(discount).1);
-        *regret = isa.max(isa.mul_add(instant, isa.splat(REGRET_UNIT).1, kept), ZERO);
-        let predicted =
-            isa.mul_add(instant, isa.splat(tuning::PREDICTION * REGRET_UNIT).1, *regret);
-        let predicted = isa.max(predicted, ZERO);
-        *action = isa.mul_add(predicted, predicted, isa.mul(share, isa.splat(INERTIA).1));
-        (total, gain) = (isa.add(total, *action), isa.mul_add(*action, instant, gain));
-    }
-    let scale = isa.div(isa.splat(1.0).1, total);
-    for (score, share) in values.iter_mut().zip(strategy) {
-        // A share that fades would become denormal, and so slow.
-        *share = isa.of(isa.mul(std::mem::take(score), scale)).without_denormals().1;
-    }
-    isa.mul_add(isa.mul(gain, scale), isa.splat(NEW_VALUE_SHARE).1, value)
+    blended
 }
 
 /// Each hand's probabilities in proportion to `weights`, or those of `otherwise` if it has none.
 fn normalised(own: &Player, weights: &[f64], otherwise: &[Block]) -> Vec<Block> {
     let (mut strategy, weights) = (otherwise.to_vec(), weights.as_chunks::<LANES>().0);
-    for decision in own.after_own.all() {
+    for blocks in own.columns() {
         let mut totals = [0.0; LANES];
-        for row in &weights[decision.sequences()] {
-            totals = std::array::from_fn(|hand| totals[hand] + row[hand]);
+        for block in blocks.clone() {
+            totals = std::array::from_fn(|hand| totals[hand] + weights[block][hand]);
         }
         let scales = totals.map(f64::recip);
-        for (shares, row) in
-            strategy[decision.sequences()].iter_mut().zip(&weights[decision.sequences()])
-        {
-            shares.0 = std::array::from_fn(|hand| {
+        for block in blocks {
+            strategy[block].0 = std::array::from_fn(|hand| {
                 if totals[hand] > 1e-200 {
-                    (row[hand] * scales[hand]) as f32
+                    (weights[block][hand] * scales[hand]) as f32
                 } else {
-                    shares.0[hand]
+                    strategy[block].0[hand]
                 }
             });
         }
@@ -269,11 +310,10 @@ fn normalised(own: &Player, weights: &[f64], otherwise: &[Block]) -> Vec<Block> 
 
 /// Whether each hand has a distribution at each decision.
 pub fn is_strategy(own: &Player, strategy: &[Block]) -> bool {
-    let sums_to_one = |decision: &Decision, hand: usize| {
-        let shares = strategy[decision.sequences()].iter().map(|shares| shares.0[hand]);
-        (shares.sum::<f32>() - 1.0).abs() < 1e-3
+    let sums_to_one = |blocks: StepBy<Range<usize>>, hand: usize| {
+        (blocks.map(|block| strategy[block].0[hand]).sum::<f32>() - 1.0).abs() < 1e-3
     };
-    strategy.len() == own.sequences
+    strategy.len() == own.blocks()
         && floats(strategy).iter().all(|&share| share >= 0.0)
-        && own.after_own.all().iter().all(|one| (0..LANES).all(|hand| sums_to_one(one, hand)))
+        && own.columns().all(|blocks| (0..LANES).all(|hand| sums_to_one(blocks.clone(), hand)))
 }

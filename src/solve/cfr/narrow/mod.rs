@@ -1,6 +1,6 @@
-//! CFR for small duels in which each player has at most eight hands.
+//! CFR for small duels in which each player has at most 32 hands.
 //!
-//! All hands then fit one vector, so the whole public tree is a sequence form whose numbers are
+//! All hands then fit a few registers, so the whole public tree is a sequence form whose numbers are
 //! vectors and whose payoffs are small matrices. An iteration is a few loops over the sequences
 //! that are played.
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::form::Form;
+use super::form::{Form, with_width};
 use super::learner::{Learner, Plan, best_response, is_strategy};
 use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO, with_isa};
 use crate::solve::cfr::random_weights;
@@ -55,7 +55,8 @@ impl NarrowState {
 impl Run {
     pub fn new(form: Form, state: NarrowState) -> Self {
         let plans = form.players.each_ref().map(Plan::new);
-        let values = vec![ZERO; form.players[0].sequences.max(form.players[1].sequences)];
+        let sequences = form.players[0].sequences.max(form.players[1].sequences);
+        let values = vec![ZERO; sequences * form.width];
         let mut run = Self { form, state, best_responses: [0.0; 2], plans, values };
         run.best_responses =
             [0, 1].map(|player| run.respond(player, &run.state.best[1 - player].clone()));
@@ -67,10 +68,10 @@ impl Run {
         let state = &self.state;
         let flush = state.next_check.min(state.flushed + tuning::FLUSH_INTERVAL);
         let end = flush.min(state.iterations.saturating_add(most.max(1)));
-        with_isa!(|isa| isa.enter(
+        with_width!(self.form, |WIDTH| with_isa!(|isa| isa.enter(
             #[inline(always)]
-            || self.iterate(isa, end)
-        ));
+            || self.iterate::<_, WIDTH>(isa, end)
+        )));
         if end == flush {
             let factor = self.weight().recip();
             self.state.learners.iter_mut().for_each(|learner| learner.flush(factor));
@@ -90,16 +91,26 @@ impl Run {
     }
 
     #[inline(always)]
-    fn iterate<I: Isa>(&mut self, isa: I, end: u64) {
-        self.state.learners[1].play(isa, &self.form.players[1], &mut self.plans[1], 0.0);
+    fn iterate<I: Isa, const WIDTH: usize>(&mut self, isa: I, end: u64) {
+        self.state.learners[1].play::<I, WIDTH>(
+            isa,
+            &self.form.players[1],
+            &mut self.plans[1],
+            0.0,
+        );
         while self.state.iterations < end {
             self.state.iterations += 1;
             let power = (self.state.iterations as f64).powf(tuning::ALPHA);
             let (discount, weight) = ((power / (power + 1.0)) as f32, self.weight() as f32);
             for (player, learner) in self.state.learners.iter_mut().enumerate() {
                 let (seat, other) = ((&self.form, player), &self.plans[1 - player]);
-                learner.update(isa, seat, other, discount, &mut self.values);
-                learner.play(isa, &self.form.players[player], &mut self.plans[player], weight);
+                learner.update::<I, WIDTH>(isa, seat, other, discount, &mut self.values);
+                learner.play::<I, WIDTH>(
+                    isa,
+                    &self.form.players[player],
+                    &mut self.plans[player],
+                    weight,
+                );
             }
         }
     }
@@ -117,9 +128,9 @@ impl Run {
 
     fn respond(&mut self, player: usize, strategy: &[Block]) -> f64 {
         let (plan, values) = (&mut self.plans[1 - player], &mut self.values);
-        with_isa!(|isa| isa.enter(
+        with_width!(self.form, |WIDTH| with_isa!(|isa| isa.enter(
             #[inline(always)]
-            || best_response(isa, (&self.form, player), strategy, plan, values)
-        ))
+            || best_response::<_, WIDTH>(isa, (&self.form, player), strategy, plan, values)
+        )))
     }
 }

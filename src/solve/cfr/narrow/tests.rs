@@ -20,7 +20,9 @@ fn assert_agrees_with_the_flat_tree(game: &impl PublicGame, seed: u64) {
             run.advance(iterations - run.state.iterations);
         }
         assert!(run.state.fits(&run.form));
-        let part = |player| Part::Public(Arc::new(export(game, player, &run.state.best[player])));
+        let part = |player| {
+            Part::Public(Arc::new(export(game, (&run.form, player), &run.state.best[player])))
+        };
         let profile = Profile { parts: vec![part(0), part(1)] };
         let found = Evaluator::new(game).tree(TreeKind::Flat).evaluate(&profile).unwrap();
         for (own, exact) in run.best_responses.iter().zip(found.best_response_values()) {
@@ -41,6 +43,17 @@ fn a_check_finds_the_best_responses_of_the_flat_tree() {
 }
 
 #[test]
+fn it_does_so_with_hands_that_fill_several_blocks() {
+    let dice = |dice: [usize; 2], faces| LiarsDice::builder().dice(dice).faces(faces);
+    assert_agrees_with_the_flat_tree(&Leduc::with(2, 5).unwrap(), 3);
+    for (counts, faces, width) in [([1, 2], 6, 3), ([3, 1], 4, 3), ([1, 2], 7, 4)] {
+        let game = dice(counts, faces).raise(Raise::Max).build().unwrap();
+        assert_eq!(compile(&game).unwrap().width, width);
+        assert_agrees_with_the_flat_tree(&game, 0);
+    }
+}
+
+#[test]
 fn other_games_are_left_to_other_solvers() {
     let dice = |dice: &[usize], faces| LiarsDice::builder().dice(dice.iter().copied()).faces(faces);
     for builder in
@@ -48,5 +61,6 @@ fn other_games_are_left_to_other_solvers() {
     {
         assert!(compile(&builder.build().unwrap()).is_none());
     }
+    assert!(compile(&Leduc::with(2, 17).unwrap()).is_none());
     assert!(compile(&SevenFields::builder().build().unwrap()).is_none());
 }
