@@ -44,12 +44,13 @@ fn a_check_finds_the_best_responses_of_the_flat_tree() {
 
 #[test]
 fn it_does_so_with_hands_that_fill_several_blocks() {
-    let dice = |dice: [usize; 2], faces| LiarsDice::builder().dice(dice).faces(faces);
-    assert_agrees_with_the_flat_tree(&Leduc::with(2, 5).unwrap(), 3);
-    for (counts, faces, width) in [([1, 2], 6, 3), ([3, 1], 4, 3), ([1, 2], 7, 4)] {
-        let game = dice(counts, faces).raise(Raise::Max).build().unwrap();
+    let poker = Leduc::with(2, 13).unwrap();
+    assert_eq!(compile(&poker).unwrap().width, 4);
+    assert_agrees_with_the_flat_tree(&poker, 0);
+    for (dice, faces, width) in [([1, 2], 5, 2), ([3, 1], 4, 3)] {
+        let game = LiarsDice::builder().dice(dice).faces(faces).raise(Raise::Max).build().unwrap();
         assert_eq!(compile(&game).unwrap().width, width);
-        assert_agrees_with_the_flat_tree(&game, 0);
+        assert_agrees_with_the_flat_tree(&game, 3);
     }
 }
 
