@@ -32,12 +32,21 @@ pub fn update<I: Isa>(
         && out.len().is_multiple_of(2)
         && let Some(wide) = pulp::x86::V4::try_new()
     {
-        return wide.vectorize(
+        return enter(
+            wide,
             #[inline(always)]
             || update_by(isa, wide, regrets, values, discount, out),
         );
     }
     update_by(isa, isa.simd(), regrets, values, discount, out);
+}
+
+/// Runs `work`, compiled for AVX-512. The bound makes it a `FnOnce`. Any other closure is called
+/// through a shim that is compiled without AVX-512, where each instruction becomes a call.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn enter(wide: pulp::x86::V4, work: impl FnOnce()) {
+    wide.vectorize(work);
 }
 
 /// [`update`] with the vectors of `simd`, of which a row must hold a whole number.
