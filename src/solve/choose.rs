@@ -170,7 +170,8 @@ fn compile_in_time<G: Game>(game: &G, options: &Options) -> Result<Tree<G>> {
             > MOST_HISTORIES_PER_SECOND * options.budget.left().as_secs_f64().max(1.0)
     {
         let size = format!("the game has {size}, too many to compile within the time limit");
-        return Err(Error::too_large(size, "allow more time, or try the algorithm auto or mccfr"));
+        let advice = "allow more time, or try the algorithm auto or mccfr with the tree auto";
+        return Err(Error::too_large(size, advice));
     }
     // Sorting the payoffs and the first check follow, and cannot be cut short.
     Tree::compile_within(game, &options.budget.at_most(options.budget.left() / 6 * 5))

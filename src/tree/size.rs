@@ -144,7 +144,7 @@ impl Size {
                 "the flat tree has {} and needs {needed} the memory limit of {memory}",
                 self.describe_histories()
             ),
-            "try the algorithm auto or mccfr, more memory, or a smaller game",
+            "try the algorithm auto or mccfr with the tree auto, more memory, or a smaller game",
         )
     }
 

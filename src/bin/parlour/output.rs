@@ -80,7 +80,10 @@ pub fn values(values: &[f64]) -> String {
     // Six decimals would hide tiny values. Still smaller ones are what rounding leaves of zero.
     let largest = values.iter().fold(0.0, |most, value| value.abs().max(most));
     let is_tiny = (1e-14..1e-4).contains(&largest);
-    let spell = |&value: &f64| if is_tiny { format!("{value:+.5e}") } else { signed(value, 6) };
+    let spell = |&value: &f64| match is_tiny {
+        true => format!("{value:+.5e}"),
+        false => signed(if value.abs() < 1e-14 { 0.0 } else { value }, 6),
+    };
     values.iter().map(spell).collect::<Vec<_>>().join("  ")
 }
 
