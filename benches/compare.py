@@ -13,7 +13,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import plot
-from runs import ROOT, TARGET, Finished, build_parlour, duration, parlour, print_table, run, size
+from runs import (
+    ROOT,
+    TARGET,
+    Finished,
+    build_parlour,
+    duration,
+    parlour,
+    print_table,
+    run,
+    run_parlour,
+    size,
+)
 
 NASH_CONV = 1e-4
 PEERS = ROOT / "benches" / "peers"
@@ -170,7 +181,11 @@ def peer_results(peer: Peer, game: Game, limit: float) -> list[Result]:
 def time_parlour(game: Game, flags: str, limit: float, goal: float = NASH_CONV) -> Result:
     """The fastest of three runs, if they are short."""
     command = f"solve {game.parlour} {flags} --target {goal} --time {limit} --memory 16G"
-    runs = [parlour(command)]
+    first = run_parlour(command)
+    # On a slow machine, the largest flat tree is not compiled within the limit.
+    if first.code != 0:
+        return Result(f"no result in {duration(limit)}")
+    runs = [first.lines[0] | {"peak": first.peak}]
     runs += [parlour(command) for _ in range(2 if runs[0]["seconds"] < 1 else 0)]
     best = min(runs, key=lambda found: float(found["seconds"]))
     return result([best], best["peak"], best["algorithm"], goal)

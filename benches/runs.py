@@ -33,9 +33,13 @@ def build_parlour() -> None:
     subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
 
 
+def run_parlour(arguments: str) -> Finished:
+    return run([TARGET / "release" / "parlour", *arguments.split(), "--json"])
+
+
 def parlour(arguments: str) -> dict[str, Any]:
     """The JSON of a command, with its peak memory under the key `peak`."""
-    finished = run([TARGET / "release" / "parlour", *arguments.split(), "--json"])
+    finished = run_parlour(arguments)
     if finished.code != 0:
         sys.exit(f"parlour {arguments} failed")
     return finished.lines[0] | {"peak": finished.peak}
