@@ -447,6 +447,10 @@ pub(crate) mod bidding {
     pub const SMALL_DUE: f64 = 0.25;
     /// An edge is dropped after being unused for so many epochs: the same trade.
     pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
+    /// The same below [`SMALL_BLOCKS`]. A response that needs two new raises in a row must keep the
+    /// second until it has taken up the first. With too few epochs it never does, and the run
+    /// stalls.
+    pub const SMALL_IDLE_EPOCHS: [u8; 2] = [3, 12];
     /// With three or more players, the openings below the highest that is true this often share one
     /// answer at first. More quiet openings save whole subtrees, but put a floor under the
     /// NashConv.
@@ -468,6 +472,11 @@ pub(crate) mod bidding {
     /// safe one. Fewer drop it before it has the subtree that it needs to pay; more spoil the
     /// averages for longer.
     pub const FAVOURED_EPOCHS: [u8; 2] = [5, 15];
+    /// From this patience on, each stall of a duel has the lowest opening tried again, for twice as
+    /// many epochs. Less spoils the averages of runs that have only paused.
+    pub const RETRY_PATIENCE: u8 = 4;
+    /// The most epochs of such a try.
+    pub const LONGEST_RETRY: u8 = 30;
     /// A fall of NashConv to this share counts as progress. Less finds more stalls.
     pub const PROGRESS: f64 = 0.85;
     /// A run has stalled when its iterations have grown by this factor without progress: the first

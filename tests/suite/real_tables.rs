@@ -82,6 +82,14 @@ fn palifico_needs_perudo_and_a_number_of_players() {
 }
 
 #[test]
+fn duels_that_need_their_lowest_opening_or_a_long_deviation_do_not_stall() {
+    for faces in [6, 7, 8] {
+        let game = round(&[2, 1], faces).build().unwrap();
+        assert!(Solver::new(&game).iterations(1_500).solve().unwrap().converged(), "{game}");
+    }
+}
+
+#[test]
 fn three_players_come_close_to_an_equilibrium_at_any_stake() {
     for stake in [1e-6, 1.0, 1e6] {
         let game = round(&[1, 2, 1], 6).stake(stake).cut(stake / 4.0).build().unwrap();

@@ -224,6 +224,15 @@ impl Learner {
         {
             if self.quiet_openings == 0 {
                 self.patience = self.patience.saturating_mul(2);
+                // The lowest opening may have been dropped before it had its subtree, and then it
+                // never promises anything again.
+                if graph.players() == 2
+                    && self.patience >= tuning::RETRY_PATIENCE
+                    && review.promise() < tuning::PROMISING_SHARE * review.floor
+                {
+                    self.favoured_epochs =
+                        self.patience.saturating_mul(2).min(tuning::LONGEST_RETRY);
+                }
             } else {
                 let quiet = openings::fewer_quiet(graph, self.quiet_openings, review.floor);
                 // Low openings are taken up sooner by strategies that have not settled without
@@ -287,14 +296,16 @@ impl Learner {
     }
 
     fn rebuild(&mut self, graph: &Graph, mut chosen: Vec<Candidates>, nash_conv: f64) {
-        let kept = if self.is_small_duel(nash_conv) { tuning::SMALL_UNUSED_SHARE } else { 1.0 };
+        let is_small = self.is_small_duel(nash_conv);
+        let kept = if is_small { tuning::SMALL_UNUSED_SHARE } else { 1.0 };
         let share = (nash_conv as f32 / tuning::UNUSED_BELOW).min(1.0) * kept;
         let unused = tuning::UNUSED[self.table()].map(|most| most * share);
         let rescale = self.steps.end_epoch(self.has_grown.then(|| self.shortest_epoch()));
         let quiet_openings = self.quiet_openings;
         let favours_lowest = self.favoured_epochs > 0;
         self.favoured_epochs = self.favoured_epochs.saturating_sub(1);
-        let mut idle_epochs = tuning::IDLE_EPOCHS;
+        let mut idle_epochs =
+            if is_small { tuning::SMALL_IDLE_EPOCHS } else { tuning::IDLE_EPOCHS };
         idle_epochs[STRATEGY] = idle_epochs[STRATEGY].saturating_mul(self.patience);
         chosen.resize(self.trees.len(), Vec::new());
         with_isa!(|isa| {
