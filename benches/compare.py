@@ -185,7 +185,7 @@ def time_parlour(game: Game, flags: str, limit: float, goal: float = NASH_CONV) 
     # On a slow machine, the largest flat tree is not compiled within the limit.
     if first.code != 0:
         return Result(f"no result in {duration(limit)}")
-    runs = [first.lines[0] | {"peak": first.peak}]
+    runs: list[dict[str, Any]] = [first.lines[0] | {"peak": first.peak}]
     runs += [parlour(command) for _ in range(2 if runs[0]["seconds"] < 1 else 0)]
     best = min(runs, key=lambda found: float(found["seconds"]))
     return result([best], best["peak"], best["algorithm"], goal)
