@@ -30,8 +30,6 @@ NASH_CONV = 1e-4
 PEERS = ROOT / "benches" / "peers"
 PYTHON = TARGET / "peers" / "bin" / "python"
 THREADS = [1, 2]
-# The seconds of a trial, which picks a peer's algorithm for a game.
-TRIAL = 2
 
 
 class Peer(NamedTuple):
@@ -156,16 +154,12 @@ def time_peer(peer: Peer, game: Game, how: tuple[str, int], limit: float) -> Res
 
 
 def best_of_peer(peer: Peer, game: Game, threads: int, limit: float) -> Result:
-    """An algorithm that cannot use the threads runs on one."""
+    """Each algorithm gets a whole run. One that cannot use the threads runs on one."""
     ways = [(name, threads if name in peer.threaded else 1) for name in peer.algorithms]
-    if len(ways) > 1:
-        # The two largest games take longer than a trial to set up, so a smaller one stands in.
-        tried = dice(1, 1, faces=4) if game in (PLOTTED, LARGE) else game
-        trial = min((time_peer(peer, tried, way, TRIAL) for way in ways), key=Result.rank)
-        if tried == game and trial.seconds < math.inf:
-            return trial
-        ways = [way for way in ways if way[0] == trial.algorithm]
-    return time_peer(peer, game, ways[0], limit)
+    # The largest game takes longer than a run to set up, so one die each picks its algorithm.
+    tried = PLOTTED if game == LARGE else game
+    best = min(ways, key=lambda way: time_peer(peer, tried, way, limit).rank())
+    return time_peer(peer, game, best, limit)
 
 
 def peer_results(peer: Peer, game: Game, limit: float) -> list[Result]:
