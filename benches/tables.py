@@ -53,12 +53,23 @@ HEADING = ["Game", "Goal", "NashConv", "Time", "Memory"]
 RULES = {"Plain": "", "Wild ones": "--wild ones", "Perudo's raises": "--raise perudo"}
 
 
-def target_rows(games: Sequence[tuple[str, float, int]]) -> Iterator[list[str]]:
+def interval(low: float, high: float) -> str:
+    """Rounds outwards, so that it still holds the value."""
+    return f"{math.floor(low * 1e4) / 1e4:.4f} to {math.ceil(high * 1e4) / 1e4:.4f}"
+
+
+def target_rows(
+    games: Sequence[tuple[str, float, int]], with_values: bool = False
+) -> Iterator[list[str]]:
     for game, target, seconds in games:
         found = parlour(f"solve {game} --target {target} --time {seconds}")
         reached = f"{found['nash_conv']:.2g}{'' if found['converged'] else ', missed'}"
         goal = f"{target:.2g} in {seconds} s"
-        yield [f"`{game}`", goal, reached, duration(found["seconds"]), size(found["peak"])]
+        row = [f"`{game}`", goal, reached, duration(found["seconds"]), size(found["peak"])]
+        if with_values:
+            seats = ", ".join(f"{value:.3f}" for value in found["values"])
+            row.append(interval(*found["bounds"]) if found.get("bounds") else seats)
+        yield row
 
 
 def targets(_: argparse.Namespace) -> None:
@@ -67,11 +78,6 @@ def targets(_: argparse.Namespace) -> None:
 
 def real(_: argparse.Namespace) -> None:
     print_table(HEADING, target_rows(REAL_TABLES))
-
-
-def interval(low: float, high: float) -> str:
-    """Rounds outwards, so that it still holds the value."""
-    return f"{math.floor(low * 1e4) / 1e4:.4f} to {math.ceil(high * 1e4) / 1e4:.4f}"
 
 
 def values(arguments: argparse.Namespace) -> None:
@@ -95,7 +101,7 @@ def values(arguments: argparse.Namespace) -> None:
 
 
 def long(_: argparse.Namespace) -> None:
-    print_table(HEADING, target_rows(LONG_RUNS))
+    print_table([*HEADING, "Values"], target_rows(LONG_RUNS, with_values=True))
 
 
 def growth(_: argparse.Namespace) -> None:
