@@ -64,6 +64,11 @@ struct Visits {
 }
 
 impl PublicStrategy {
+    /// An empty strategy with room for this many weights.
+    pub fn with_capacity(weights: usize) -> Self {
+        Self { weights: Vec::with_capacity(weights), ..Self::default() }
+    }
+
     /// Appends a node, in preorder. `actions` ascend; `weights` is empty unless the node is own.
     pub fn push_node(&mut self, actions: impl Iterator<Item = Step>, weights: &[f32]) -> Spot {
         self.nodes.push(Node { edges: self.edges.len(), weights: self.weights.len() });

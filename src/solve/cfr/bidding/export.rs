@@ -11,7 +11,9 @@ type Kept<'a> = (StateId, &'a [f32], Spot);
 
 /// `tree` must hold `player`'s strategy.
 pub fn export(graph: &Graph, tree: &Tree, player: usize, quiet_openings: usize) -> PublicStrategy {
-    let mut export = Export { graph, player, strategy: PublicStrategy::default() };
+    // A vector that grows by doubling would leave holes in the heap, as large as itself in all.
+    let weights = own_rows(graph, tree, player, quiet_openings) * graph.hands[player].count;
+    let mut export = Export { graph, player, strategy: PublicStrategy::with_capacity(weights) };
     let (root, openings) = (&tree.root.nodes[0], &graph.state(ROOT).raises);
     let mut kept = export.edges(&tree.root, root, |_, _, _| Spot::OUTSIDE);
     let quiet: Vec<StateId> = openings[..quiet_openings].iter().map(|raise| raise.to).collect();
@@ -31,6 +33,17 @@ pub fn export(graph: &Graph, tree: &Tree, player: usize, quiet_openings: usize) 
         }
     }
     export.strategy
+}
+
+/// At most how many rows `player`'s stored strategy has. Each quiet opening repeats one node.
+fn own_rows(graph: &Graph, tree: &Tree, player: usize, quiet_openings: usize) -> usize {
+    let rows = |node: &Node| match graph.state(node.state).mover == player {
+        true => usize::from(node.rows[STRATEGY]),
+        false => 0,
+    };
+    let answers = tree.branches.iter().filter_map(|branch| branch.nodes.first());
+    let repeated = quiet_openings * answers.map(rows).max().unwrap_or(0);
+    repeated + tree.parts().flat_map(|part| &part.nodes).map(rows).sum::<usize>()
 }
 
 struct Export<'a> {

@@ -63,13 +63,15 @@ impl<I: Isa> Growth<'_, I> {
         self.push(&mut tree.root, &old.root, (ROOT, 0), &drafts);
 
         // An opening that is no longer quiet starts from the answer that it shared.
-        let shared = old.branches.iter().find(|branch| branch.edges[0].to != CALL).cloned();
+        let shares = |draft: &Draft| draft.old_index.is_none() && !draft.edge.has_row[STRATEGY];
+        let shared = old.branches.iter().find(|branch| branch.edges[0].to != CALL);
+        let copies = drafts.iter().map(|draft| shared.filter(|_| shares(draft)).cloned());
+        let copies: Vec<Option<Branch>> = copies.collect();
         let mut branches: Vec<Option<Branch>> = old.branches.into_iter().map(Some).collect();
-        let sources: Vec<_> = (drafts.iter())
-            .map(|draft| match draft.old_index {
+        let sources: Vec<_> = (drafts.iter().zip(copies))
+            .map(|(draft, shared)| match draft.old_index {
                 Some(index) => (branches[index].take(), chosen(1 + index)),
-                None if draft.edge.has_row[STRATEGY] => (None, &none),
-                None => (shared.clone(), &none),
+                None => (shared, &none),
             })
             .collect();
         let copy = |(edge, (old, chosen)): (&Edge, (Option<Branch>, &Vec<Candidate>))| {
@@ -87,6 +89,8 @@ impl<I: Isa> Growth<'_, I> {
             copy.subtree(index, (edge.to, 0), responders, default, &[]);
             new.dropped.extend(&old.dropped);
             new.dropped.sort_unstable();
+            // Shrinking copies aligned rows, and the copies can take the place of the old ones.
+            drop(old);
             new.regrets.iter_mut().chain(&mut new.averages).for_each(Vec::shrink_to_fit);
             new
         };

@@ -16,7 +16,7 @@ use crate::solve::engine::{Engine, Outcome, foreign};
 use crate::solve::options::Options;
 use crate::solve::tuning::bidding as tuning;
 use crate::strategy::{Part, PublicStrategy};
-use crate::{Bounds, Budget, Evaluation, Game, Profile, Result};
+use crate::{Bounds, Budget, Bytes, Evaluation, Game, Profile, Result};
 
 /// More than rounding in `f32` moves a best response, in scaled payoffs.
 const ROUNDING: f64 = 2e-6;
@@ -33,7 +33,8 @@ pub(crate) struct BiddingEngine<'g, M: Method> {
     rules: &'g dyn Rules,
     method: M,
     state: BiddingState<M::Learner>,
-    memory: usize,
+    /// The bytes into which the trees may grow.
+    tree_memory: f64,
     target: f64,
     checks: Checks<Strategies>,
     /// Whether the figures of the best strategies are still those from a file.
@@ -41,6 +42,12 @@ pub(crate) struct BiddingEngine<'g, M: Method> {
     /// Whether the trees came from a file. What is made of them is then not trusted.
     is_resumed: bool,
     bounds: Option<Bounds>,
+}
+
+fn tree_memory(limit: Bytes) -> f64 {
+    let limit = limit.get() as f64;
+    let is_large = limit >= tuning::LARGE_MEMORY;
+    limit * if is_large { tuning::MEMORY_SHARE } else { tuning::SMALL_MEMORY_SHARE }
 }
 
 impl<'g, M: Method> BiddingEngine<'g, M> {
@@ -64,7 +71,7 @@ impl<'g, M: Method> BiddingEngine<'g, M> {
             rules,
             method,
             state,
-            memory: usize::try_from(options.limits.memory.get()).unwrap_or(usize::MAX),
+            tree_memory: tree_memory(options.limits.memory),
             target: options.target(),
             checks: Checks::default(),
             is_unverified: is_resumed,
@@ -125,7 +132,7 @@ impl<G: Game, M: Method> Engine<G> for BiddingEngine<'_, M> {
         let (size, [offset, scale]) =
             (self.method.size(&self.state.round.learner), self.method.scaling());
         let count = iterations_for(size.work).min(most).min(size.epoch_length);
-        let room = tuning::MEMORY_SHARE * self.memory as f64 / size.bytes as f64 - 1.0;
+        let room = self.tree_memory / size.bytes as f64 - 1.0;
         let round = Arc::make_mut(&mut self.state.round);
         self.state.iterations += count;
         if !self.method.run(round, count, room, budget)? {
