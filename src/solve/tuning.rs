@@ -504,7 +504,7 @@ pub(crate) mod bidding {
     /// The same for a single round with less than [`LARGE_MEMORY`]. Each epoch copies the trees.
     /// The allocator gives large vectors back to the system, but smaller ones leave holes in the
     /// heap, which can take nearly as much again.
-    pub const SMALL_MEMORY_SHARE: f64 = 0.7;
+    pub const SMALL_MEMORY_SHARE: f64 = 0.6;
     /// See [`SMALL_MEMORY_SHARE`].
     pub const LARGE_MEMORY: f64 = 4e9;
     /// An epoch adds rows for this share of the room that is left, since a new raise brings more
