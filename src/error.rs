@@ -86,6 +86,18 @@ pub enum Error {
         /// What the system reported.
         source: std::io::Error,
     },
+    /// A file of another kind is in the way. It has been left alone.
+    #[error(
+        "writing would replace {}, which is no {kind}; name another file, or force it",
+        path.display()
+    )]
+    #[non_exhaustive]
+    Occupied {
+        /// The file.
+        path: PathBuf,
+        /// What was to be written.
+        kind: &'static str,
+    },
     /// A saved solution is damaged, foreign, or made for another game.
     #[error("cannot load {}: {reason}", path.display())]
     #[non_exhaustive]

@@ -1,6 +1,9 @@
 //! Files: games in Gambit's formats or as tables, saved solutions, and strategies written out.
 
+mod destination;
 pub mod gambit;
 pub(crate) mod replace;
 pub mod saved;
 pub mod strategy_list;
+
+pub use destination::{Destination, FileKind};

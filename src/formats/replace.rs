@@ -29,10 +29,15 @@ impl Replacement {
         } else if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
+        let folder = destination.parent().unwrap_or(&destination);
+        if !folder.is_dir() {
+            let reason = "it must name a file in a folder that exists";
+            return Err(io::Error::new(io::ErrorKind::NotFound, reason));
+        }
         let file = tempfile::Builder::new()
             .prefix(".parlour-")
             .suffix(".partial")
-            .make_in(destination.parent().unwrap_or(&destination), |path| File::create_new(path))?;
+            .make_in(folder, |path| File::create_new(path))?;
         if let Some(earlier) = earlier {
             file.as_file().set_permissions(earlier.permissions())?;
         }
@@ -50,9 +55,14 @@ impl Replacement {
     }
 }
 
-/// Replaces the file at `path`. A pipe or a device has nothing to lose, and is written directly.
+/// Whether `path` is a pipe or a device, which has nothing to lose.
+pub(super) fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Replaces the file at `path`, or writes directly to a stream.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+    if is_stream(path) {
         return fs::write(path, bytes);
     }
     let mut replacement = Replacement::create(path)?;

@@ -50,13 +50,20 @@ pub enum Algorithm {
     OutcomeSampling,
     /// The rule that [`Solver::rule`](crate::Solver::rule) was given.
     Custom,
+    /// Parlour's own update rules, which [`Auto`](Self::Auto) picks where they apply. They follow
+    /// no paper, and cannot be asked for by name.
+    #[serde(rename = "parlour-cfr")]
+    ParlourCfr,
 }
 
 impl Algorithm {
     /// Whether it is a published update rule, for the whole tree.
     pub(crate) fn is_update_rule(self) -> bool {
         use Algorithm::*;
-        !matches!(self, Auto | Mccfr | OutcomeSampling | Search | Exact | Logit | Custom)
+        !matches!(
+            self,
+            Auto | Mccfr | OutcomeSampling | Search | Exact | Logit | Custom | ParlourCfr
+        )
     }
 
     pub(crate) fn samples(self) -> bool {
@@ -64,7 +71,7 @@ impl Algorithm {
     }
 }
 
-const NAMES: [(&str, Algorithm); 17] = [
+const NAMES: [(&str, Algorithm); 18] = [
     ("auto", Algorithm::Auto),
     ("cfr", Algorithm::Cfr),
     ("cfr+", Algorithm::CfrPlus),
@@ -82,6 +89,7 @@ const NAMES: [(&str, Algorithm); 17] = [
     ("exact", Algorithm::Exact),
     ("logit", Algorithm::Logit),
     ("custom", Algorithm::Custom),
+    ("parlour-cfr", Algorithm::ParlourCfr),
 ];
 
 crate::names::named!(Algorithm, "algorithm", NAMES);

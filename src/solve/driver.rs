@@ -61,6 +61,8 @@ struct Run<'a, G: Game> {
     engine: Box<dyn Resumable<G> + 'a>,
     history: Vec<Progress>,
     earlier_seconds: f64,
+    /// Unknown in a run from a file that does not record it.
+    seed: Option<u64>,
     last_iteration: u64,
     converged: bool,
     finish: Finish<G>,
@@ -75,7 +77,14 @@ impl<'a, G: Game> Driver<'a, G> {
     pub fn run(mut self, earlier: Option<Solution<G>>) -> Result<Solution<G>> {
         let mut run = self.start(earlier)?;
         let outcome = loop {
-            let ran_out_of_time = self.iterate(&mut run)?;
+            let ran_out_of_time = match self.iterate(&mut run) {
+                Err(failure @ Error::Job { .. }) => {
+                    // The failure is the error to report, whatever becomes of the save.
+                    let _ = self.save(&run, &self.options.budget.at_most(GRACE));
+                    return Err(failure);
+                }
+                ended => ended?,
+            };
             let before = Instant::now();
             let outcome = run.engine.outcome(&self.options.budget)?;
             // An engine can only guess how long its outcome takes. Now that is known.
@@ -95,6 +104,7 @@ impl<'a, G: Game> Driver<'a, G> {
     fn start(&mut self, earlier: Option<Solution<G>>) -> Result<Run<'a, G>> {
         let options = &mut self.options;
         let earlier_seconds = earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
+        let seed = earlier.as_ref().map_or(Some(options.seed), |earlier| earlier.summary.seed);
         // Only a regular check ends a run, so that a pause does not change where it ends.
         let checked = earlier.as_ref().filter(|earlier| earlier.ends_with_check);
         let last_check = checked.and_then(|earlier| earlier.summary.nash_conv);
@@ -138,6 +148,7 @@ impl<'a, G: Game> Driver<'a, G> {
             engine,
             history,
             earlier_seconds,
+            seed,
             last_iteration,
             converged,
             finish,
@@ -168,13 +179,8 @@ impl<'a, G: Game> Driver<'a, G> {
             if stop.is_stopped() || left.is_zero() {
                 return Ok(!stop.is_stopped());
             }
-            if let Some(mut saver) = self.saver.take_if(|saver| saver.is_due(left)) {
-                saver.save(self.game, &|| {
-                    let so_far =
-                        self.solution(run, run.engine.interim_outcome(&self.options.budget)?)?;
-                    Ok(Solution { checkpoint: Some(run.engine.checkpoint()), ..so_far })
-                })?;
-                self.saver = Some(saver);
+            if self.saver.as_ref().is_some_and(|saver| saver.is_due(left)) {
+                self.save(run, &self.options.budget.clone())?;
             }
             let budget = steps.at_most(left.saturating_add(STEP_GRACE));
             let most = run.last_iteration - run.engine.iterations();
@@ -184,8 +190,8 @@ impl<'a, G: Game> Driver<'a, G> {
                 unless_stopped(run.engine.advance(most, &budget))?.flatten()
             {
                 let (iterations, bounds) = (run.engine.iterations(), run.engine.bounds());
-                let progress =
-                    Progress { iterations, seconds: self.seconds(run), nash_conv, bounds };
+                let (seconds, confirmed) = (self.seconds(run), run.engine.is_confirmed());
+                let progress = Progress { iterations, seconds, nash_conv, bounds, confirmed };
                 if let Some(hook) = &mut self.on_progress {
                     hook(&progress);
                 }
@@ -196,13 +202,25 @@ impl<'a, G: Game> Driver<'a, G> {
         Ok(false)
     }
 
+    /// Hands the run so far to the saver, if there is one. `budget` is for its evaluation.
+    fn save(&mut self, run: &Run<G>, budget: &Budget) -> Result<()> {
+        let Some(mut saver) = self.saver.take() else { return Ok(()) };
+        let saved = saver.save(self.game, &|| {
+            let so_far = self.solution(run, run.engine.interim_outcome(budget)?)?;
+            Ok(Solution { checkpoint: Some(run.engine.checkpoint()), ..so_far })
+        });
+        self.saver = Some(saver);
+        saved
+    }
+
     /// Adds a point to the trace.
     fn measure(&mut self, run: &mut Run<G>) -> Result<()> {
         let Some(iterates) = run.engine.iterates() else { return Ok(()) };
         let (before, seconds) = (Instant::now(), self.seconds(run) - run.measuring.as_secs_f64());
         let point = iterates.measure(run.engine.iterations(), seconds, &self.options.budget)?;
         let (iterations, nash_conv) = (point.iteration, point.average);
-        let progress = Progress { iterations, seconds: self.seconds(run), nash_conv, bounds: None };
+        let seconds = self.seconds(run);
+        let progress = Progress { iterations, seconds, nash_conv, bounds: None, confirmed: true };
         if let Some(hook) = &mut self.on_progress {
             hook(&progress);
         }
@@ -233,6 +251,7 @@ impl<'a, G: Game> Driver<'a, G> {
         }
         let mut solution =
             Solution::new(outcome, options.target(), iterations, self.seconds(run), history);
+        solution.summary.seed = run.seed;
         solution.summary.trace.clone_from(&run.trace);
         Ok(solution)
     }

@@ -31,6 +31,11 @@ pub(crate) trait Engine<G: Game> {
     /// The bounds as of the last regular check.
     fn bounds(&self) -> Option<Bounds>;
 
+    /// Whether the figures of the last regular check came from `eval`, and not from the method.
+    fn is_confirmed(&self) -> bool {
+        false
+    }
+
     /// Whether there are regular checks. Without them no target can be reached.
     fn has_checks(&self) -> bool {
         true

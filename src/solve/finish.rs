@@ -91,6 +91,7 @@ impl<G: Game> Finish<G> {
         }
         let (iterations, seconds) = (run.summary.iterations, run.summary.seconds);
         (found.summary.iterations, found.summary.seconds) = (iterations, seconds);
+        found.summary.seed = run.summary.seed;
         found.history = run.history;
         found.history.pop_if(|last| last.iterations == iterations);
         found.history.push(Progress {
@@ -98,6 +99,7 @@ impl<G: Game> Finish<G> {
             seconds,
             nash_conv,
             bounds: found.summary.bounds,
+            confirmed: true,
         });
         Solution { ends_with_check: found.converged(), ..found }
     }

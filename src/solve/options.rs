@@ -31,6 +31,8 @@ pub(crate) struct Options {
     pub tiny_target: Option<f64>,
     pub iterations: Option<u64>,
     pub seed: u64,
+    /// Whether the seed was given, and is not just the default.
+    pub has_seed: bool,
     pub parameters: Parameters,
     /// The iterations to measure at, ascending.
     pub trace: Vec<u64>,

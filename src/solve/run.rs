@@ -25,6 +25,7 @@ pub struct Run<'a, G: Game> {
     pool: Option<ThreadPool>,
     budget: Budget,
     target: f64,
+    seed: Option<u64>,
     spent: Duration,
 }
 
@@ -46,6 +47,7 @@ impl<'a, G: Game> Solver<'a, G> {
         }
         options.budget = options.limits.budget(started);
         let seconds = earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
+        let seed = earlier.as_ref().map_or(Some(options.seed), |earlier| earlier.summary.seed);
         let pool = options.limits.pool()?;
         let engine = within(pool.as_ref(), || match earlier.map(|earlier| earlier.checkpoint) {
             None => choose::start_raw(game, &options, &additions),
@@ -55,7 +57,7 @@ impl<'a, G: Game> Solver<'a, G> {
         let target = engine.flat_form().map_or(options.target(), |flat| options.target_for(flat.0));
         let budget = Budget::new().memory(options.limits.memory).stop_handle(options.limits.stop);
         let spent = Duration::try_from_secs_f64(seconds).unwrap_or_default() + started.elapsed();
-        Ok(Run { engine, pool, budget, target, spent })
+        Ok(Run { engine, pool, budget, target, seed, spent })
     }
 }
 
@@ -112,7 +114,9 @@ impl<G: Game> Run<'_, G> {
             return Err(Error::unsupported("no exact best response was affordable"));
         }
         let seconds = self.spent.as_secs_f64();
-        let solution = Solution::new(outcome, self.target, self.iterations(), seconds, Vec::new());
+        let mut solution =
+            Solution::new(outcome, self.target, self.iterations(), seconds, Vec::new());
+        solution.summary.seed = self.seed;
         Ok(Solution { checkpoint: Some(self.engine.checkpoint()), ..solution })
     }
 }

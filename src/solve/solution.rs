@@ -26,6 +26,10 @@ pub struct Progress {
     pub nash_conv: f64,
     /// The bounds on player 0's value, in a two-player constant-sum game.
     pub bounds: Option<Bounds>,
+    /// Whether an exact evaluation gave these figures. If not they are the solver's own, and prove
+    /// nothing.
+    #[serde(default)]
+    pub confirmed: bool,
 }
 
 /// The figures of a [`Solution`]. It is serialised with the keys that `parlour solve --json`
@@ -47,6 +51,9 @@ pub struct Summary {
     pub seconds: f64,
     /// The method that ran; never [`Algorithm::Auto`].
     pub algorithm: Algorithm,
+    /// The seed of an iterative run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     /// The number of actions that the returned strategies store, if the public tree was used.
     pub public_edges: Option<u64>,
     /// Whether the memory limit held the solver back.
@@ -102,6 +109,7 @@ impl<G: Game> Solution<G> {
             seconds,
             nash_conv,
             bounds,
+            confirmed: true,
         }));
         let summary = Summary {
             values,
@@ -111,6 +119,7 @@ impl<G: Game> Solution<G> {
             iterations,
             seconds,
             algorithm: outcome.algorithm,
+            seed: None,
             public_edges: outcome.public_edges,
             memory_limited: outcome.memory_limited,
             exact_value: None,
@@ -187,12 +196,12 @@ impl<G: Game> Solution<G> {
     /// The [`history`](Self::history) as CSV with a header. The bounds are empty where there are
     /// none, and NashConv is in payoff units.
     pub fn history_csv(&self) -> String {
-        let row = |&Progress { iterations, seconds, nash_conv, bounds }: &Progress| {
+        let row = |&Progress { iterations, seconds, nash_conv, bounds, confirmed }: &Progress| {
             let bounds = bounds.map_or(",".into(), |b| format!("{:?},{:?}", b.low(), b.high()));
-            format!("{iterations},{seconds:.6},{nash_conv:?},{bounds}\n")
+            format!("{iterations},{seconds:.6},{nash_conv:?},{bounds},{confirmed}\n")
         };
         let rows: String = self.history.iter().map(row).collect();
-        format!("iterations,seconds,nash_conv,low,high\n{rows}")
+        format!("iterations,seconds,nash_conv,low,high,confirmed\n{rows}")
     }
 
     /// The probabilities of the actions at a view as exact fractions, if an exact method found

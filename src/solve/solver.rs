@@ -8,7 +8,7 @@ use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver};
 use super::executor::Executor;
 use super::options::Options;
 use super::rules::{UpdateRule, Updates};
-use super::{Algorithm, Progress, Solution, Spread, exact, small};
+use super::{Algorithm, Progress, Solution, Spread, Summary, exact, small};
 use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
 
 /// Finds an equilibrium, and proves how close it is.
@@ -153,7 +153,7 @@ impl<'a, G: Game> Solver<'a, G> {
     /// The seed of the first strategy and of any sampling. Seed 0, the default, starts from even
     /// play; others start at random, and may end at other equilibria.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.options.seed = seed;
+        (self.options.seed, self.options.has_seed) = (seed, true);
         self
     }
 
@@ -175,7 +175,8 @@ impl<'a, G: Game> Solver<'a, G> {
         self
     }
 
-    /// Goes on from `earlier`, with its method and seed, exactly as if it had never stopped.
+    /// Goes on from `earlier`, with its method, tree and seed, exactly as if it had never stopped.
+    /// Asking for others is an error.
     pub fn resume(mut self, earlier: Solution<G>) -> Self {
         self.earlier = Some(earlier);
         self
@@ -194,10 +195,10 @@ impl<'a, G: Game> Solver<'a, G> {
                 format!("{} is not a NashConv of 0 or more, in payoff units", options.target());
             return Err(Error::option("target", reason));
         }
-        if let Some(Solution { summary, .. }) = &self.earlier
-            && ![Algorithm::Auto, summary.algorithm].contains(&options.algorithm)
-        {
-            let reason = format!("the run to resume uses {}", summary.algorithm);
+        if let Some(earlier) = &self.earlier {
+            require_same_run(options, &earlier.summary)?;
+        } else if options.algorithm == Algorithm::ParlourCfr {
+            let reason = "parlour-cfr is what auto picks where it applies; ask for auto";
             return Err(Error::option("algorithm", reason));
         }
         let resumed = self.earlier.as_ref().map(|earlier| earlier.summary.algorithm);
@@ -275,4 +276,24 @@ impl<'a, G: Game> Solver<'a, G> {
         }
         spread.ok_or_else(|| Error::option("seeds", "at least one is needed"))
     }
+}
+
+/// Refuses a method, a tree or a seed that a resumed run would ignore.
+fn require_same_run(options: &Options, earlier: &Summary) -> Result<()> {
+    let (tree, name) = match earlier.public_edges {
+        Some(_) => (TreeKind::Public, "the public tree"),
+        None if earlier.algorithm.samples() => (TreeKind::Auto, "sampling"),
+        None => (TreeKind::Flat, "the flat tree"),
+    };
+    let (option, kept) = if ![Algorithm::Auto, earlier.algorithm].contains(&options.algorithm) {
+        ("algorithm", earlier.algorithm.to_string())
+    } else if ![TreeKind::Auto, tree].contains(&options.tree) {
+        ("tree", name.into())
+    } else if options.has_seed && earlier.seed != Some(options.seed) {
+        let unknown = || "its own seed; leave this one out".into();
+        ("seed", earlier.seed.map_or_else(unknown, |seed| format!("the seed {seed}")))
+    } else {
+        return Ok(());
+    };
+    Err(Error::option(option, format!("the run to resume uses {kept}")))
 }

@@ -16,6 +16,7 @@ impl From<parlour::Error> for Failure {
     fn from(error: parlour::Error) -> Self {
         use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         match &error {
+            parlour::Error::Occupied { .. } => Self::Input(format!("{error} with --force")),
             parlour::Error::Threads { .. } => Self::Other(error.to_string()),
             parlour::Error::Io { source, .. }
                 if matches!(source.kind(), FileTooLarge | QuotaExceeded | StorageFull) =>

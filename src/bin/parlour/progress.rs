@@ -52,10 +52,9 @@ pub fn bar(target: f64) -> impl FnMut(&Progress) + Send {
         let share = (first / progress.nash_conv).ln() / (first / target.max(1e-12)).ln();
         bar.set_position((share.clamp(0.0, 1.0) * STEPS) as u64);
         let bounds = progress.bounds.map(|bounds| format!("value in {bounds}, "));
-        bar.set_message(format!(
-            "{}NashConv {:.2e}",
-            bounds.unwrap_or_default(),
-            progress.nash_conv
-        ));
+        // The mark comes first, because a narrow terminal cuts the end off.
+        let mark = if progress.confirmed { "" } else { "solver's own: " };
+        let (bounds, nash_conv) = (bounds.unwrap_or_default(), progress.nash_conv);
+        bar.set_message(format!("{mark}{bounds}NashConv {nash_conv:.2e}"));
     }
 }

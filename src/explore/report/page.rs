@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::json::to_json;
-use crate::formats::replace;
-use crate::{Error, Result};
+use crate::Result;
+use crate::formats::{Destination, FileKind};
 
 const TEMPLATE: &str = include_str!("../page/page.html");
 const STYLE: &str = include_str!("../page/page.css");
@@ -32,6 +32,15 @@ pub struct Report {
 }
 
 impl Report {
+    /// For [`Destination::probe`].
+    pub const KIND: FileKind = FileKind::new("page written by Parlour", |start| {
+        let start = String::from_utf8_lossy(start);
+        start.starts_with("<!doctype html>")
+            && ["<title>Parlour</title>", "content=\"default-src 'none';"]
+                .iter()
+                .all(|mark| start.contains(mark))
+    });
+
     /// The whole page.
     pub fn html(&self) -> &str {
         &self.html
@@ -45,11 +54,10 @@ impl Report {
         Self { html: self.html.replacen(r#"id="figures">{"file":null"#, &named, 1) }
     }
 
-    /// Writes the page to a file. An earlier file there is replaced only once the new one is complete.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        replace::write(path, self.html.as_bytes())
-            .map_err(|source| Error::Io { path: path.into(), source })
+    /// Writes the page to a file. An earlier page there is replaced once the new one is complete,
+    /// and any other file only [by force](Destination::force).
+    pub fn write(&self, path: impl Into<Destination>) -> Result<()> {
+        path.into().write(Self::KIND, self.html.as_bytes())
     }
 
     /// `body` is JSON, and `run` is null for a page without a solver's figures.

@@ -1,10 +1,10 @@
 //! Saves a long run now and then.
 
 use std::any::Any;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::container::probe;
+use crate::formats::Destination;
 use crate::solve::Saver;
 use crate::{Game, Result, Solution, Solver};
 
@@ -13,9 +13,10 @@ const PATIENCE: u32 = 20;
 
 impl<G: Game> Solver<'_, G> {
     /// Saves the run at `path` about `every` so often, or less often if saving is slow, so that a
-    /// crash loses little. A place that cannot be written to is an error before the solving starts.
+    /// crash loses little, and at once if a job fails. A place that cannot be written to, or that
+    /// holds another kind of file, is an error before the solving starts.
     /// Call [`Solution::save`] for the final result.
-    pub fn autosave(self, path: impl Into<PathBuf>, every: Duration) -> Self
+    pub fn autosave(self, path: impl Into<Destination>, every: Duration) -> Self
     where
         G: 'static,
     {
@@ -29,7 +30,7 @@ impl<G: Game> Solver<'_, G> {
 }
 
 struct Autosave {
-    path: PathBuf,
+    path: Destination,
     every: Duration,
     last: Instant,
     cost: Duration,
@@ -48,7 +49,7 @@ impl<G: Game + Any> Saver<G> for Autosave {
     fn save(&mut self, game: &G, so_far: &dyn Fn() -> Result<Solution<G>>) -> Result<()> {
         let started = Instant::now();
         // A full disk is no reason to stop solving: the earlier file stands, and room may be made.
-        let _ = so_far()?.save(game, &self.path);
+        let _ = so_far()?.save(game, self.path.clone());
         (self.last, self.cost) = (Instant::now(), started.elapsed());
         Ok(())
     }

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::fault::fault;
 use crate::formats::replace::Replacement;
+use crate::formats::{Destination, FileKind};
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -82,10 +83,16 @@ fn sections(bytes: &[u8]) -> Option<Vec<Range<usize>>> {
     is_whole.then_some(sections)
 }
 
-/// Fails if a solution could not be saved at `path`. It leaves nothing behind.
-pub(super) fn probe(path: &Path) -> Result<()> {
-    let attempt = Writer::create(path, SOLUTION).and_then(|mut writer| writer.output.flush());
-    attempt.map_err(|source| Error::Io { path: path.to_owned(), source })
+pub(super) const SOLUTION_FILE: FileKind =
+    FileKind::new("saved solution", |start| start.starts_with(&SOLUTION));
+pub(super) const SEARCH_FILE: FileKind =
+    FileKind::new("saved search", |start| start.starts_with(&SEARCH));
+
+/// Fails if a solution could not be saved there, on a full disk too. It leaves nothing behind.
+pub(super) fn probe(destination: &Destination) -> Result<()> {
+    let file = destination.open(SOLUTION_FILE)?;
+    let attempt = Writer::new(file, SOLUTION).and_then(|mut writer| writer.output.flush());
+    attempt.map_err(|source| destination.failed(source))
 }
 
 /// Writes beside the destination, which [`finish`](Self::finish) replaces in one step. If the
@@ -116,8 +123,7 @@ impl Write for Summed {
 }
 
 impl Writer {
-    pub fn create(path: &Path, signature: Signature) -> io::Result<Self> {
-        let file = Replacement::create(path)?;
+    pub fn new(file: Replacement, signature: Signature) -> io::Result<Self> {
         let file = Summed { file, checksum: crc32fast::Hasher::new(), length: 0 };
         let mut output = BufWriter::with_capacity(BUFFER_BYTES, file);
         output.write_all(&signature)?;

@@ -69,7 +69,7 @@ fn take_figures(summary: &mut Summary, history: &mut [Progress], found: &Evaluat
     (summary.nash_conv, summary.bounds) = (Some(found.nash_conv()), found.bounds());
     summary.estimate = None;
     if let Some(last) = history.last_mut() {
-        (last.nash_conv, last.bounds) = (found.nash_conv(), found.bounds());
+        (last.nash_conv, last.bounds, last.confirmed) = (found.nash_conv(), found.bounds(), true);
     }
     is_confirmed
 }

@@ -22,13 +22,14 @@ use serde::{Deserialize, Serialize};
 pub use games::StoredGame;
 pub use search::SavedSearch;
 
-use self::container::{Contents, SOLUTION, Writer};
+use self::container::{Contents, SOLUTION, SOLUTION_FILE, Writer};
 use self::fault::{fault, undecodable};
 use self::fingerprint::Fingerprint;
 use self::strategies::StoredPart;
+use crate::formats::{Destination, FileKind};
 use crate::solve::Checkpoint;
 use crate::strategy::Part;
-use crate::{Budget, Bytes, Error, Game, Profile, Progress, Result, Solution, Summary};
+use crate::{Budget, Bytes, Game, Profile, Progress, Result, Solution, Summary};
 
 /// Raise this when a released [`Checkpoint`] changes other than by a new last variant. Older files
 /// then still give their strategy.
@@ -71,6 +72,9 @@ pub struct SavedSolution {
 }
 
 impl SavedSolution {
+    /// For [`Destination::probe`].
+    pub const KIND: FileKind = SOLUTION_FILE;
+
     /// Reads a file. A damaged, cut or foreign one is an error.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
@@ -163,9 +167,9 @@ impl fmt::Debug for SavedSolution {
 }
 
 impl<G: Game + Any> Solution<G> {
-    /// Writes this solution of `game` to a file. An earlier file there is replaced only once the
-    /// new one is complete.
-    pub fn save(&self, game: &G, path: impl AsRef<Path>) -> Result<()> {
+    /// Writes this solution of `game` to a file. A saved solution there is replaced once the new
+    /// one is complete, and any other file only [by force](Destination::force).
+    pub fn save(&self, game: &G, path: impl Into<Destination>) -> Result<()> {
         self.profile.require_players_of(game)?;
         let parts = strategies::store(&self.profile)?;
         let stored = StoredGame::of(game);
@@ -182,7 +186,7 @@ impl<G: Game + Any> Solution<G> {
             ends_with_check: self.ends_with_check,
             state_version: STATE_VERSION,
         };
-        write(path.as_ref(), &header, &parts, &self.checkpoint)
+        write(&path.into(), &header, &parts, &self.checkpoint)
     }
 
     /// Reads a solution of `game`. Short for [`SavedSolution::solution`].
@@ -192,17 +196,18 @@ impl<G: Game + Any> Solution<G> {
 }
 
 fn write(
-    path: &Path,
+    destination: &Destination,
     header: &Header,
     parts: &[StoredPart],
     state: &Option<Checkpoint>,
 ) -> Result<()> {
+    let file = destination.open(SOLUTION_FILE)?;
     let attempt = || {
-        let mut writer = Writer::create(path, SOLUTION)?;
+        let mut writer = Writer::new(file, SOLUTION)?;
         writer.json_section(header)?;
         writer.binary_section(&parts)?;
         writer.binary_section(state)?;
         writer.finish()
     };
-    attempt().map_err(|source| Error::Io { path: path.to_owned(), source })
+    attempt().map_err(|source| destination.failed(source))
 }

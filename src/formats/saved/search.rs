@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::container::{Contents, SEARCH, Signature, Writer};
+use super::container::{Contents, SEARCH, SEARCH_FILE, Signature, Writer};
 use super::fault::{fault, undecodable};
 use super::fingerprint::Fingerprint;
 use super::games::StoredGame;
+use crate::formats::{Destination, FileKind};
 use crate::game::{PerfectInformation, PlayerSet};
-use crate::{Error, Result, Search};
+use crate::{Result, Search};
 
 /// Raise this when the tables or the keys of a built-in game change their meaning.
 const TABLE_VERSION: u32 = 1;
@@ -52,6 +53,9 @@ pub struct SavedSearch {
 }
 
 impl SavedSearch {
+    /// For [`Destination::probe`].
+    pub const KIND: FileKind = SEARCH_FILE;
+
     /// Whether `path` is a file that begins as a saved search does.
     pub fn is_at(path: impl AsRef<Path>) -> bool {
         let mut start = Signature::default();
@@ -89,25 +93,28 @@ impl fmt::Debug for SavedSearch {
 }
 
 impl<G: PerfectInformation<Key: Serialize + DeserializeOwned> + Any> Search<'_, G> {
-    /// Writes what the search has found to a file. Another thread may do so while it runs. An
-    /// earlier file there is replaced only once the new one is complete.
+    /// Writes what the search has found to a file. Another thread may do so while it runs. A saved
+    /// search there is replaced once the new one is complete, and any other file only
+    /// [by force](Destination::force).
     ///
     /// `coalition` is a note for whoever resumes, that only this one was asked about.
-    pub fn save(&self, path: impl AsRef<Path>, coalition: Option<PlayerSet>) -> Result<()> {
+    pub fn save(&self, path: impl Into<Destination>, coalition: Option<PlayerSet>) -> Result<()> {
         let header = Header {
             written_by: concat!("parlour ", env!("CARGO_PKG_VERSION")).to_owned(),
             game: StoredGame::of(self.game()),
             fingerprint: Fingerprint::new(self.game(), false)?,
             table_version: TABLE_VERSION,
         };
+        let destination = path.into();
+        let file = destination.open(SEARCH_FILE)?;
         let attempt = || {
-            let mut writer = Writer::create(path.as_ref(), SEARCH)?;
+            let mut writer = Writer::new(file, SEARCH)?;
             writer.json_section(&header)?;
             writer.json_section(&coalition)?;
             writer.binary_section(&self.findings())?;
             writer.finish()
         };
-        attempt().map_err(|source| Error::Io { path: path.as_ref().to_owned(), source })
+        attempt().map_err(|source| destination.failed(source))
     }
 
     /// Takes over what a saved search of the same game had found, and takes it on trust. Set the

@@ -290,7 +290,8 @@ impl fmt::Display for Options {
             write!(f, "Liar's Dice on banknotes of {} digits", self.dice[0])?;
         } else {
             let dice: Vec<String> = self.dice.iter().map(usize::to_string).collect();
-            write!(f, "Liar's Dice, {} dice of {} faces", dice.join(" v "), self.faces.len())?;
+            let name = if self.raise == Raise::Perudo { "Perudo" } else { "Liar's Dice" };
+            write!(f, "{name}, {} dice of {} faces", dice.join(" v "), self.faces.len())?;
         }
         let notes = [
             Some(format!("raise rule {}", self.raise)),

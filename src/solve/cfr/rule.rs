@@ -80,7 +80,8 @@ impl Rule {
         match self {
             Self::Cfr => Algorithm::Cfr,
             Self::CfrPlus => Algorithm::CfrPlus,
-            Self::Dcfr | Self::Squared => Algorithm::Dcfr,
+            Self::Dcfr => Algorithm::Dcfr,
+            Self::Squared => Algorithm::ParlourCfr,
             Self::PcfrPlus => Algorithm::PcfrPlus,
         }
     }

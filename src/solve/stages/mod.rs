@@ -141,6 +141,10 @@ impl<G: Game> Engine<G> for StagesEngine<'_, G> {
         Ok(Some(best.nash_conv()))
     }
 
+    fn is_confirmed(&self) -> bool {
+        true
+    }
+
     fn bounds(&self) -> Option<Bounds> {
         self.state.best.as_ref()?.1.bounds()
     }

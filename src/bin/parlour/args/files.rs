@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parlour::formats::saved::SavedSolution;
+use parlour::formats::{Destination, FileKind};
 use parlour::{Budget, Bytes};
 
 use super::values::{memory, seconds};
@@ -44,33 +45,42 @@ pub fn evaluation_budget(nash_conv: Option<f64>, time: Option<Duration>) -> Budg
     time.into_iter().fold(Budget::new(), Budget::time)
 }
 
-/// Whether a file exists, and is named as games are.
-pub fn is_game_file(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    path.is_file() && ["efg", "nfg", "gbt", "csv"].iter().any(|e| extension.eq_ignore_ascii_case(e))
+/// The flag of every command that writes a file.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Force {
+    /// Let an output replace a file of another kind
+    #[arg(long, global = true)]
+    force: bool,
 }
 
-/// Whether both paths lead to one existing file, by whatever links.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+/// The files that one command writes.
+pub struct Outputs {
+    force: Force,
+    taken: Vec<PathBuf>,
 }
 
-/// Refuses, before any solving, a file to write that has no folder or would replace a game or a run.
-pub fn require_free<'a>(
-    flag: &str,
-    target: &Path,
-    mut kept: impl Iterator<Item = &'a Path>,
-) -> Result<(), Failure> {
-    let whole = |path: &Path| std::path::absolute(path).ok();
-    let is_taken = |file: &Path| is_same_file(file, target) || whole(file) == whole(target);
-    let fault = if is_game_file(target) || kept.any(is_taken) {
-        "would replace a game or a run; name another file"
-    } else if target.is_dir()
-        || !whole(target).is_some_and(|target| target.parent().is_some_and(Path::is_dir))
-    {
-        "must name a file in a folder that exists"
-    } else {
-        return Ok(());
-    };
-    Err(Failure::Input(format!("{flag} {} {fault}", target.display())))
+impl Outputs {
+    pub fn new(force: Force) -> Self {
+        Self { force, taken: Vec::new() }
+    }
+
+    /// Refuses, before any work, a place that cannot take a file of this kind or that is named twice.
+    pub fn claim(&mut self, path: &Path, kind: FileKind) -> Result<Destination, Failure> {
+        let destination = Destination::from(path).force(self.force.force);
+        destination.probe(kind)?;
+        let place = resolved(path);
+        if self.taken.contains(&place) {
+            let path = path.display();
+            return Err(Failure::Input(format!("one output would replace another at {path}")));
+        }
+        self.taken.push(place);
+        Ok(destination)
+    }
+}
+
+/// `path` without links, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let in_folder = || Some(fs::canonicalize(whole.parent()?).ok()?.join(whole.file_name()?));
+    fs::canonicalize(&whole).ok().or_else(in_folder).unwrap_or(whole)
 }

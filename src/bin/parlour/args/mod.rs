@@ -5,7 +5,7 @@ mod line;
 mod solver;
 mod values;
 
-pub use files::{Saved, evaluation_budget, is_game_file, is_same_file, require_free};
+pub use files::{Force, Outputs, Saved, evaluation_budget};
 pub use line::parse;
 pub use solver::SolverFlags;
 pub use values::{PerPlayer, amount, count, per_player, seconds, whole_number};

@@ -11,7 +11,7 @@ use crate::{interrupt, progress};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Solver options")]
 pub struct SolverFlags {
-    /// Stop once NashConv is at most this, in payoff units [default: 1e-3]
+    /// Stop once NashConv is at most this, in payoff units [default: 1e-3, or less if the payoffs are small]
     #[arg(long, global = true, value_name = "X", allow_hyphen_values = true)]
     pub target: Option<f64>,
     /// Stop after this long, in seconds or as in 2m [default: 60, unless --target or --iterations is given]
@@ -29,15 +29,9 @@ pub struct SolverFlags {
     /// The number of threads [default: one a core]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     pub threads: Option<usize>,
-    /// The seed of the first strategy and of sampling
-    #[arg(
-        long,
-        global = true,
-        value_name = "N",
-        default_value_t = 0,
-        allow_negative_numbers = true
-    )]
-    pub seed: u64,
+    /// The seed of the first strategy and of sampling [default: 0]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, value_parser = count)]
+    pub seed: Option<u64>,
     /// The most memory to use
     #[arg(
         long,
@@ -87,10 +81,10 @@ impl SolverFlags {
         let mut solver = Solver::new(game)
             .algorithm(self.algorithm)
             .tree(self.tree)
-            .seed(self.seed)
             .memory(self.memory.get().saturating_sub(held.get()))
             .stop_handle(interrupt::stop_handle())
             .on_progress(progress::bar(self.target.unwrap_or(1e-3)));
+        solver = self.seed.into_iter().fold(solver, Solver::seed);
         if let Some(target) = self.target {
             solver = solver.target(target);
         }

@@ -67,6 +67,7 @@ struct Facts {
 impl Info {
     fn print(&self, Facts { title, players, size, grows, uniform }: Facts) -> Result<(), Failure> {
         let json = json!({
+            "game": title,
             "players": players,
             "estimated_size": size,
             "uniform": uniform.as_ref().map(|(values, nash_conv)| {

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use parlour::explore::Report;
+use parlour::formats::Destination;
 use parlour::formats::saved::SavedSolution;
 use parlour::game::presentation::printable;
 use serde_json::json;
 
-use crate::args::{Saved, is_same_file};
+use crate::args::{Force, Outputs, Saved};
 use crate::failure::Failure;
 use crate::games::{Chosen, Shown, Task, title};
 use crate::output::Output;
@@ -20,23 +21,20 @@ pub struct Args {
     /// The page to write [default: FILE, with the extension .html]
     #[arg(long, value_name = "PAGE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
-pub fn run(Args { saved, out }: Args, output: Output) -> Result<(), Failure> {
+pub fn run(Args { saved, out, force }: Args, output: Output) -> Result<(), Failure> {
     let page = out.unwrap_or_else(|| saved.file.with_extension("html"));
-    if is_same_file(&saved.file, &page) {
-        let file = saved.file.display();
-        return Err(Failure::Input(format!(
-            "the page would replace {file}; name another with --out"
-        )));
-    }
+    let page = Outputs::new(force).claim(&page, Report::KIND)?;
     let file = saved.read()?;
     Chosen::in_file(&file)?.run(Write { file, page, saved, output })
 }
 
 struct Write {
     file: SavedSolution,
-    page: PathBuf,
+    page: Destination,
     saved: Saved,
     output: Output,
 }
@@ -56,8 +54,8 @@ impl Task for Write {
 
 impl Write {
     fn write(&self, report: &Report) -> Result<(), Failure> {
-        report.write(&self.page)?;
-        let (page, bytes) = (self.page.to_string_lossy(), report.html().len());
+        report.write(self.page.clone())?;
+        let (page, bytes) = (self.page.path().to_string_lossy(), report.html().len());
         self.output.print(&json!({ "page": page, "bytes": bytes }), || {
             Ok(format!("Wrote {} ({} kB)", printable(&page), bytes.div_ceil(1000)))
         })

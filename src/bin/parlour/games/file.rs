@@ -21,7 +21,7 @@ impl GameFlags for Flags {
     fn choose(self, budget: &Budget) -> Result<Chosen, Failure> {
         let game = progress::during("reading", || GambitGame::read_within(&self.path, budget))?;
         game.warnings().iter().for_each(|line| output::note(&format!("warning: {line}")));
-        Ok(Chosen { source: Some(self.path), ..StoredGame::Gambit(game).into() })
+        Ok(StoredGame::Gambit(game).into())
     }
 }
 

@@ -1,13 +1,13 @@
 //! What the command needs of a game beyond the library's presenter.
 
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use parlour::formats::Destination;
 use parlour::formats::saved::{SavedSearch, StoredGame};
 use parlour::{Budget, Bytes, Game, Profile, Summary};
 use serde_json::Value;
 
-use crate::args::SolverFlags;
+use crate::args::{Outputs, SolverFlags};
 use crate::computer::Computer;
 use crate::failure::Failure;
 use crate::output::Output;
@@ -21,36 +21,32 @@ pub trait GameFlags {
 /// A game from the command line or from a saved file.
 pub struct Chosen {
     pub game: StoredGame,
-    /// The file that holds its rules, which nothing may overwrite.
-    pub source: Option<PathBuf>,
     /// For a game that is searched, unless the flags ask for CFR.
     pub search: Option<Box<dyn Searched>>,
 }
 
 impl From<StoredGame> for Chosen {
     fn from(game: StoredGame) -> Self {
-        Self { game, source: None, search: None }
+        Self { game, search: None }
     }
 }
 
 /// The files of one search.
-pub struct SearchFiles<'a> {
-    /// The search to go on from, and where it was read.
-    pub earlier: Option<(SavedSearch, &'a Path)>,
-    pub save: Option<&'a Path>,
+pub struct SearchFiles {
+    /// The search to go on from.
+    pub earlier: Option<SavedSearch>,
+    pub save: Option<Destination>,
     /// For a page that steps along the main line.
-    pub page: Option<&'a Path>,
+    pub page: Option<Destination>,
+    /// For any further file.
+    pub outputs: Outputs,
 }
 
 /// A game of perfect information, with the questions that its flags ask of the search.
 pub trait Searched {
     /// Searches, and prints the answers.
-    fn solve(
-        &self,
-        flags: &SolverFlags,
-        files: SearchFiles<'_>,
-        output: Output,
-    ) -> Result<(), Failure>;
+    fn solve(&self, flags: &SolverFlags, files: SearchFiles, output: Output)
+    -> Result<(), Failure>;
 
     /// An error if there are any questions. It is for the commands that do not search.
     fn refuse_questions(&self, writes_page: bool) -> Result<(), Failure>;

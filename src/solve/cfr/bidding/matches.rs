@@ -121,6 +121,10 @@ impl<G: Game> Engine<G> for MatchEngine<'_, G> {
         Ok(best.map(|best| best.nash_conv()))
     }
 
+    fn is_confirmed(&self) -> bool {
+        true
+    }
+
     fn bounds(&self) -> Option<Bounds> {
         self.bounds
     }
@@ -134,7 +138,7 @@ impl<G: Game> Engine<G> for MatchEngine<'_, G> {
         let strategy =
             snapshot.map_or_else(|| Arc::new(self.schedule.strategy(&self.plan)), |s| s.0);
         let actions = strategy.own_actions() as u64;
-        let mut outcome = Outcome::new(self.profile(strategy), evaluation, Algorithm::Dcfr);
+        let mut outcome = Outcome::new(self.profile(strategy), evaluation, Algorithm::ParlourCfr);
         outcome.variant = Some(super::VARIANT.into());
         outcome.public_edges = Some(actions);
         outcome.memory_limited = self.schedule.was_limited();

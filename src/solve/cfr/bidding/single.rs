@@ -167,7 +167,7 @@ impl<G: Game, M: Method> Engine<G> for BiddingEngine<'_, M> {
         let strategies = strategies.unwrap_or_else(|| self.state.round.strategies.clone());
         let actions: usize = strategies.iter().map(|own| own.own_actions()).sum();
         let profile = Profile { parts: strategies.into_iter().map(Part::Public).collect() };
-        let mut outcome = Outcome::new(profile, evaluation, Algorithm::Dcfr);
+        let mut outcome = Outcome::new(profile, evaluation, Algorithm::ParlourCfr);
         outcome.variant = Some(super::VARIANT.into());
         outcome.public_edges = Some(actions as u64);
         outcome.memory_limited = self.method.size(&self.state.round.learner).was_limited;

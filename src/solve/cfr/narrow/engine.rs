@@ -101,7 +101,7 @@ impl<G: Game> Engine<G> for NarrowEngine<'_> {
         let strategies = strategies.unwrap_or_else(|| self.strategies());
         let actions: usize = strategies.iter().map(|own| own.own_actions()).sum();
         let profile = Profile { parts: strategies.map(Part::Public).into() };
-        let mut outcome = Outcome::new(profile, evaluation, Algorithm::Dcfr);
+        let mut outcome = Outcome::new(profile, evaluation, Algorithm::ParlourCfr);
         outcome.variant = Some("tuned, with squared regrets; the best profile so far".into());
         outcome.public_edges = Some(actions as u64);
         Ok(outcome)

@@ -328,6 +328,10 @@ impl<G: Game> Engine<G> for WholeEngine<'_, G> {
         Some(self)
     }
 
+    fn is_confirmed(&self) -> bool {
+        true
+    }
+
     fn bounds(&self) -> Option<Bounds> {
         self.run.evaluation.as_ref()?.bounds()
     }

@@ -57,7 +57,7 @@ impl Recipe {
     pub fn algorithm(&self) -> Algorithm {
         match self {
             Self::Classic(rule) => rule.algorithm(),
-            Self::Blended => Algorithm::Dcfr,
+            Self::Blended => Algorithm::ParlourCfr,
             Self::Published(algorithm) => *algorithm,
             Self::Own(_) => Algorithm::Custom,
         }
@@ -68,8 +68,8 @@ impl Recipe {
         match self {
             Self::Classic(_) => Some("averaged after each update; the best profile so far".into()),
             Self::Blended => Some(
-                "with prediction, blended values and no updates where the opponent never plays; \
-                 the best profile so far"
+                "discounted regrets with prediction and blended values, and no updates where the \
+                 opponent never plays; the best profile so far"
                     .into(),
             ),
             Self::Published(_) => None,

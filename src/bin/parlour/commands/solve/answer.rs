@@ -1,7 +1,7 @@
 //! What `solve` prints.
 
 use parlour::formats::strategy_list::StrategyList;
-use parlour::{Summary, TracePoint};
+use parlour::{Algorithm, Summary, TracePoint};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -31,6 +31,7 @@ pub struct Seeds {
 /// What `--json` prints.
 #[derive(Serialize)]
 struct Keys<'a> {
+    game: &'a str,
     #[serde(flatten)]
     summary: &'a Summary,
     #[serde(flatten)]
@@ -45,6 +46,7 @@ impl Answer<'_> {
     pub fn print(self, output: Output) -> Result<(), Failure> {
         let Self { title, summary, caution, seeds, strategy, tables } = self;
         let keys = Keys {
+            game: &title,
             summary,
             strategy,
             tables: tables.into_iter().map(|(key, tables)| (key.into(), tables)).collect(),
@@ -58,7 +60,7 @@ impl Answer<'_> {
                 .as_ref()
                 .map(|list| strategy::describe(list, REMEDY))
                 .unwrap_or_default();
-            Ok(format!("{}\n{seeds}{strategy}{tables}", describe(title, summary, caution)))
+            Ok(format!("{}\n{seeds}{strategy}{tables}", describe(title.clone(), summary, caution)))
         })
     }
 }
@@ -71,12 +73,16 @@ impl Seeds {
 }
 
 fn describe(title: String, summary: &Summary, caution: Option<&str>) -> String {
-    let tree = summary.public_edges.map(|edges| format!(" on a public tree of {edges} actions"));
+    let tree = match (summary.public_edges, summary.algorithm) {
+        (Some(edges), _) => format!(" on a public tree of {edges} actions"),
+        (_, Algorithm::Mccfr | Algorithm::OutcomeSampling | Algorithm::Search) => String::new(),
+        _ => " on the flat tree".into(),
+    };
     let ending = if summary.converged { "target reached" } else { "stopped before the target" };
     let plural = if summary.iterations == 1 { "" } else { "s" };
     let mut rows = vec![
         ["Game".into(), title],
-        ["Method".into(), format!("{}{}", summary.algorithm, tree.unwrap_or_default())],
+        ["Method".into(), format!("{}{tree}", summary.algorithm)],
         [
             "Run".into(),
             format!("{} iteration{plural}, {:.2} s, {ending}", summary.iterations, summary.seconds),

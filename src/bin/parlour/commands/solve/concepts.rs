@@ -1,9 +1,9 @@
 //! `parlour solve` with `--all` or `--concept`.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use parlour::equilibria::{self, Belief, Correlated};
+use parlour::formats::Destination;
 use parlour::formats::strategy_list::{InformationSets, StrategyList};
 use parlour::{Budget, Bytes, Summary};
 use serde_json::{Value, json};
@@ -50,7 +50,7 @@ impl Kind {
         self,
         flags: &SolverFlags,
         has_run: bool,
-        report: Option<PathBuf>,
+        report: Option<Destination>,
         output: Output,
     ) -> Result<Option<Find>, Failure> {
         let (lists, is_nash) = (self.all || self.pure, self.concept == Concept::Nash);
@@ -80,7 +80,7 @@ impl Kind {
 pub struct Find {
     kind: Kind,
     budget: Budget,
-    report: Option<PathBuf>,
+    report: Option<Destination>,
     memory: Bytes,
     output: Output,
 }
@@ -111,7 +111,7 @@ impl Task for Find {
             Concept::CoarseCorrelated => lottery(&equilibria::coarse_correlated(game, &budget)?),
             Concept::Logit => {
                 let found = equilibria::logit(game, kind.lambda.unwrap_or_default(), &budget)?;
-                written = page::write(report.as_deref(), None, game, &found.solution, memory);
+                written = page::write(report.as_ref(), None, game, &found.solution, memory);
                 let gap = ("gap", found.gap, "in probability, from the logit response");
                 one(found.solution.summary(), &sets()?.of_solution(&found.solution)?, Some(gap))
             }
@@ -119,7 +119,7 @@ impl Task for Find {
                 let found = equilibria::sequential(game, &budget)?;
                 let gap =
                     ("sequential_gap", found.gap, "payoff units, from any information set on");
-                written = page::write(report.as_deref(), None, game, &found.solution, memory);
+                written = page::write(report.as_ref(), None, game, &found.solution, memory);
                 let list = sets()?.of_solution(&found.solution)?;
                 with_beliefs(one(found.solution.summary(), &list, Some(gap)), &found.beliefs)
             }

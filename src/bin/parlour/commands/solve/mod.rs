@@ -9,11 +9,12 @@ mod tables;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use parlour::explore::caution;
+use parlour::explore::{Report, caution};
+use parlour::formats::Destination;
 use parlour::formats::saved::{SavedSearch, SavedSolution};
 use parlour::{Algorithm, Budget, Solution, Spread, StopHandle};
 
-use crate::args::{SolverFlags, is_game_file, is_same_file, require_free, whole_number};
+use crate::args::{Force, Outputs, SolverFlags, whole_number};
 use crate::failure::Failure;
 use crate::games::{Chosen, Found, GameArgs, SearchFiles, Shown, Task, resumed_search, title};
 use crate::output::{self, Output};
@@ -40,55 +41,48 @@ pub struct Args {
     #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
     seeds: Option<usize>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     flags: SolverFlags,
     #[command(flatten)]
     kind: concepts::Kind,
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    let (Args { game, save, resume, report, seeds, flags, kind }, started) = (args, Instant::now());
-    let runs = [save.clone(), resume.clone()];
+    let (Args { game, save, resume, report, seeds, force, flags, kind }, started) =
+        (args, Instant::now());
+    let mut outputs = Outputs::new(force);
+    let report = report.map(|path| outputs.claim(&path, Report::KIND)).transpose()?;
     let has_run = save.is_some() || resume.is_some() || seeds.is_some();
     let other = kind.task(&flags, has_run, report.clone(), output)?;
     let searched = resume.as_deref().filter(|path| SavedSearch::is_at(path));
     let earlier = resume.as_ref().filter(|_| searched.is_none()).map(SavedSolution::read);
     let earlier = earlier.transpose()?.map(|file| file.memory(flags.memory));
-    let searched =
-        searched.map(|path| SavedSearch::read(path).map(|file| (file, path))).transpose()?;
+    let searched = searched.map(SavedSearch::read).transpose()?;
     let chosen = match (game, &earlier, &searched) {
         (Some(game), ..) => {
             game.choose(&Budget::new().memory(flags.memory).time(allowed(&flags, None)))?
         }
         (None, Some(file), _) => Chosen::in_file(file)?,
-        (None, _, Some((file, _))) => resumed_search(file)?,
+        (None, _, Some(file)) => resumed_search(file)?,
         (None, None, None) => {
             return Err(Failure::Input("name a game, or a file with --resume; see --help".into()));
         }
     };
-    if let Some(save) = &save
-        && (chosen.source.iter().any(|source| is_same_file(source, save)) || is_game_file(save))
-    {
-        let game = save.display();
-        return Err(Failure::Input(format!(
-            "--save would replace the game {game}; name another file"
-        )));
-    }
-    if let Some(page) = &report {
-        let kept = runs.iter().chain([&chosen.source]).flatten();
-        require_free("--report", page, kept.map(PathBuf::as_path))?;
-    }
     if let Some(task) = other {
         return chosen.run(task);
     }
     let searches =
         matches!(flags.algorithm, Algorithm::Auto | Algorithm::Search) && !flags.has_research();
-    match &chosen.search {
-        Some(search) if searches && earlier.is_none() => {
+    let search = chosen.search.as_ref().filter(|_| searches && earlier.is_none());
+    let kind = if search.is_some() { SavedSearch::KIND } else { SavedSolution::KIND };
+    let save = save.map(|path| outputs.claim(&path, kind)).transpose()?;
+    match search {
+        Some(search) => {
             if seeds.is_some() {
                 return Err(Failure::Input("a search has one answer, whatever the seed".into()));
             }
-            let files =
-                SearchFiles { earlier: searched, save: save.as_deref(), page: report.as_deref() };
+            let files = SearchFiles { earlier: searched, save, page: report, outputs };
             search.solve(&flags, files, output)
         }
         _ if searched.is_some() => Err(Failure::Input(
@@ -101,8 +95,8 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
 struct Solve {
     flags: SolverFlags,
     seeds: Option<usize>,
-    save: Option<PathBuf>,
-    report: Option<PathBuf>,
+    save: Option<Destination>,
+    report: Option<Destination>,
     earlier: Option<SavedSolution>,
     started: Instant,
     output: Output,
@@ -119,12 +113,13 @@ impl Task for Solve {
             solver = solver.resume(earlier);
         }
         if let Some(path) = &self.save {
-            solver = solver.autosave(path, AUTOSAVE_INTERVAL);
+            solver = solver.autosave(path.clone(), AUTOSAVE_INTERVAL);
         }
         let Some(count) = self.seeds else {
             return self.finish(game, &solver.solve()?, None);
         };
-        let seeds = (0..count as u64).map(|offset| self.flags.seed.wrapping_add(offset));
+        let seeds =
+            (0..count as u64).map(|offset| self.flags.seed.unwrap_or(0).wrapping_add(offset));
         let spread = solver.solve_seeds(seeds)?;
         self.finish(game, spread.best(), Some(&spread))
     }
@@ -138,7 +133,7 @@ impl Solve {
         spread: Option<&Spread<G>>,
     ) -> Result<(), Failure> {
         // If the disk has filled up meanwhile, the figures are still worth showing.
-        let saved = self.save.as_ref().map_or(Ok(()), |path| solution.save(game, path));
+        let saved = self.save.clone().map_or(Ok(()), |path| solution.save(game, path));
         let summary = solution.summary();
         if summary.memory_limited {
             output::note(&format!(
@@ -168,8 +163,8 @@ impl Solve {
         }
         let printed = answer.print(self.output);
         let written = page::write(
-            self.report.as_deref(),
-            self.save.as_deref(),
+            self.report.as_ref(),
+            self.save.as_ref(),
             game,
             solution,
             self.flags.memory,

@@ -1,8 +1,7 @@
 //! `solve --report`: the explorer page of the answer.
 
-use std::path::Path;
-
 use parlour::explore::Report;
+use parlour::formats::Destination;
 use parlour::{Bytes, Game, Solution};
 
 use crate::args::evaluation_budget;
@@ -11,8 +10,8 @@ use crate::games::title;
 use crate::progress;
 
 pub fn write<G: Game>(
-    page: Option<&Path>,
-    saved: Option<&Path>,
+    page: Option<&Destination>,
+    saved: Option<&Destination>,
     game: &G,
     solution: &Solution<G>,
     memory: Bytes,
@@ -21,5 +20,9 @@ pub fn write<G: Game>(
     let budget = evaluation_budget(solution.summary().nash_conv, None).memory(memory);
     let gather = || Report::within(&title(game), game, solution, &budget);
     let report = progress::during("gathering the lines of play", gather)?;
-    Ok(saved.into_iter().fold(report, Report::saved_as).write(page)?)
+    Ok(saved
+        .map(Destination::path)
+        .into_iter()
+        .fold(report, Report::saved_as)
+        .write(page.clone())?)
 }

@@ -1,10 +1,11 @@
 //! `solve` by search: the questions that the flags ask, and the run that answers them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use parlour::explore::{Report, SuckerProof};
 use parlour::formats::saved::{SavedSearch, StoredGame};
+use parlour::formats::{Destination, FileKind};
 use parlour::game::PlayerSet;
 use parlour::games::so_long_sucker::{PLAYER_LETTERS, SoLongSucker};
 use parlour::{Game, Search};
@@ -12,7 +13,7 @@ use serde_json::json;
 
 use super::answer::Answer;
 use super::watch;
-use crate::args::{SolverFlags, require_free};
+use crate::args::SolverFlags;
 use crate::failure::Failure;
 use crate::games::shown::{Chosen, SearchFiles, Searched, title};
 use crate::output::{self, Output};
@@ -21,6 +22,8 @@ use crate::{interrupt, progress};
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// A report or a proof gets the time that is left, and no less than this.
 const LEAST_REPORT_TIME: Duration = Duration::from_secs(1);
+
+const PROOF: FileKind = FileKind::new("written proof", |start| start.starts_with(b"parlour proof"));
 
 /// What to ask of the search.
 #[derive(clap::Args, Default)]
@@ -62,15 +65,11 @@ impl Searched for Asked {
     fn solve(
         &self,
         flags: &SolverFlags,
-        files: SearchFiles<'_>,
+        files: SearchFiles,
         output: Output,
     ) -> Result<(), Failure> {
         if files.page.is_some() && self.questions.coalition.is_some() {
             return Err(Failure::Input("--report cannot be used with --coalition".into()));
-        }
-        if let Some(proof) = &self.questions.proof {
-            let earlier = files.earlier.as_ref().map(|(_, path)| *path);
-            require_free("--proof", proof, files.save.into_iter().chain(earlier))?;
         }
         solve(&self.game, &self.questions, flags, files, output)
     }
@@ -93,9 +92,10 @@ fn solve(
     game: &SoLongSucker,
     questions: &Questions,
     flags: &SolverFlags,
-    SearchFiles { earlier, save, page }: SearchFiles<'_>,
+    SearchFiles { earlier, save, page, mut outputs }: SearchFiles,
     output: Output,
 ) -> Result<(), Failure> {
+    let proof = questions.proof.as_ref().map(|path| outputs.claim(path, PROOF)).transpose()?;
     let (started, time) = (Instant::now(), flags.time.unwrap_or(DEFAULT_TIME));
     let mut search = Search::new(game).memory(flags.memory).time(time);
     search = search.stop_handle(interrupt::stop_handle());
@@ -104,10 +104,11 @@ fn solve(
     }
     let coalition =
         questions.coalition.as_ref().map(|text| game.parse_players(text)).transpose()?;
-    if let Some((file, _)) = earlier {
+    if let Some(file) = earlier {
         search = progress::during("reading", || search.resume(&file))?;
     }
-    let keep = |search: &Search<_>| save.map_or(Ok(()), |path| search.save(path, coalition));
+    let keep =
+        |search: &Search<_>| save.clone().map_or(Ok(()), |path| search.save(path, coalition));
     // A place that cannot be written to is an error before the search starts.
     keep(&search)?;
 
@@ -130,15 +131,14 @@ fn solve(
     // If a file cannot be written, the answer is still worth showing.
     let saved = progress::during("saving", || keep(&search));
     let left = left().max(LEAST_REPORT_TIME);
-    let written = progress::during("writing", || {
-        match (questions.proof.as_ref().zip(coalition), page.zip(analysis)) {
+    let written =
+        progress::during("writing", || match (proof.as_ref().zip(coalition), page.zip(analysis)) {
             (Some((path, players)), _) => write_proof(&search.time(left), players, path),
             (_, Some((page, analysis))) => {
                 Ok(Report::so_long_sucker(game, search, &analysis, left)?.write(page)?)
             }
             _ => Ok(()),
-        }
-    });
+        });
 
     let Answer { mut json, rows, main_line, complete } = answer;
     json["converged"] = json!(complete);
@@ -161,7 +161,9 @@ fn solve(
         if main_line.last().is_some_and(|last| !last.ends_with(" wins")) {
             text += "The main line ends where its moves are no longer proven.\n";
         }
-        if let Some(save) = save.filter(|_| !complete && saved.is_ok()) {
+        if let Some(save) =
+            save.as_ref().map(Destination::path).filter(|_| !complete && saved.is_ok())
+        {
             text +=
                 &format!("\nThe search is saved; --resume {} goes on with it.\n", save.display());
         }
@@ -174,11 +176,11 @@ fn solve(
 fn write_proof(
     search: &Search<'_, SoLongSucker>,
     coalition: PlayerSet,
-    path: &Path,
+    destination: &Destination,
 ) -> Result<(), Failure> {
     let cause =
         "the coalition forces no win, so it has no proof; ask for that of the other players";
     let proof =
         SuckerProof::find(search, coalition)?.ok_or_else(|| Failure::Input(cause.into()))?;
-    Ok(proof.write(path)?)
+    Ok(destination.write(PROOF, proof.text().as_bytes())?)
 }
