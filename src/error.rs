@@ -29,6 +29,15 @@ pub enum Error {
         /// What was found and what was expected.
         reason: String,
     },
+    /// A table can be read in more than one way, or only in a way that it shows no sign of.
+    #[error("{cause}; {}", Reading::choices(readings, |name, value| format!("--{name} {value}")))]
+    #[non_exhaustive]
+    Ambiguous {
+        /// Why it was not read.
+        cause: String,
+        /// The ways to read it.
+        readings: Vec<Reading>,
+    },
     /// A [`Game`](crate::Game) breaks a rule of the trait.
     #[error("invalid game: {reason}, after the history [{history}]")]
     #[non_exhaustive]
@@ -128,6 +137,28 @@ pub enum Error {
         /// What went wrong.
         reason: String,
     },
+}
+
+/// One way to read a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The game that it gives: its size, whether it is zero-sum, its first labels and payoffs.
+    pub description: String,
+    /// The names and the values of the options that pick it.
+    pub options: Vec<(&'static str, String)>,
+}
+
+impl Reading {
+    /// Says how to pick each of `readings`. `spell` gives an option as the user would type it.
+    pub fn choices(readings: &[Self], spell: impl Fn(&str, &str) -> String) -> String {
+        let choice = |reading: &Self| {
+            let options = reading.options.iter().map(|(name, value)| spell(name, value));
+            let description = reading.description.replace(char::is_control, " ");
+            format!("{} for ({description})", options.collect::<Vec<_>>().join(" "))
+        };
+        format!("give {}", readings.iter().map(choice).collect::<Vec<_>>().join(", or "))
+    }
 }
 
 impl Error {

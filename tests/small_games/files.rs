@@ -1,6 +1,6 @@
 //! Tables as people keep them, exported games, and strategies written out.
 
-use parlour::formats::gambit::{GambitGame, to_efg, to_nfg};
+use parlour::formats::gambit::{GambitGame, to_efg, to_named_nfg, to_nfg};
 use serde_json::json;
 
 use crate::running::Folder;
@@ -34,10 +34,14 @@ fn a_matrix_reads_the_same_however_it_was_saved() {
 fn a_cell_may_hold_two_payoffs() {
     for text in [
         "\"3,2\",\"0,1\"\n\"4,0\", \"2,3\"",
-        ";L;R\nU;3,2;0,1\nD;4,0;2,3",
+        ";L;R\nU;3, 2;0, 1\nD;4, 0;2, 3",
+        "(3,2),(0,1)\n(4,0),(2,3)",
+        "[[(3, 2), (0, 1)], [(4, 0), (2, 3)]]",
+        "A = np.array([[3, 0], [4, 2]])\nB = np.array([[2, 1], [0, 3]])",
+        "|   | L | R |\n|---|---|---|\n| U | 3, 2 | 0, 1 |\n| D | 4, 0 | 2, 3 |",
+        "Ann,L,R\nU,3,0\nD,4,2\nBob,L,R\nU,2,1\nD,0,3",
         "(3, 2)\t(0, 1)\n(4, 0)\t(2, 3)",
         "3 2,0 1\n4 0,2 3",
-        "3,2 0,1\n4,0 2,3",
         "2 2\n\n3 0\n4 2\n\n2 1\n0 3\n",
     ] {
         assert_eq!(payoffs(text), [[3.0, 0.0, 4.0, 2.0], [2.0, 1.0, 0.0, 3.0]], "{text:?}");
@@ -52,7 +56,13 @@ fn a_faulty_table_is_refused_with_its_place() {
         ("1,2\n3", "line 2, column 1: this row has 1 cells"),
         ("1,\"2,2\"\n3,4", "some cells have one payoff"),
         ("2 2\n\n1 2\n3 4\n\n1 2\n", "two matrices of 2 x 2, found 6"),
-        ("<?xml version=\"1.0\"?><gambit:document>", "export it as .efg or .nfg"),
+        ("<?xml version=\"1.0\"?><sheet>1</sheet>", "export it as .efg or .nfg"),
+        (",L,R\nU,NaN,1\nD,2,3", "line 2, column 3: expected one payoff or two, found \"NaN\""),
+        (",-1,2\n3,0,-1\n-1,1,0", "give --labels both for"),
+        ("58%,95\n93%,70%", "another unit"),
+        ("U,3,000,-1,000\nD,2,500,4,000", "found \"000\""),
+        ("[[1 2 ... 9]\n [3 4 ... 9]]", "shortened"),
+        ("np.array([[1, 2], [3, 4]]).T", "line 1"),
     ] {
         let message = text.parse::<GambitGame>().unwrap_err().to_string();
         assert!(message.contains(cause), "{text:?}: {message}");
@@ -69,6 +79,22 @@ fn exports_keep_names_and_write_decimals() {
         }
     }
     assert_eq!(payoffs(&to_nfg(&game, "").unwrap()), payoffs(text));
+}
+
+#[test]
+fn exports_keep_to_what_their_readers_take() {
+    let game: GambitGame = ",Zoë,R\n5 €,1,-1\n10 €,-1,1".parse().unwrap();
+    let (tree, named) = (to_efg(&game, "Café").unwrap(), to_named_nfg(&game, "Café").unwrap());
+    for export in [&tree, &named] {
+        assert!(export.is_ascii() && export.contains("\"5 EUR\"") && export.contains("\"o2\""));
+        assert!(!export.contains("\"o3\""), "{export}");
+        assert_eq!(
+            to_nfg(&export.parse::<GambitGame>().unwrap(), "").unwrap(),
+            to_nfg(&game, "").unwrap()
+        );
+    }
+    let plain = "NFG 1 R \"\" { \"Row\" \"Column\" } { 2 2 }\n\n1 -1\n-1 1\n-1 1\n1 -1\n";
+    assert_eq!(to_nfg(&game, "").unwrap(), plain);
 }
 
 #[test]

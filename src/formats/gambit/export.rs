@@ -1,8 +1,9 @@
 //! Writes any game as an `.efg` or `.nfg` file.
 //!
 //! The output keeps to what the strictest readers take: one node a line, every detail repeated,
-//! and labels that are unique and need no escapes.
+//! and labels in ASCII that are unique and need no escapes.
 
+use indexmap::IndexSet;
 use num_rational::BigRational;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,8 +18,8 @@ const MAX_NODES: usize = 4_000_000;
 
 /// The text of an `.efg` file for `game`, with exact numbers.
 ///
-/// A game of over four million histories, or a file of over 256M, is refused. In labels, `"`
-/// becomes `'`, `\` becomes `/`, and a repeated label gains a number.
+/// A game of over four million histories, or a file of over 256M, is refused. Labels are spelt in
+/// ASCII, with `'` for `"` and `/` for `\`, and a repeated one gains a number.
 ///
 /// ```
 /// use parlour::formats::gambit::{GambitGame, to_efg};
@@ -55,21 +56,55 @@ pub fn to_efg<G: Game>(game: &G, title: &str) -> Result<String> {
 
 /// The text of an `.nfg` file for the reduced normal form of `game`, with exact numbers.
 ///
-/// A strategy is named by its actions. A table of over four million payoffs is refused.
+/// The strategies have no names, since OpenSpiel reads none. A table of over four million payoffs is
+/// refused.
 pub fn to_nfg<G: Game>(game: &G, title: &str) -> Result<String> {
-    require_small(game)?;
-    let tree = Tree::<G, BigRational>::compile_within(game, &Budget::new())?;
-    let table = NormalForm::new(&tree.form, &Budget::new())?;
+    let (_, table) = normal_form(game)?;
+    let counts: String = table.strategies.iter().map(|own| format!(" {}", own.len())).collect();
+    let mut text = format!("NFG 1 R {} {{{counts} }}\n\n", heading(game, title));
+    for cell in table.payoffs.chunks(game.players()) {
+        add_line(&mut text, &cell.iter().map(spell).collect::<Vec<_>>().join(" "))?;
+    }
+    Ok(text)
+}
+
+/// The same for Gambit: a strategy is named by its actions, and each outcome is listed once.
+pub fn to_named_nfg<G: Game>(game: &G, title: &str) -> Result<String> {
+    let (tree, table) = normal_form(game)?;
     let mut text = format!("NFG 1 R {}\n{{", heading(game, title));
     for (own, strategies) in tree.catalogues.iter().zip(&table.strategies) {
         let name = |strategy: &Vec<usize>| own.name(game, strategy);
         text += &format!(" {{{} }}", actions(strategies.iter().map(name).collect(), &[]));
     }
-    text += " }\n\"\"\n\n";
-    for cell in table.payoffs.chunks(game.players()) {
-        add_line(&mut text, &cell.iter().map(spell).collect::<Vec<_>>().join(" "))?;
+    add_line(&mut text, " }\n\"\"\n\n{")?;
+    let (mut outcomes, mut cells) = (Outcomes::default(), String::from("}\n"));
+    for payoffs in table.payoffs.chunks(game.players()) {
+        let (number, details, is_new) = outcomes.find(payoffs);
+        if is_new {
+            add_line(&mut text, &format!("{{ \"o{number}\" {details} }}"))?;
+        }
+        cells += &format!("{number} ");
     }
-    Ok(text)
+    add_line(&mut text, &cells).map(|()| text)
+}
+
+fn normal_form<G: Game>(game: &G) -> Result<(Tree<G, BigRational>, NormalForm)> {
+    require_small(game)?;
+    let tree = Tree::<G, BigRational>::compile_within(game, &Budget::new())?;
+    NormalForm::new(&tree.form, &Budget::new()).map(|table| (tree, table))
+}
+
+/// Gives equal payoffs one number, because Gambit's time to load grows with the square of theirs.
+#[derive(Default)]
+struct Outcomes(IndexSet<String>);
+
+impl Outcomes {
+    /// The number of the outcome, its payoffs as text, and whether it is new.
+    fn find(&mut self, payoffs: &[BigRational]) -> (usize, &str, bool) {
+        let (index, is_new) =
+            self.0.insert_full(payoffs.iter().map(spell).collect::<Vec<_>>().join(", "));
+        (index + 1, &self.0[index], is_new)
+    }
 }
 
 /// Counting is much quicker than writing, so a large game is refused first.
@@ -96,7 +131,7 @@ fn heading<G: Game>(game: &G, title: &str) -> String {
 #[derive(Default)]
 struct EfgText {
     text: String,
-    leaves: usize,
+    outcomes: Outcomes,
     chance_nodes: usize,
     /// The number of each player's information sets.
     sets: Vec<usize>,
@@ -110,9 +145,8 @@ impl EfgText {
     }
 
     fn add_leaf(&mut self, payoffs: &[BigRational]) -> Result<()> {
-        self.leaves += 1;
-        let payoffs: Vec<_> = payoffs.iter().map(spell).collect();
-        self.add_line(&format!("t \"\" {} \"\" {{ {} }}", self.leaves, payoffs.join(", ")))
+        let (number, payoffs, _) = self.outcomes.find(payoffs);
+        add_line(&mut self.text, &format!("t \"\" {number} \"o{number}\" {{ {payoffs} }}"))
     }
 
     fn add_chance(&mut self, labels: Vec<String>, chances: &[BigRational]) -> Result<()> {
@@ -157,9 +191,10 @@ fn actions(labels: Vec<String>, chances: &[BigRational]) -> String {
     labels.iter().map(entry).collect()
 }
 
-/// A label on one line, with single spaces and no need of escapes.
+/// A label in ASCII on one line, with single spaces and no need of escapes.
 fn plain(label: &str) -> String {
-    let label = label.replace('"', "'").replace('\\', "/").replace(steers_terminal, " ");
+    let ascii = deunicode::deunicode(&label.replace(steers_terminal, " "));
+    let label = ascii.replace('"', "'").replace('\\', "/");
     label.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

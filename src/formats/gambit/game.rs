@@ -11,14 +11,18 @@ use ndarray::{ArrayD, Dimension};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::body::{Body, Node, Room, Set, Shape};
-use super::lexer::{self, Lexer};
-use super::matrix::Table;
+use super::lexer::Lexer;
+use super::table::{self, TableOptions};
+use super::text::{decode, inside_gbt, with_newlines};
 use super::{MAX_FILE_BYTES, MAX_PLAYERS, efg, nfg};
 use crate::game::Presentation;
 use crate::game::presentation::Presenter;
 use crate::{Budget, Bytes, Error, Game, Number, Result, Turn};
 
-/// A game from an `.efg` or `.nfg` file, a CSV table or lrsnash's two matrices. The file's
+/// The nodes of an XML file take up to about this many bytes for each byte of it.
+const XML_MEMORY_FACTOR: usize = 24;
+
+/// A game from an `.efg`, `.nfg` or `.gbt` file, or from a two-player table. The file's
 /// contents decide which, not its name.
 ///
 /// The file's player 1 is player 0 here. In a table, the players choose in turn and unseen.
@@ -68,6 +72,15 @@ impl GambitGame {
 
     /// The same, within the time and the memory of `budget`. The file's text counts too.
     pub fn read_within(path: impl AsRef<Path>, budget: &Budget) -> Result<Self> {
+        Self::read_with(path, &TableOptions::default(), budget)
+    }
+
+    /// The same, with `options` for a table that can be read in more than one way.
+    pub fn read_with(
+        path: impl AsRef<Path>,
+        options: &TableOptions,
+        budget: &Budget,
+    ) -> Result<Self> {
         let path = path.as_ref();
         let failed = |source| Error::Io { path: path.to_owned(), source };
         let file = File::open(path).map_err(failed)?;
@@ -78,34 +91,46 @@ impl GambitGame {
         let mut bytes = Vec::with_capacity(length as usize);
         file.take(most).read_to_end(&mut bytes).map_err(failed)?;
         check_size(bytes.len() as u64, budget)?;
-        if lexer::decoding_copies(&bytes) {
-            // The text takes up to twice the bytes that it is decoded from.
-            Room { budget, text_bytes: bytes.len() }.require(2 * bytes.len())?;
-        }
-        Self::from_text(lexer::decode(bytes), budget)
+        // The text is a copy, and each byte outside ASCII may become three.
+        let growth = 2 * bytes.iter().filter(|byte| !byte.is_ascii()).count();
+        Room { budget, text_bytes: bytes.len() }.require(bytes.len() + growth)?;
+        Self::from_text(decode(bytes), options, budget)
     }
 
-    /// Reads the contents of a file: UTF-8, Latin-1, or UTF-16 with a byte-order mark.
+    /// Reads the contents of a file, in any common encoding.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let unlimited = &Budget::new().memory(u64::MAX);
         check_size(bytes.len() as u64, unlimited)?;
-        Self::from_text(lexer::decode(bytes.to_vec()), unlimited)
+        Self::from_text(decode(bytes.to_vec()), &TableOptions::default(), unlimited)
     }
 
-    fn from_text(text: String, budget: &Budget) -> Result<Self> {
-        let first = Lexer::new(&text).peek_word().to_ascii_lowercase();
+    /// Reads text as [`read_with`](Self::read_with) reads a file.
+    pub fn parse_with(text: &str, options: &TableOptions, budget: &Budget) -> Result<Self> {
+        check_size(text.len() as u64, budget)?;
+        Self::from_text(with_newlines(text.into()), options, budget)
+    }
+
+    fn from_text(text: String, options: &TableOptions, budget: &Budget) -> Result<Self> {
+        let (first, room) = (
+            Lexer::new(&text).peek_word().to_ascii_lowercase(),
+            Room { budget, text_bytes: text.len() },
+        );
+        let is_xml = first.starts_with("<?xml") || first.starts_with("<gambit");
         let may_be_table = text.contains(|c: char| c.is_ascii_digit()) && !text.contains('\0');
-        // Gambit's own files are XML, and some are compressed.
-        if ["<?xml", "<gambit", "\u{1f}\u{8b}"].iter().any(|start| first.starts_with(start)) {
-            return Err(Error::unsupported(
-                "a .gbt, XML or compressed file is not read; open it in Gambit, and export it as \
-                 .efg or .nfg (File > Export)",
-            ));
-        } else if ["efg", "nfg"].contains(&&*first) || !may_be_table {
-            return Self::from_gambit(text, Vec::new(), budget);
+        if first.starts_with('\u{1f}') || first.starts_with("pk\u{3}\u{4}") {
+            let reason =
+                "a compressed file or a workbook is not read; unpack it, or save it as CSV";
+            return Err(Error::unsupported(reason));
+        } else if may_be_table && !is_xml && !["efg", "nfg"].contains(&&*first) {
+            let (text, warnings) = table::to_nfg(&text, options, room)?;
+            return Self::from_gambit(text, warnings, budget);
+        } else if *options != TableOptions::default() {
+            return Err(Error::option("table", "the file is no table, so it takes no such option"));
+        } else if is_xml {
+            room.require(XML_MEMORY_FACTOR * text.len())?;
+            return Self::from_gambit(inside_gbt(&text)?, Vec::new(), budget);
         }
-        let table = Table::read(&text, Room { budget, text_bytes: text.len() })?;
-        Self::from_gambit(table.to_nfg(), table.warnings, budget)
+        Self::from_gambit(text, Vec::new(), budget)
     }
 
     fn from_gambit(text: String, warnings: Vec<String>, budget: &Budget) -> Result<Self> {
@@ -300,7 +325,7 @@ impl FromStr for GambitGame {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::from_bytes(text.as_bytes())
+        Self::parse_with(text, &TableOptions::default(), &Budget::new().memory(u64::MAX))
     }
 }
 

@@ -1,50 +1,9 @@
-//! Turns the bytes of a Gambit file into words, strings and braces, and places errors in the text.
+//! Cuts a Gambit file into words, strings and braces, and places errors in the text.
 
 use crate::{Error, Number, Result};
 
 /// How much of an unexpected token an error shows.
 const SHOWN_CHARACTERS: usize = 30;
-
-/// Whether [`decode`] needs memory for a second copy of the file.
-pub(super) fn decoding_copies(bytes: &[u8]) -> bool {
-    str::from_utf8(bytes).is_err()
-}
-
-/// Decodes UTF-8, UTF-16 with a byte-order mark, or Latin-1, and makes every line end in `\n`.
-pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
-    if decoding_copies(&bytes) {
-        bytes = to_utf8(&bytes).into_bytes();
-    }
-    if bytes.contains(&b'\r') {
-        let mut follows_return = false;
-        bytes.retain_mut(|byte| {
-            let is_second_half = follows_return && *byte == b'\n';
-            follows_return = *byte == b'\r';
-            if follows_return {
-                *byte = b'\n';
-            }
-            !is_second_half
-        });
-    }
-    String::from_utf8(bytes).expect("only ASCII has changed since the text was found to be UTF-8")
-}
-
-fn to_utf8(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)))
-            .map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect()
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => bytes.utf8_chunks().fold(String::with_capacity(bytes.len()), |mut text, chunk| {
-            text.push_str(chunk.valid());
-            text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-            text
-        }),
-    }
-}
 
 /// Commas carry no meaning. Nor do a byte-order mark and the end-of-file mark of DOS.
 fn is_blank(character: char) -> bool {

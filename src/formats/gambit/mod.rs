@@ -1,5 +1,5 @@
 //! Gambit's game files: reads `.efg` trees and `.nfg` tables, and writes any small game as either.
-//! A table in CSV or in lrsnash's layout is read as the `.nfg` game that it stands for.
+//! A table in CSV, in brackets or in lrsnash's layout is read as the `.nfg` game that it stands for.
 //!
 //! Numbers stay exact from the file to the answer. Reading takes time and memory in proportion to
 //! the file, and never recurses.
@@ -9,13 +9,17 @@ mod efg;
 mod export;
 mod game;
 mod lexer;
-mod matrix;
 mod nfg;
 mod numbers;
+mod table;
+mod text;
 
-pub use export::{to_efg, to_nfg};
+pub use export::{to_efg, to_named_nfg, to_nfg};
 pub use game::{GambitAction, GambitGame, GambitState, GambitView};
-pub(crate) use lexer::decode;
+pub use table::{Decimal, Delimiter, Labels, Layout, TableOptions, Totals};
+pub(crate) use text::decode;
+
+pub use crate::error::Reading;
 
 /// The largest file that is read or written.
 const MAX_FILE_BYTES: usize = 256 << 20;

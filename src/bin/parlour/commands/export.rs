@@ -1,7 +1,7 @@
 //! `parlour export`: a game as a Gambit file.
 
 use parlour::Budget;
-use parlour::formats::gambit::{to_efg, to_nfg};
+use parlour::formats::gambit::{to_efg, to_named_nfg, to_nfg};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -25,6 +25,8 @@ enum Format {
     Efg,
     /// The table of pure strategies
     Nfg,
+    /// The same with the strategies' names, which Gambit reads and OpenSpiel does not
+    NamedNfg,
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
@@ -38,6 +40,7 @@ impl Task for Export {
         let (key, text) = progress::during("writing the game", || match self.1 {
             Format::Efg => to_efg(game, &title(game)).map(|text| ("efg", text)),
             Format::Nfg => to_nfg(game, &title(game)).map(|text| ("nfg", text)),
+            Format::NamedNfg => to_named_nfg(game, &title(game)).map(|text| ("nfg", text)),
         })?;
         self.0.print(&json!({ key: text }), || Ok(text))
     }
