@@ -7,6 +7,7 @@ time. A game that cannot fit may be refused instead, within the same time and me
 
 import argparse
 import json
+import math
 import os
 import random
 import signal
@@ -30,6 +31,8 @@ class Case(NamedTuple):
     megabytes: int
     # Whether `seconds` is the moment of Ctrl-C instead of the time limit.
     interrupted: bool = False
+    # Whether to ask for text, which takes other work than JSON.
+    is_for_people: bool = False
 
 
 # Each of these once broke a limit.
@@ -41,7 +44,29 @@ KNOWN = [
     Case("liars-dice --dice 20,20 --match bluff", 3, 200),
     Case("liars-dice --dice 10,10 --faces 10", 3, 50),
     Case("liars-dice --banknotes 7", 45, 4096),
+    Case("liars-dice --dice 20,20 --rules perudo", 3, 4096, is_for_people=True),
+    Case("liars-dice --dice 20,20 --rules perudo", 3, 4096, interrupted=True, is_for_people=True),
+    Case("liars-dice --dice 1,1 --all", 3, 50),
+    Case("leduc --all", 3, 20),
+    Case("leduc --concept sequential", 3, 200),
+    Case("leduc --concept logit --lambda 1", 3, 200),
+    Case("500x500.nfg --all --pure", 3, 100),
+    Case("500x500.nfg --concept sequential", 3, 100),
+    Case("500x500.nfg --concept logit --lambda 0.01", 3, 50),
+    Case("60x60x60.nfg --concept coarse-correlated", 3, 100),
+    Case("25x25.nfg --all", 3, 20),
 ]
+
+
+def write_table(path: Path) -> None:
+    """A table of random payoffs, whose shape is in its name."""
+    sizes, chance = path.stem.split("x"), random.Random(0)
+    count = math.prod(map(int, sizes)) * len(sizes)
+    players = " ".join(f'"{player}"' for player in range(len(sizes)))
+    # A child's peak memory starts at its parent's, so the text is not held whole.
+    with path.open("w") as file:
+        file.write(f'NFG 1 R "" {{ {players} }} {{ {" ".join(sizes)} }}')
+        file.writelines(f" {chance.randrange(1000)}" for _ in range(count))
 
 
 def dice(chance: random.Random) -> str:
@@ -78,11 +103,14 @@ def sweep(seed: int, count: int) -> Iterator[Case]:
 
 def row(command: Path, case: Case) -> list[str]:
     flags = f"--memory {case.megabytes}M --time {600 if case.interrupted else case.seconds}"
-    arguments = [str(command), "solve", *f"{case.game} {flags} --target 1e-6 --json".split()]
+    flags += " --target 1e-6" + " --json" * (not case.is_for_people)
+    arguments = [str(command.resolve()), "solve", *f"{case.game} {flags}".split()]
     allowed = case.seconds + 2 if case.interrupted else 1.1 * case.seconds + 1
-    with tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryDirectory() as folder:
+        if arguments[2].endswith(".nfg"):
+            write_table(Path(folder, arguments[2]))
         started = time.monotonic()
-        child = subprocess.Popen(arguments, stdout=output, stderr=output)
+        child = subprocess.Popen(arguments, stdout=output, stderr=output, cwd=folder)
         timers = [threading.Timer(allowed + 5, os.kill, [child.pid, signal.SIGKILL])]
         if case.interrupted:
             timers.append(threading.Timer(case.seconds, os.kill, [child.pid, signal.SIGINT]))
@@ -97,12 +125,13 @@ def row(command: Path, case: Case) -> list[str]:
 
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MB
     found = json.loads(next((line for line in lines if line.startswith("{")), "{}"))
-    is_refused = "values" not in found
-    if is_refused:
+    if child.returncode != 0:
         result = " ".join(lines)[:70]
-    else:
+    elif "nash_conv" in found:
         result = "unknown" if found["nash_conv"] is None else f"{found['nash_conv']:.2g}"
-    may_end_early = is_refused or found["converged"] or case.interrupted
+    else:
+        result = "answered"
+    may_end_early = child.returncode != 0 or found.get("converged", True) or case.interrupted
     faults = {
         "crashed": child.returncode < 0 or child.returncode == 101,
         "late": taken > allowed,

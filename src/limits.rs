@@ -112,6 +112,8 @@ impl StopHandle {
 pub struct Budget {
     deadline: Option<Instant>,
     pub(crate) memory: Bytes,
+    /// The part of the memory that is already taken.
+    held: u64,
     stop: StopHandle,
     /// How long work may go on after the stop, so that it can end with a result.
     grace: Duration,
@@ -124,6 +126,7 @@ impl Default for Budget {
         Self {
             deadline: None,
             memory: Bytes::DEFAULT_LIMIT,
+            held: 0,
             stop: StopHandle::new(),
             grace: Duration::ZERO,
             stopped_at: Arc::default(),
@@ -153,6 +156,30 @@ impl Budget {
     pub fn stop_handle(mut self, handle: StopHandle) -> Self {
         (self.stop, self.stopped_at) = (handle, Arc::default());
         self
+    }
+
+    /// This budget, for work beside which so many further `bytes` stay in use.
+    pub fn holding(&self, bytes: impl Into<Bytes>) -> Self {
+        Self { held: self.held.saturating_add(bytes.into().0), ..self.clone() }
+    }
+
+    /// The memory that is not held.
+    pub(crate) fn room(&self) -> u64 {
+        self.memory.0.saturating_sub(self.held)
+    }
+
+    /// An error unless there is room for `what`, which takes so many `bytes`.
+    pub(crate) fn require(&self, bytes: usize, what: &str) -> Result<()> {
+        if bytes as u64 <= self.room() {
+            return Ok(());
+        }
+        let size = format!("{what} would pass the memory limit of {}", self.memory);
+        Err(Error::too_large(size, "allow more memory, or try a smaller game"))
+    }
+
+    /// The same, and then the budget of the work beside it.
+    pub(crate) fn taking(&self, bytes: usize, what: &str) -> Result<Self> {
+        self.require(bytes, what).map(|()| self.holding(bytes as u64))
     }
 
     pub(crate) fn pace(&self) -> Pace<'_> {

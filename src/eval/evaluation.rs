@@ -10,6 +10,9 @@ use crate::{Error, Result};
 /// probabilities of chance, for one, need to sum to 1 only within 1e-9.
 const TOLERANCE: f64 = 1e-8;
 
+/// A NashConv below this, in payoff units, is far below every default target of such large payoffs.
+const NEGLIGIBLE: f64 = 1e-9;
+
 /// A figure computed in `f64`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rounded {
@@ -91,6 +94,32 @@ impl Evaluation {
         };
         let values = values.iter().map(|own| own.value).collect();
         Ok(Self { values, best_response_values: responses, nash_conv, bounds })
+    }
+
+    /// The figures of the game in which each player's payoffs are greater by their one of `shifts`,
+    /// which may have been rounded.
+    pub(crate) fn shifted(mut self, shifts: &[f64]) -> Self {
+        for own in [&mut self.values, &mut self.best_response_values] {
+            let pairs = own.iter_mut().zip(shifts).filter(|(_, shift)| **shift != 0.0);
+            pairs.for_each(|(value, shift)| *value += shift);
+        }
+        if let (Some(bounds), &[shift, _]) = (&mut self.bounds, shifts)
+            && shift != 0.0
+        {
+            let allowance = roundings(2) * (shift.abs() + bounds.low.abs().max(bounds.high.abs()));
+            *bounds = [bounds.low + shift - allowance, bounds.high + shift + allowance].into();
+        }
+        self
+    }
+
+    /// For figures from payoffs that were not shifted: a NashConv that rounding could have hidden
+    /// is no longer negligible where the payoffs are huge, so it is then the least to claim.
+    pub(crate) fn at_least_rounding(mut self, best: &[Rounded]) -> Self {
+        let rounding: f64 = best.iter().map(|own| roundings(1) * own.scale).sum();
+        if rounding > NEGLIGIBLE {
+            self.nash_conv = self.nash_conv.max(rounding);
+        }
+        self
     }
 
     /// Each player's expected payoff.

@@ -35,7 +35,7 @@ pub(crate) fn evaluate(form: &SequenceForm, probabilities: &[Vec<f64>]) -> Resul
     };
     let figures = parallel::map_if(form.endings.len() > MANY_ENDINGS, 0..form.players(), figures);
     let (values, best): (Vec<_>, Vec<_>) = figures.into_iter().unzip();
-    Evaluation::new(&values, &best, form.constant_sum)
+    Ok(Evaluation::new(&values, &best, form.constant_sum)?.shifted(&form.shifts))
 }
 
 /// Each player's realisation plan.

@@ -9,6 +9,7 @@ mod evaluation;
 pub(crate) mod exact;
 pub(crate) mod flat;
 mod games;
+pub(crate) mod off_path;
 pub(crate) mod play;
 pub(crate) mod public;
 pub(crate) mod sequential;

@@ -3,7 +3,7 @@
 use super::flat::add_best_continuations;
 use crate::game::walk::Walk;
 use crate::tree::{SequenceForm, Sequences, Tree};
-use crate::{Budget, Error, Game, Result, Turn};
+use crate::{Budget, Game, Result, Turn};
 
 /// About the bytes of a node with its line in a list of beliefs, and the nanoseconds that it takes.
 const NODE_BYTES: usize = 400;
@@ -39,10 +39,7 @@ impl Histories {
         let mut ancestors: Vec<(usize, Vec<Step>)> = Vec::new();
         while walk.advance()? {
             pace.spend(NODE_WORK)?;
-            if (nodes.len() * NODE_BYTES) as u64 > budget.memory.get() {
-                let size = format!("the beliefs pass the memory limit of {}", budget.memory);
-                return Err(Error::too_large(size, "allow more memory"));
-            }
+            budget.require(nodes.len() * NODE_BYTES, "the beliefs")?;
             let (node, depth) = (walk.node(), walk.depth());
             ancestors.truncate(depth);
             let last = ancestors.last().zip(walk.last_choice());

@@ -86,6 +86,8 @@ struct PlayerStudy<G: Game> {
     values: Vec<f64>,
     /// The probability that chance and the others lead to the sequence's set.
     reach: Vec<f64>,
+    /// What the tree has taken off the payoffs.
+    shift: f64,
 }
 
 impl<G: Game> Study<'_, G> {
@@ -107,7 +109,7 @@ impl<G: Game> Study<'_, G> {
         let own = &self.players[player];
         let set = own.catalogue.decisions.sets[index];
         let reach = own.reach[set.sequences().start];
-        let values = own.values[set.sequences()].iter().map(|value| value / reach);
+        let values = own.values[set.sequences()].iter().map(|value| value / reach + own.shift);
         let view = &own.catalogue.views[index];
         let number = self.game.presenter().and_then(|presenter| presenter.view_number(view));
         let beliefs = self.beliefs.as_ref().filter(|_| reach > 0.0);
@@ -178,17 +180,24 @@ impl<'a, G: Game> Evaluator<'a, G> {
         tree.form.endings.set_all_payoffs(1.0);
         let reaches = counterfactual(&tree);
         let figures = probabilities.into_iter().zip(plans).zip(values.into_iter().zip(reaches));
-        let study = |(catalogue, ((probabilities, plan), (values, reach)))| PlayerStudy {
+        let study = |((catalogue, shift), ((probabilities, plan), (values, reach)))| PlayerStudy {
             catalogue,
             probabilities,
             plan,
             values,
             reach,
+            shift,
         };
         Ok(Study {
             game: self.game,
             beliefs: beliefs.transpose()?,
-            players: tree.catalogues.into_iter().zip(figures).map(study).collect(),
+            players: tree
+                .catalogues
+                .into_iter()
+                .zip(tree.form.shifts)
+                .zip(figures)
+                .map(study)
+                .collect(),
         })
     }
 

@@ -96,7 +96,12 @@ impl<'a, G: Game> Driver<'a, G> {
             }
             run.reserve = reserve;
         };
-        let solution = self.solution(&run, outcome)?;
+        let form =
+            run.engine.flat_form().map(|(form, _)| form).filter(|_| run.engine.is_own_choice());
+        let (outcome, gain) =
+            run.finish.mend(self.game, form, outcome, &self.options, self.started)?;
+        let mut solution = self.solution(&run, outcome)?;
+        solution.summary.off_path_gain = gain;
         let solution = run.finish.better_of(solution);
         Ok(Solution { checkpoint: Some(run.engine.into_checkpoint()), ..solution })
     }
@@ -109,9 +114,7 @@ impl<'a, G: Game> Driver<'a, G> {
         let checked = earlier.as_ref().filter(|earlier| earlier.ends_with_check);
         let last_check = checked.and_then(|earlier| earlier.summary.nash_conv);
         let method = earlier.as_ref().map(|earlier| earlier.summary.algorithm);
-        if self.game.public_form().is_some() || self.game.staged_form().is_some() {
-            options.tiny_target = options.sampled_target(self.game)?;
-        }
+        options.sample_target(self.game);
         let (engine, history) = match earlier {
             None => (choose::start(self.game, options, &self.additions)?, Vec::new()),
             Some(Solution { checkpoint: Some(checkpoint), history, profile, .. }) => {

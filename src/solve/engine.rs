@@ -46,6 +46,11 @@ pub(crate) trait Engine<G: Game> {
         None
     }
 
+    /// Whether `auto` chose the rule, so that the answer need not be that of a published one.
+    fn is_own_choice(&self) -> bool {
+        false
+    }
+
     /// About how long [`outcome`](Self::outcome) takes, so that a time limit can allow for it.
     fn time_to_finish(&self) -> Duration {
         Duration::ZERO

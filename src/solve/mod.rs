@@ -17,6 +17,7 @@ mod exploit;
 mod finish;
 mod fixed;
 mod general_sum;
+mod off_path;
 mod options;
 mod request;
 pub mod rules;

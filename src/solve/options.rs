@@ -8,27 +8,27 @@ use serde::{Deserialize, Serialize};
 
 use super::Algorithm;
 use super::executor::Executor;
-use super::general_sum::model::centres_and_unit;
 use super::rules::Updates;
 use crate::game::walk::play;
 use crate::limits::Limits;
-use crate::tree::SequenceForm;
+use crate::tree::{SequenceForm, least_deviation};
 use crate::{Budget, Error, Game, Result, TreeKind};
 
-const DEFAULT_TARGET: f64 = 1e-3;
-/// Outside these ranges of payoffs, the default target would mean nothing or be lost in rounding.
-const TINY_RANGE: f64 = 1e-2;
-const HUGE_RANGE: f64 = 1e7;
-/// The actions that random lines of play may list, to find the range: a few milliseconds.
+pub(super) const DEFAULT_TARGET: f64 = 1e-3;
+/// Where payoffs typically differ by more, the default target would be lost in rounding.
+const HUGE_SCALE: f64 = 1e7;
+/// The actions that random lines of play may list, to find the scale: a few milliseconds.
 const SAMPLED_ACTIONS: usize = 100_000;
+/// So many lines are enough, once their payoffs differ.
+const SAMPLED_LINES: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub algorithm: Algorithm,
     pub tree: TreeKind,
     pub target: Option<f64>,
-    /// The default target of a game with tiny payoffs. The driver sets it.
-    pub tiny_target: Option<f64>,
+    /// The default target by a sample of the game's payoffs, once that has been taken.
+    pub sampled_target: Option<f64>,
     pub iterations: Option<u64>,
     pub seed: u64,
     /// Whether the seed was given, and is not just the default.
@@ -44,39 +44,50 @@ pub(crate) struct Options {
 
 impl Options {
     pub fn target(&self) -> f64 {
-        self.target.or(self.tiny_target).unwrap_or(DEFAULT_TARGET)
+        self.target.or(self.sampled_target).unwrap_or(DEFAULT_TARGET)
     }
 
-    /// The same, but by default it follows the scale of payoffs that are all tiny or all huge.
+    /// The same, but by default it follows the scale of all the game's payoffs.
     pub fn target_for(&self, form: &SequenceForm) -> f64 {
-        self.target.unwrap_or_else(|| match form.payoff_range() {
-            range if is_tiny(range) => DEFAULT_TARGET * range,
-            range if range > HUGE_RANGE => {
-                DEFAULT_TARGET * (centres_and_unit(form).1 / HUGE_RANGE).max(1.0)
-            }
-            _ => DEFAULT_TARGET,
-        })
+        self.target.unwrap_or_else(|| default_target(form))
     }
 
-    /// The same for a game whose endings are too many to visit: random lines of play stand for
-    /// them. `None` unless the default has to follow a tiny range.
-    pub fn sampled_target<G: Game>(&self, game: &G) -> Result<Option<f64>> {
+    /// Makes the default target follow the payoffs of some random lines of play, for methods that
+    /// never see all endings. A fault of the game is left for the solver to find.
+    pub fn sample_target<G: Game>(&mut self, game: &G) {
         let (mut random, mut work) = (ChaCha8Rng::seed_from_u64(0), 0);
-        let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; game.players()];
-        let mut widest = 0.0;
-        while self.target.is_none() && work < SAMPLED_ACTIONS && widest < TINY_RANGE {
-            let (_, ending) = play(game, |node| {
+        let mut endings: Vec<Vec<f64>> = Vec::new();
+        let mut differ = false;
+        while self.target.is_none()
+            && work < SAMPLED_ACTIONS
+            && !(differ && endings.len() >= SAMPLED_LINES)
+        {
+            let line = play(game, |node| {
                 work += node.actions.len();
                 Ok(random.random_range(0..node.actions.len()))
-            })?;
+            });
+            let Ok((_, ending)) = line else { return };
             work += 1;
-            for ([low, high], payoff) in ranges.iter_mut().zip(ending.floats()) {
-                (*low, *high) = (low.min(payoff), high.max(payoff));
-                widest = f64::max(widest, *high - *low);
-            }
+            endings.push(ending.floats().collect());
+            differ |= endings.first() != endings.last();
         }
-        Ok(is_tiny(widest).then_some(DEFAULT_TARGET * widest))
+        let endings: Vec<&[f64]> = endings.iter().map(Vec::as_slice).collect();
+        self.sampled_target = least_deviation(&endings).map(target_at);
     }
+}
+
+pub(super) fn default_target(form: &SequenceForm) -> f64 {
+    // Whole payoffs of an ordinary size have an ordinary scale, whichever of them matter.
+    let is_ordinary = |payoff: &f64| payoff.fract() == 0.0 && payoff.abs() < HUGE_SCALE / 2.0;
+    if form.endings.payoffs().flatten().all(is_ordinary) {
+        return DEFAULT_TARGET;
+    }
+    form.payoff_scale().map_or(DEFAULT_TARGET, target_at)
+}
+
+/// The default target where payoffs typically differ by `scale`.
+fn target_at(scale: f64) -> f64 {
+    DEFAULT_TARGET * (scale / scale.clamp(1.0, HUGE_SCALE))
 }
 
 /// What the caller has changed about an update rule.
@@ -140,8 +151,4 @@ impl Parameters {
             None => Ok(()),
         }
     }
-}
-
-fn is_tiny(range: f64) -> bool {
-    range > 0.0 && range < TINY_RANGE
 }

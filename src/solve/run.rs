@@ -45,6 +45,7 @@ impl<'a, G: Game> Solver<'a, G> {
         if matches!(options.algorithm, Algorithm::Exact | Algorithm::Search | Algorithm::Logit) {
             return Err(Error::option("algorithm", format!("{} has no steps", options.algorithm)));
         }
+        options.sample_target(game);
         options.budget = options.limits.budget(started);
         let seconds = earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
         let seed = earlier.as_ref().map_or(Some(options.seed), |earlier| earlier.summary.seed);

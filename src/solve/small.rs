@@ -66,5 +66,6 @@ pub(super) fn proven(values: &[BigRational], form: &SequenceForm) -> Result<Eval
         Rounded::new(value, value.abs(), usize::from(!is_exact))
     };
     let floats: Vec<Rounded> = values.iter().map(rounded).collect();
-    Evaluation::new(&floats, &floats, form.constant_sum)
+    let sum = form.constant_sum.map(|sum| sum + form.shifts.iter().sum::<f64>());
+    Evaluation::new(&floats, &floats, sum)
 }

@@ -70,6 +70,10 @@ pub struct Summary {
     /// How the run differs from the published method that `algorithm` names, if it does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variant: Option<String>,
+    /// The most that a player gains by another action at a point off the path, in payoff units, if
+    /// that was measured. It is 0 where every threat would be carried out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub off_path_gain: Option<f64>,
     /// The raw figures at the iterations that [`Solver::trace`](crate::Solver::trace) asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<TracePoint>,
@@ -126,6 +130,7 @@ impl<G: Game> Solution<G> {
             exact_values: None,
             estimate,
             variant: outcome.variant,
+            off_path_gain: None,
             trace: Vec::new(),
         };
         Self {
@@ -194,14 +199,15 @@ impl<G: Game> Solution<G> {
     }
 
     /// The [`history`](Self::history) as CSV with a header. The bounds are empty where there are
-    /// none, and NashConv is in payoff units.
+    /// none or they are not [confirmed](Progress::confirmed), and NashConv is in payoff units.
     pub fn history_csv(&self) -> String {
         let row = |&Progress { iterations, seconds, nash_conv, bounds, confirmed }: &Progress| {
+            let bounds = bounds.filter(|_| confirmed);
             let bounds = bounds.map_or(",".into(), |b| format!("{:?},{:?}", b.low(), b.high()));
-            format!("{iterations},{seconds:.6},{nash_conv:?},{bounds},{confirmed}\n")
+            format!("{iterations},{seconds:.6},{nash_conv:?},{bounds}\n")
         };
         let rows: String = self.history.iter().map(row).collect();
-        format!("iterations,seconds,nash_conv,low,high,confirmed\n{rows}")
+        format!("iterations,seconds,nash_conv,low,high\n{rows}")
     }
 
     /// The probabilities of the actions at a view as exact fractions, if an exact method found

@@ -42,7 +42,7 @@ impl<'a, G: Game> Solver<'a, G> {
     }
 
     /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001, or a
-    /// thousandth of the payoffs' range if that is below 0.01.
+    /// thousandth of the payoffs' typical difference if that is below 1.
     pub fn target(mut self, nash_conv: f64) -> Self {
         self.options.target = Some(nash_conv);
         self

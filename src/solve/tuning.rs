@@ -637,3 +637,19 @@ pub(crate) mod finish {
     /// In a general-sum table with more strategies, fractions grow long and floats are quicker.
     pub const MAX_EXACT_TABLE: usize = 200;
 }
+
+pub(crate) mod off_path {
+    /// Up to so many endings, every remedy is tried in a two-player constant-sum game too.
+    pub const SMALL_DUEL: usize = 50_000;
+    /// The visits of endings that a remedy may make without progress: about a tenth of a second.
+    pub const FREE_WORK: usize = 4_000_000;
+    /// Best replies make progress while their changes fall to this share in each round.
+    pub const FALL: f64 = 0.9;
+    /// On the path an action is replaced only for a gain of so many times the tolerance.
+    pub const PATH_INERTIA: f64 = 10.0;
+    /// Regret matching is checked from the first of these rounds on, needs progress from the second
+    /// on at the latest, and ends at the third.
+    pub const FIRST_CHECK: usize = 8;
+    pub const FREE_ROUNDS: usize = 128;
+    pub const MOST_ROUNDS: usize = 4096;
+}

@@ -207,6 +207,26 @@ impl<G: Game> Profile<G> {
         Self { parts: tree.catalogues.iter().zip(probabilities).map(part).collect() }
     }
 
+    /// Each player's probabilities, if all come from the flat tree.
+    pub(crate) fn tables(&self) -> Option<Vec<Vec<f64>>> {
+        let table = |part: &Part<G>| match part {
+            Part::Table(table) => Some(table.probabilities.clone()),
+            _ => None,
+        };
+        self.parts.iter().map(table).collect()
+    }
+
+    /// The same profile with other [`tables`](Self::tables).
+    pub(crate) fn with_tables(mut self, all: Vec<Vec<f64>>) -> Self {
+        for (part, probabilities) in self.parts.iter_mut().zip(all) {
+            if let Part::Table(table) = part {
+                let catalogue = table.catalogue.clone();
+                *table = Arc::new(TabularStrategy { catalogue, probabilities });
+            }
+        }
+        self
+    }
+
     /// Each player's probabilities, one for each sequence of `tree`.
     pub(crate) fn to_sequences(
         &self,

@@ -1,6 +1,8 @@
 //! What the game says about consecutive histories, so that one thread can ask it while another
 //! compiles the answers.
 
+use num_rational::BigRational;
+
 use super::Scalar;
 use crate::game::walk::Walk;
 use crate::limits::Pace;
@@ -31,11 +33,14 @@ pub(super) struct Batch<G: Game, T> {
     pub actions: Vec<G::Action>,
     /// Chance's probabilities, and payoffs.
     pub numbers: Vec<T>,
+    /// What to take off each player's payoffs; empty if nothing.
+    shifts: Vec<BigRational>,
 }
 
 impl<G: Game, T: Scalar> Batch<G, T> {
-    pub fn new() -> Self {
-        Self { visits: Vec::new(), views: Vec::new(), actions: Vec::new(), numbers: Vec::new() }
+    pub fn new(shifts: &[BigRational]) -> Self {
+        let (visits, views, actions, numbers) = Default::default();
+        Self { visits, views, actions, numbers, shifts: shifts.to_vec() }
     }
 
     fn len(&self) -> usize {
@@ -50,7 +55,7 @@ impl<G: Game, T: Scalar> Batch<G, T> {
         self.actions.clear();
         self.numbers.clear();
         // The other thread has this batch in its cache, and single writes to it would stall.
-        let (mut part, mut goes_on) = (Self::new(), Ok(true));
+        let (mut part, mut goes_on) = (Self::new(&self.shifts), Ok(true));
         while self.len() < SIZE && matches!(goes_on, Ok(true)) {
             goes_on = part.extend(game, walk, pace);
             self.visits.append(&mut part.visits);
@@ -72,6 +77,10 @@ impl<G: Game, T: Scalar> Batch<G, T> {
                 self.views.push(game.view(&node.state));
                 self.actions.extend_from_slice(&node.actions);
                 node.actions.len()
+            } else if node.turn == Turn::Over && !self.shifts.is_empty() {
+                let payoffs = node.exact_numbers().into_iter().zip(&self.shifts);
+                self.numbers.extend(payoffs.map(|(payoff, shift)| T::from_exact(payoff - shift)));
+                node.numbers.len()
             } else {
                 T::read(node, &mut self.numbers);
                 node.numbers.len()

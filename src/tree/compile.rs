@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use num_rational::BigRational;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -32,8 +33,27 @@ impl<G: Game, T: Scalar> Tree<G, T> {
     pub fn compile_within(game: &G, budget: &Budget) -> Result<Self> {
         let size = Size::estimate(game)?;
         size.require(budget.memory)?;
-        let (mut compiler, mut pace) = (Compiler::new(game, budget.memory, size), budget.pace());
-        let (mut walk, mut asked, mut next) = (Walk::new(game), Batch::new(), Batch::new());
+        let tree = Self::compile_shifted(game, size, &[], budget)?;
+        let medians = T::crowded(tree.form.endings.payoffs());
+        if medians.iter().all(Option::is_none) {
+            return Ok(tree);
+        }
+        drop(tree);
+        let shifts = exact_payoffs(game, medians, budget)?;
+        let mut tree = Self::compile_shifted(game, size, &shifts, budget)?;
+        tree.form.shifts = shifts.into_iter().map(f64::from_exact).collect();
+        Ok(tree)
+    }
+
+    fn compile_shifted(
+        game: &G,
+        size: Size,
+        shifts: &[BigRational],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (mut compiler, mut pace) = (Compiler::new(game, budget, size), budget.pace());
+        let (mut walk, mut asked, mut next) =
+            (Walk::new(game), Batch::new(shifts), Batch::new(shifts));
         let (mut goes_on, mut added) = (asked.fill(game, &mut walk, &mut pace), Ok(()));
         while let Ok(true) = goes_on {
             let mut ask = || goes_on = next.fill(game, &mut walk, &mut pace);
@@ -45,6 +65,25 @@ impl<G: Game, T: Scalar> Tree<G, T> {
         compiler.add(&asked)?;
         goes_on.map(|_| compiler.finish())
     }
+}
+
+/// For each player, a payoff that rounds to their one of `floats`, or else 0.
+fn exact_payoffs<G: Game>(
+    game: &G,
+    mut floats: Vec<Option<f64>>,
+    budget: &Budget,
+) -> Result<Vec<BigRational>> {
+    let (mut walk, mut exact) = (Walk::new(game), vec![BigRational::default(); floats.len()]);
+    while floats.iter().any(Option::is_some) && walk.advance()? {
+        budget.check()?;
+        let node = walk.node();
+        for (player, payoff) in node.floats().enumerate().filter(|_| node.turn == Turn::Over) {
+            if floats[player].take_if(|float| *float == payoff).is_some() {
+                exact[player] = node.exact_numbers().swap_remove(player);
+            }
+        }
+    }
+    Ok(exact)
 }
 
 /// A node on the path from the root.
@@ -110,6 +149,8 @@ impl<G: Game> PlayerSets<G> {
 struct Compiler<'a, G: Game, T> {
     game: &'a G,
     memory: Bytes,
+    /// The part of the memory that is free for the tree.
+    room: u64,
     size: Size,
     used: u64,
     path: Vec<Ancestor<T>>,
@@ -121,7 +162,7 @@ struct Compiler<'a, G: Game, T> {
 }
 
 impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
-    fn new(game: &'a G, memory: Bytes, size: Size) -> Self {
+    fn new(game: &'a G, budget: &Budget, size: Size) -> Self {
         let no_sets = |_| PlayerSets {
             decisions: Decisions::default(),
             views: IndexSet::default(),
@@ -132,7 +173,8 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
         };
         Self {
             game,
-            memory,
+            memory: budget.memory,
+            room: budget.room(),
             size,
             used: 0,
             path: Vec::new(),
@@ -249,7 +291,7 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
     /// The estimate can be too low, so the real use is counted as well.
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.used += bytes as u64;
-        if self.used + self.endings.bytes as u64 > self.memory.get() {
+        if self.used + self.endings.bytes as u64 > self.room {
             Err(self.size.refusal(self.memory))
         } else {
             Ok(())
@@ -261,14 +303,9 @@ impl<'a, G: Game, T: Scalar> Compiler<'a, G, T> {
             Arc::new(Catalogue { decisions: Arc::new(decisions), views, lists, actions })
         };
         let catalogues: Vec<_> = self.players.into_iter().map(catalogue).collect();
-        let endings = self.endings.finish();
-        let form = SequenceForm {
-            decisions: catalogues.iter().map(|own| own.decisions.clone()).collect(),
-            constant_sum: T::constant_sum(endings.payoffs()),
-            endings,
-            chance_depth: self.chance_depth,
-            operations: Default::default(),
-        };
+        let decisions = catalogues.iter().map(|own| own.decisions.clone()).collect();
+        let bytes = self.used + self.endings.bytes as u64;
+        let form = SequenceForm::new(decisions, self.endings.finish(), self.chance_depth, bytes);
         Tree { form, catalogues }
     }
 }

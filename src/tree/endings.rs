@@ -115,7 +115,7 @@ impl<T: Scalar> Builder<T> {
                 if self.outcome_of_hash.len() < MAX_SHARED_OUTCOMES {
                     self.outcome_of_hash.extend(hash.map(|hash| (hash, new)));
                 }
-                self.bytes += width * size_of::<T>();
+                self.bytes += width * T::BYTES;
                 self.outcomes.push(new);
             }
         }

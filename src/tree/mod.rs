@@ -9,6 +9,7 @@ mod compile;
 mod endings;
 mod normal;
 mod scalar;
+mod scale;
 mod size;
 
 use std::ops::Range;
@@ -20,6 +21,7 @@ use rustc_hash::FxBuildHasher;
 pub(crate) use endings::{Endings, Run, Sequences};
 pub(crate) use normal::NormalForm;
 pub(crate) use scalar::{SUM_TOLERANCE, Scalar};
+pub(crate) use scale::{least_deviation, median_and_deviation};
 pub use size::Size;
 
 use crate::{Game, parallel};
@@ -43,9 +45,15 @@ pub(crate) struct SequenceForm<T = f64> {
     pub endings: Endings<T>,
     /// The sum of the payoffs, if it is the same at every ending.
     pub constant_sum: Option<T>,
+    /// For each player, what has been taken off every payoff here, so that floats keep their
+    /// differences. It is 0 unless the payoffs crowd round a large number.
+    pub shifts: Vec<f64>,
+    /// About the memory that it takes, with a solver's work on it.
+    pub bytes: u64,
     /// The most moves of chance in one history.
     chance_depth: usize,
     operations: OnceLock<usize>,
+    scale: OnceLock<Option<f64>>,
 }
 
 impl<T: Clone> SequenceForm<T> {
@@ -91,6 +99,19 @@ impl<T: Clone> SequenceForm<T> {
         self.decisions.iter().map(|own| own.sequences()).sum()
     }
 
+    /// No history has more moves of the players.
+    pub fn most_moves(&self) -> usize {
+        let of_player = |own: &Arc<Decisions>| {
+            let mut lengths = vec![0; own.sequences()];
+            for set in &own.sets {
+                let length = lengths[set.parent as usize] + 1;
+                lengths[set.sequences()].fill(length);
+            }
+            lengths.into_iter().max().unwrap_or(0)
+        };
+        self.decisions.iter().map(of_player).sum()
+    }
+
     /// Whether each player chooses once in every history, knowing nothing.
     pub fn is_table(&self) -> bool {
         self.decisions.iter().all(|own| own.sets.len() == 1)
@@ -102,14 +123,23 @@ impl<T: Clone> SequenceForm<T> {
     }
 }
 
-impl SequenceForm {
-    /// The widest range of one player's payoffs.
-    pub fn payoff_range(&self) -> f64 {
-        let range = |player: usize| {
-            let own = self.endings.payoffs().map(|payoffs| payoffs[player]);
-            own.clone().fold(f64::NEG_INFINITY, f64::max) - own.fold(f64::INFINITY, f64::min)
-        };
-        (0..self.players()).map(range).fold(0.0, f64::max)
+impl<T: Scalar> SequenceForm<T> {
+    fn new(
+        decisions: Vec<Arc<Decisions>>,
+        endings: Endings<T>,
+        chance_depth: usize,
+        bytes: u64,
+    ) -> Self {
+        Self {
+            constant_sum: T::constant_sum(endings.payoffs()),
+            shifts: vec![0.0; decisions.len()],
+            decisions,
+            endings,
+            bytes,
+            chance_depth,
+            operations: OnceLock::new(),
+            scale: OnceLock::new(),
+        }
     }
 }
 

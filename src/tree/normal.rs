@@ -3,7 +3,8 @@
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use super::{Decisions, EMPTY_SEQUENCE, SequenceForm};
+use super::endings::Builder;
+use super::{Decisions, EMPTY_SEQUENCE, Scalar, SequenceForm, median_and_deviation};
 use crate::{Budget, Error, Result};
 
 /// The most payoffs in a table, and the most actions in all the strategies of one player.
@@ -11,27 +12,37 @@ const MAX_ENTRIES: usize = 1 << 22;
 /// About the bytes of a small fraction, and the nanoseconds that adding one takes.
 const FRACTION_BYTES: usize = 128;
 const FRACTION_WORK: usize = 500;
+/// About the bytes of a pure strategy, and of each of its actions, while their list grows.
+const STRATEGY_BYTES: usize = 96;
+const ACTION_BYTES: usize = 24;
 
 pub(crate) struct NormalForm {
     /// For each player and pure strategy, the sequences that it plays, without the empty one.
     pub strategies: Vec<Vec<Vec<usize>>>,
     /// Each cell's payoffs, one for each player. The first player's strategy changes fastest.
     pub payoffs: Vec<BigRational>,
+    /// About the memory that it takes.
+    pub bytes: u64,
 }
 
 impl NormalForm {
     pub fn new(form: &SequenceForm<BigRational>, budget: &Budget) -> Result<Self> {
-        let strategies = form.decisions.iter().map(|own| pure_strategies(own, budget));
-        let strategies: Vec<_> = strategies.collect::<Result<_>>()?;
+        let (mut strategies, mut bytes) = (Vec::new(), 0);
+        for own in &form.decisions {
+            let pure = pure_strategies(own, &budget.holding(bytes as u64))?;
+            bytes +=
+                pure.iter().map(|own| STRATEGY_BYTES + ACTION_BYTES * own.len()).sum::<usize>();
+            strategies.push(pure);
+        }
         let players = form.players();
         let entries = strategies.iter().fold(players, |size, own| size.saturating_mul(own.len()));
         if entries > MAX_ENTRIES {
             return Err(too_large());
-        } else if (entries * FRACTION_BYTES) as u64 > budget.memory.get() {
-            let size = format!("the game's table passes the memory limit of {}", budget.memory);
-            return Err(Error::too_large(size, "allow more memory"));
         }
-        let mut table = Self { strategies, payoffs: vec![BigRational::zero(); entries] };
+        bytes += entries * FRACTION_BYTES;
+        budget.require(bytes, "the game's table")?;
+        let payoffs = vec![BigRational::zero(); entries];
+        let mut table = Self { strategies, payoffs, bytes: bytes as u64 };
         // For each player and sequence, what the strategies that play it add to a cell's number.
         let offsets = |player: usize| {
             let mut offsets = vec![Vec::new(); form.decisions[player].sequences()];
@@ -104,6 +115,33 @@ impl NormalForm {
         mixed.into_iter().enumerate().map(of_player).collect()
     }
 
+    /// For a game that is a table already: one in floats with the same equilibria. A payoff is the
+    /// gain over the player's median one against the same strategies, in the player's own unit.
+    pub fn relative(&self, form: &SequenceForm<BigRational>) -> SequenceForm {
+        let gains = |player: usize| {
+            let gain = |cell: usize| {
+                let choices = 0..self.strategies[player].len();
+                let mut line: Vec<_> = choices
+                    .map(|to| self.payoff(self.with_choice(cell, player, to), player))
+                    .collect();
+                line.sort();
+                f64::from_exact(self.payoff(cell, player) - line[line.len() / 2])
+            };
+            let gains: Vec<f64> = (0..self.cells()).map(gain).collect();
+            let unit = median_and_deviation(gains.clone()).and_then(|found| found.1).unwrap_or(1.0);
+            gains.into_iter().map(|gain| gain / unit).collect()
+        };
+        let players = 0..self.strategies.len();
+        let gains: Vec<Vec<f64>> = players.clone().map(gains).collect();
+        let mut endings = Builder::new(players.len());
+        for cell in 0..self.cells() {
+            let own: Vec<u32> = players.clone().map(|p| 1 + self.choice(cell, p) as u32).collect();
+            endings.push(1.0, &own, &gains.iter().map(|own| own[cell]).collect::<Vec<_>>());
+        }
+        let bytes = endings.bytes as u64;
+        SequenceForm::new(form.decisions.clone(), endings.finish(), 0, bytes)
+    }
+
     /// How far apart the cells of two neighbouring strategies of `player` are.
     fn stride(&self, player: usize) -> usize {
         self.strategies[..player].iter().map(Vec::len).product()
@@ -122,6 +160,8 @@ fn pure_strategies(decisions: &Decisions, budget: &Budget) -> Result<Vec<Vec<usi
                 if entries > MAX_ENTRIES {
                     return Err(too_large());
                 }
+                let bytes = STRATEGY_BYTES * longer.len() + ACTION_BYTES * entries;
+                budget.require(bytes, "the game's pure strategies")?;
                 longer.extend(set.sequences().map(|next| [&strategy[..], &[next]].concat()));
             } else {
                 entries += strategy.len();

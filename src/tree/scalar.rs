@@ -5,6 +5,7 @@ use std::ops::AddAssign;
 use num_rational::BigRational;
 use num_traits::Signed;
 
+use super::scale::crowded_medians;
 use crate::Game;
 use crate::game::walk::Node;
 
@@ -15,6 +16,17 @@ pub(crate) const SUM_TOLERANCE: f64 = 1e-14;
 pub(crate) trait Scalar:
     Signed + Clone + PartialOrd + AddAssign + Send + Sync + 'static
 {
+    /// The memory that one takes, with the digits of a short fraction.
+    const BYTES: usize;
+
+    /// The number that is nearest to `exact`.
+    fn from_exact(exact: BigRational) -> Self;
+
+    /// For each player whose `payoffs` have lost their differences, one amid them.
+    fn crowded<'a>(_payoffs: impl Iterator<Item = &'a [Self]> + Clone) -> Vec<Option<f64>> {
+        Vec::new()
+    }
+
     /// Appends the payoffs of an ending, or the probabilities of chance.
     fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>);
 
@@ -28,6 +40,16 @@ pub(crate) trait Scalar:
 }
 
 impl Scalar for f64 {
+    const BYTES: usize = size_of::<Self>();
+
+    fn from_exact(exact: BigRational) -> Self {
+        crate::Number::from(exact).to_f64()
+    }
+
+    fn crowded<'a>(payoffs: impl Iterator<Item = &'a [f64]> + Clone) -> Vec<Option<f64>> {
+        crowded_medians(payoffs)
+    }
+
     #[inline]
     fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>) {
         out.extend(node.floats());
@@ -57,6 +79,12 @@ impl Scalar for f64 {
 }
 
 impl Scalar for BigRational {
+    const BYTES: usize = 2 * size_of::<Self>();
+
+    fn from_exact(exact: BigRational) -> Self {
+        exact
+    }
+
     fn read<G: Game>(node: &Node<G>, out: &mut Vec<Self>) {
         out.extend(node.exact_numbers());
     }

@@ -84,6 +84,8 @@ fn all_equilibria_are_listed() {
         ("empty-threat.efg --pure", 2, true),
         ("nine-equilibria.nfg --pure", 4, true),
         ("nine-equilibria.nfg", 9, false),
+        ("huge-payoffs.nfg", 1, false),
+        ("continuum.nfg", 7, false),
     ] {
         let found = folder.json(&format!("solve {case} --all"));
         assert_eq!(found["equilibria"].as_array().unwrap().len(), count, "{case}");
@@ -91,6 +93,41 @@ fn all_equilibria_are_listed() {
     }
     let text = folder.text("solve three-equilibria.nfg --all");
     assert!(["3  3", "4  8/3", "3  14/5"].iter().all(|values| text.contains(values)), "{text}");
+}
+
+#[test]
+fn a_continuum_is_named_as_one() {
+    let folder = Folder::new();
+    // Each continuum's dimension, and the number of listed equilibria in it.
+    let shapes = |case: &str| -> Vec<(u64, usize)> {
+        let shape = |one: &Value| {
+            (one["dimension"].as_u64().unwrap(), one["equilibria"].as_array().unwrap().len())
+        };
+        folder.json(&format!("solve {case} --all"))["continua"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(shape)
+            .collect()
+    };
+    let table = |payoffs: &str| format!(r#"NFG 1 R "" {{ "A" "B" "C" }} {{ 2 2 2 }} {payoffs}"#);
+    folder.write("cube.nfg", &table(&"0 ".repeat(24)));
+    // A and C have dominant strategies but for this: A stays out only while B fights half the time.
+    folder.write("entry.nfg", &table("0 2 1  -1 -1 1  0 2 1  1 1 1  0 2 0  -1 -1 0  0 2 0  1 1 0"));
+    folder.write("flat.csv", "0,0\n0,0");
+    assert_eq!(shapes("continuum.nfg"), [(1, 2); 6]);
+    assert_eq!(shapes("cube.nfg"), [(3, 8)]);
+    assert_eq!(shapes("entry.nfg"), [(1, 2)]);
+    assert_eq!(shapes("flat.csv"), [(2, 4)]);
+    assert_eq!(shapes("empty-threat.efg"), [(1, 2)]);
+    for case in ["bimatrix.csv", "nine-equilibria.nfg", "huge-payoffs.nfg"] {
+        assert_eq!(shapes(case), [], "{case}");
+    }
+    assert!(folder.text("solve continuum.nfg --all").contains("6 continua"));
+    // The first player may bluff with anything from 0 to 1/3, and the second has one strategy.
+    let kuhn = folder.json("solve kuhn --all");
+    assert!(kuhn["equilibria"].as_array().unwrap().iter().all(|one| one["exact_value"] == "-1/18"));
+    assert!(matches!(shapes("kuhn")[..], [(1, _)]));
 }
 
 #[test]
@@ -116,6 +153,11 @@ fn a_logit_equilibrium_has_the_odds_of_its_payoffs() {
     for case in ["three-player-cycle.nfg --lambda 7", "kuhn --lambda 3", "kuhn --lambda 0"] {
         let found = folder.json(&format!("solve {case} --concept logit"));
         assert!(found["gap"].as_f64().unwrap() < 1e-10, "{case}");
+    }
+    for lambda in ["2", "2.000001", "3"] {
+        let found =
+            folder.json(&format!("solve bifurcation.csv --concept logit --lambda {lambda}"));
+        assert_near(mix(&found, 0, 1), &[0.5, 0.5]);
     }
     folder.refuses("solve dilemma.csv --concept logit", "--lambda");
 }

@@ -26,7 +26,7 @@ fn a_path_needs_no_word_before_it() {
     folder.text("solve --time 5 matrix.csv --seed 1");
     folder.refuses("solve missing.efg", "missing.efg: ");
     folder.refuses("solve matrix.csv --tiem 1", "--tiem");
-    folder.refuses("solve kuhn --save river.efg", "would replace the game");
+    folder.refuses("solve kuhn --save river.efg", "would replace river.efg");
 }
 
 #[test]

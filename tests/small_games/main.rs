@@ -4,5 +4,9 @@
 mod answers;
 mod files;
 mod flags;
+mod outputs;
 mod random;
 mod running;
+mod scale;
+mod tables;
+mod threats;

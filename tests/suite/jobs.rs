@@ -80,6 +80,23 @@ fn a_run_that_is_stopped_while_it_waits_can_go_on() {
 }
 
 #[test]
+fn a_run_whose_job_fails_is_saved_first() {
+    let (game, folder, batches) = (perudo(), tempfile::tempdir().unwrap(), AtomicUsize::new(0));
+    let path = folder.path().join("run");
+    let executor = by(move |batch, _| match batches.fetch_add(1, Relaxed) {
+        ..9 => answers(batch),
+        _ => Err("no workers".into()),
+    });
+    let solver = Solver::new(&game).iterations(200).autosave(&path, std::time::Duration::MAX);
+    assert!(matches!(solver.executor(executor).solve(), Err(Error::Job { .. })));
+    let saved = Solution::load(&game, &path).unwrap();
+    let left = 200 - saved.summary().iterations;
+    assert!((1..200).contains(&left));
+    let resumed = Solver::new(&game).resume(saved).iterations(left).solve().unwrap();
+    assert_eq!(resumed.values(), Solver::new(&game).iterations(200).solve().unwrap().values());
+}
+
+#[test]
 fn faulty_answers_are_errors() {
     type Spoil = fn(&mut Batch);
     let faults: [(Spoil, &str); 4] = [

@@ -93,7 +93,7 @@ pub(crate) fn evaluate(
     let walk = |task: usize| value(rules, policies, task % players, task < players, budget);
     let mut best: Vec<Rounded> = parallel::all(parallel::map(0..2 * players, walk))?;
     let values = best.split_off(players);
-    Evaluation::new(&values, &best, rules.constant_sum())
+    Ok(Evaluation::new(&values, &best, rules.constant_sum())?.at_least_rounding(&best))
 }
 
 /// What `player` wins by a best response, or else by the policy.

@@ -43,6 +43,7 @@ pub(super) fn renew<G: Game>(
 /// Removes what only a confirmed NashConv could back.
 pub(super) fn withdraw_claims(summary: &mut Summary) {
     (summary.converged, summary.exact_value, summary.exact_values) = (false, None, None);
+    summary.off_path_gain = None;
     summary.bounds = summary.nash_conv.and(summary.bounds);
 }
 

@@ -6,7 +6,7 @@ use num_traits::{One, Zero};
 use serde::Serialize;
 
 use crate::eval::exact::{correlated_gap, float};
-use crate::solve::general_sum::tableau::{Tableau, positive_numbers, whole_numbers};
+use crate::solve::general_sum::tableau::{PAYOFF_BYTES, Tableau, positive_numbers, whole_numbers};
 use crate::tree::{NormalForm, Tree};
 use crate::{Budget, Game, Result};
 
@@ -52,8 +52,11 @@ pub fn coarse_correlated<G: Game>(game: &G, budget: &Budget) -> Result<Correlate
 
 fn solve<G: Game>(game: &G, is_coarse: bool, budget: &Budget) -> Result<Correlated> {
     let tree = Tree::<G, BigRational>::compile_within(game, budget)?;
-    let table = NormalForm::new(&tree.form, budget)?;
-    let lottery = best_lottery(&table, is_coarse, budget)?;
+    let budget = budget.holding(tree.form.bytes);
+    let table = NormalForm::new(&tree.form, &budget)?;
+    let budget =
+        budget.holding(table.bytes).taking(2 * table.cells() * PAYOFF_BYTES, "the programme")?;
+    let lottery = best_lottery(&table, is_coarse, &budget)?;
     let players = 0..game.players();
     let draw = |(cell, share): &(usize, BigRational)| {
         let strategies: Vec<usize> = players.clone().map(|p| table.choice(*cell, p)).collect();

@@ -14,12 +14,14 @@
 //! ```
 
 mod all;
+mod continuum;
 mod correlated;
 mod quantal;
 mod sequential;
 mod supports;
 
 pub use all::{Equilibria, all, pure};
+pub use continuum::Continuum;
 pub use correlated::{Correlated, Draw, coarse_correlated, correlated};
 pub use quantal::{Quantal, logit};
 pub use sequential::{Belief, Sequential, sequential};

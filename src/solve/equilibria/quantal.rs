@@ -26,7 +26,7 @@ pub fn logit<G: Game>(game: &G, lambda: f64, budget: &Budget) -> Result<Quantal<
         return Err(Error::option("lambda", format!("{lambda} is not a precision of 0 or more")));
     }
     let (started, tree) = (Instant::now(), Tree::compile_within(game, budget)?);
-    let model = Model::new(&tree.form, budget)?;
+    let model = Model::new(&tree.form, &budget.holding(tree.form.bytes))?;
     let checked = check(&model, &at_precision(&model, lambda, budget)?)?;
     let gap = logit_gap(&tree.form, &checked.0, lambda);
     let solution = from_floats(&tree, checked, Algorithm::Logit, f64::INFINITY, started);

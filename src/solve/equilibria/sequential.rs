@@ -50,9 +50,10 @@ pub struct Belief {
 /// In fractions for one or two players. For more, it is a logit equilibrium near its limit.
 pub fn sequential<G: Game>(game: &G, budget: &Budget) -> Result<Sequential<G>> {
     let (started, tree) = (Instant::now(), Tree::compile_within(game, budget)?);
+    let budget = &budget.holding(tree.form.bytes);
     let (solution, logs) = if game.players() <= 2 {
         let exact = Tree::<G, BigRational>::compile_within(game, budget)?.form;
-        let trembles = lemke::solve(&exact, budget)?;
+        let trembles = lemke::solve(&exact, &budget.holding(exact.bytes))?;
         let log = |one: &Tremble| float(&one.factor).ln() + LOG_EPSILON * one.order as f64;
         let logs = trembles.iter().map(|own| own.iter().map(log).collect()).collect();
         (from_fractions(&tree, &exact, lemke::limits(&trembles), started)?, logs)

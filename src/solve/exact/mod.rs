@@ -102,10 +102,12 @@ fn pivot<G: Game>(
     budget: &Budget,
     started: Instant,
 ) -> Result<Solution<G>> {
+    let budget = &budget.holding(tree.form.bytes);
     let form = Tree::<G, BigRational>::compile_within(game, budget)?.form;
+    let budget = &budget.holding(form.bytes);
     let fractions = if form.players() == 2 && form.is_table() {
         let table = NormalForm::new(&form, budget)?;
-        let mixes = bimatrix::lemke_howson(&table, budget)?;
+        let mixes = bimatrix::lemke_howson(&table, &budget.holding(table.bytes))?;
         table.behaviour(&form, mixes.map(|mix| mix.into_iter().enumerate().collect()).into())
     } else {
         lemke::limits(&lemke::solve(&form, budget)?)

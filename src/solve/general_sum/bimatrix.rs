@@ -10,7 +10,7 @@ use num_traits::{One, Signed, Zero};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::float_path;
-use super::tableau::{Tableau, positive_numbers, require_bytes, whole_numbers};
+use super::tableau::{PAYOFF_BYTES, Tableau, positive_numbers, require_bytes, whole_numbers};
 use crate::eval::exact::float;
 use crate::tree::NormalForm;
 use crate::{Budget, Error, Result};
@@ -24,6 +24,10 @@ type Payoffs = Vec<Vec<BigInt>>;
 /// With more strategies in all, floats look for the end of a path first.
 const FEW_STRATEGIES: usize = 24;
 
+/// About the bytes of a vertex for each label, and of a basis that has been seen.
+const VERTEX_BYTES: usize = 128;
+const BASIS_BYTES: usize = 48;
+
 type Labels = u128;
 
 fn bit(index: usize) -> Labels {
@@ -36,6 +40,8 @@ struct Polytope {
     labels: Vec<usize>,
     /// The number of the other player's strategies, whose slacks are the first variables.
     replies: usize,
+    /// The variables that stay zero, to keep to one face.
+    fixed: Labels,
 }
 
 impl Polytope {
@@ -50,6 +56,7 @@ impl Polytope {
                 tableau: Tableau::new(payoffs[other].iter().map(row).collect(), 1),
                 labels: labels[other].clone().chain(labels[own].clone()).collect(),
                 replies: counts[other],
+                fixed: 0,
             }
         })
     }
@@ -71,28 +78,44 @@ impl Polytope {
         point
     }
 
+    /// The face on which the weights have their greatest sum. Under a constant sum it holds the
+    /// optimal strategies, and far fewer vertices than the whole.
+    fn at_optimum(mut self, budget: &Budget) -> Result<Self> {
+        let weights = self.replies..self.labels.len();
+        self.fixed = self.tableau.maximise_sum(weights, budget)?.into_iter().map(bit).sum();
+        Ok(self)
+    }
+
+    /// Its labels, as a vertex has them.
+    fn labels_here(&self) -> Labels {
+        let positive = (0..self.replies).filter(|&row| !self.tableau.value(row, 0).is_zero());
+        let missing: Labels = positive.map(|row| bit(self.labels[self.tableau.basis[row]])).sum();
+        (Labels::MAX >> (Labels::BITS as usize - self.labels.len())) ^ missing
+    }
+
     /// Every vertex but the origin. The bases that the lexicographic rule reaches cover them all.
     fn vertices(mut self, budget: &Budget) -> Result<FxHashMap<Labels, Vec<BigRational>>> {
         let bits = |set: Labels, variable: &usize| set | bit(*variable);
         let mut basis = self.tableau.basis.iter().fold(0, bits);
-        let (mut seen, mut vertices) = (FxHashSet::from_iter([basis]), FxHashMap::default());
+        let mut seen = FxHashSet::from_iter([basis]);
+        let mut vertices = FxHashMap::from_iter([(self.labels_here(), self.point())]);
         let (mut way_back, mut next) = (Vec::new(), 0);
-        let all = Labels::MAX >> (Labels::BITS as usize - self.labels.len());
         loop {
             if next == self.labels.len() {
                 let Some((row, left, entered)) = way_back.pop() else { break };
                 self.tableau.pivot(row, left, budget)?;
                 (basis, next) = (basis ^ bit(left) ^ bit(entered), entered + 1);
-            } else if let Some(row) = self.tableau.blocking_row(next)
+            } else if self.fixed & bit(next) == 0
+                && let Some(row) = self.tableau.blocking_row(next)
                 && let neighbour = basis ^ bit(self.tableau.basis[row]) ^ bit(next)
                 && seen.insert(neighbour)
             {
                 way_back.push((row, self.tableau.pivot(row, next, budget)?, next));
                 (basis, next) = (neighbour, 0);
-                let positive = (0..self.replies).filter(|&r| !self.tableau.value(r, 0).is_zero());
-                let missing = positive.map(|row| &self.labels[self.tableau.basis[row]]);
-                vertices.entry(all ^ missing.fold(0, bits)).or_insert_with(|| self.point());
-                require_bytes((seen.len() * 128 * self.labels.len()) as u64, budget)?;
+                vertices.entry(self.labels_here()).or_insert_with(|| self.point());
+                let bytes =
+                    seen.len() * BASIS_BYTES + vertices.len() * VERTEX_BYTES * self.labels.len();
+                require_bytes(bytes as u64, budget)?;
             } else {
                 next += 1;
             }
@@ -172,6 +195,7 @@ fn guided_by_floats(payoffs: &[Payoffs; 2], budget: &Budget) -> Result<Option<Mi
 
 /// The end of a path on which only one label is missing: in a small table, the first row's.
 pub(crate) fn lemke_howson(table: &NormalForm, budget: &Budget) -> Result<Mixes> {
+    let budget = &budget.taking(table.payoffs.len() * PAYOFF_BYTES, "pivoting in fractions")?;
     let payoffs = whole_payoffs(table);
     if payoffs.iter().map(Vec::len).sum::<usize>() > FEW_STRATEGIES
         && let Some(mixes) = guided_by_floats(&payoffs, budget)?
@@ -198,9 +222,16 @@ pub(crate) fn extreme_equilibria(table: &NormalForm, budget: &Budget) -> Result<
         let size = format!("{labels} strategies in all, and the limit is {}", Labels::BITS);
         return Err(Error::too_large(size, "ask for one equilibrium, or for the pure ones"));
     };
-    let [rows, columns] = Polytope::both(&whole_payoffs(table)).map(|own| own.vertices(budget));
-    let (rows, columns) = (rows?, Vec::from_iter(columns?));
-    let mut found = Vec::new();
+    let mut sums = table.payoffs.chunks(2).map(|cell| &cell[0] + &cell[1]);
+    let is_constant_sum = sums.next().is_some_and(|first| sums.all(|sum| sum == first));
+    let vertices = |own: Polytope, budget: &Budget| {
+        let found = if is_constant_sum { own.at_optimum(budget)? } else { own }.vertices(budget)?;
+        Ok::<_, Error>((budget.holding((found.len() * VERTEX_BYTES * labels) as u64), found))
+    };
+    let [first, second] = Polytope::both(&whole_payoffs(table));
+    let (budget, rows) = vertices(first, budget)?;
+    let (budget, columns) = vertices(second, &budget)?;
+    let (budget, columns, mut found) = (&budget, Vec::from_iter(columns), Vec::new());
     for (own, row) in &rows {
         budget.check()?;
         require_bytes((found.len() * 512 * labels) as u64, budget)?;

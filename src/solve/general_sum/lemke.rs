@@ -10,7 +10,7 @@ use num_bigint::{BigInt, Sign};
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use super::tableau::{Tableau, whole_numbers};
+use super::tableau::{PAYOFF_BYTES, Tableau, whole_numbers};
 use crate::tree::{Decisions, SequenceForm, Sequences};
 use crate::{Budget, Result};
 
@@ -115,6 +115,7 @@ pub(crate) fn solve(
     form: &SequenceForm<BigRational>,
     budget: &Budget,
 ) -> Result<Vec<Vec<Tremble>>> {
+    let budget = &budget.taking(2 * form.endings.len() * PAYOFF_BYTES, "pivoting in fractions")?;
     let players = [0, 1].map(|player| Player::new(form, player));
     let powers = 1 + players.iter().flat_map(|own| &own.lengths).max().unwrap_or(&0);
     let variables: Vec<(usize, usize)> = (0..2)

@@ -18,6 +18,10 @@ const SETTLED: f64 = 1e5;
 /// About as far as rounding lets every branch be followed.
 const NEAR_LIMIT: f64 = 1e9;
 
+/// The branch is still regular at this share of the precision from a bifurcation. The error of
+/// interpolating across it is the square of this.
+const BESIDE: f64 = 1e-5;
+
 /// A profile with its independent evaluation.
 pub(crate) type Checked = (Vec<Vec<f64>>, Evaluation);
 
@@ -93,15 +97,22 @@ fn support(model: &Model, logs: &[f64], floor: f64) -> Vec<bool> {
 
 /// The logarithms where the principal branch first has this precision, per payoff unit.
 pub(crate) fn at_precision(model: &Model, lambda: f64, budget: &Budget) -> Result<Vec<f64>> {
-    let (mut path, end) = (branch(model, 0, 0), lambda * model.unit);
-    while path.advance(end, budget)? {}
-    if path.precision() != end {
-        let reached = path.precision() / model.unit;
-        let reason = format!("the branch could be followed only to {reached:.3e}");
-        return Err(Error::option("lambda", reason));
+    let mut path = branch(model, 0, 0);
+    let end = lambda * model.unit;
+    if let Some(logs) = path.go_to(end * (1.0 - BESIDE), budget)? {
+        if let Some(logs) = path.clone().go_to(end, budget)? {
+            return Ok(logs);
+        } else if let Some(beyond) = path.go_to(end * (1.0 + BESIDE), budget)? {
+            // At a bifurcation the equations are singular, but the branch through it is smooth.
+            return Ok(logs
+                .iter()
+                .zip(beyond)
+                .map(|(before, after)| (before + after) / 2.0)
+                .collect());
+        }
     }
-    path.refine();
-    Ok(path.logs().to_vec())
+    let reached = path.precision() / model.unit;
+    Err(Error::option("lambda", format!("the branch could be followed only to {reached:.3e}")))
 }
 
 /// The logarithms of a logit equilibrium that is as near to its limit as floats allow.

@@ -8,6 +8,7 @@ use crate::{Budget, Error, Result};
 
 /// The equations are dense, so the time of a step grows with the cube of this.
 const MAX_ACTIONS: usize = 4000;
+const ENDING_BYTES: usize = size_of::<(f64, Sequences, &[f64])>();
 /// An ending with a smaller share of an action's weight is left out of the slopes.
 const NEGLIGIBLE: f64 = 1e-40;
 
@@ -32,7 +33,7 @@ pub(crate) struct Model<'a> {
 
 /// Each player's median payoff, and the median distance from it among the payoffs that differ.
 /// Unlike the range, these ignore an outlier.
-pub(crate) fn centres_and_unit(form: &SequenceForm) -> (Vec<f64>, f64) {
+fn centres_and_unit(form: &SequenceForm) -> (Vec<f64>, f64) {
     let median = |mut all: Vec<f64>| {
         let middle = all.len().checked_sub(1)? / 2;
         Some(*all.select_nth_unstable_by(middle, f64::total_cmp).1)
@@ -61,10 +62,9 @@ impl<'a> Model<'a> {
         if actions > MAX_ACTIONS {
             let size = format!("{actions} actions, and the logit path takes {MAX_ACTIONS}");
             return Err(Error::too_large(size, "try the algorithm auto, or a smaller game"));
-        } else if (4 * size_of::<f64>() * actions * actions) as u64 > budget.memory.get() {
-            let size = format!("the logit path passes the memory limit of {}", budget.memory);
-            return Err(Error::too_large(size, "allow more memory"));
         }
+        let endings = form.endings.len() * (ENDING_BYTES + size_of::<f64>() * form.players());
+        budget.require(4 * size_of::<f64>() * actions * actions + endings, "the logit path")?;
         let (centres, unit) = centres_and_unit(form);
         let tolerance = 1e-12 * unit + 1e-14 * centres.iter().map(|c| c.abs()).sum::<f64>();
         let possible = form.endings.iter().filter(|ending| ending.0 > 0.0);

@@ -21,6 +21,7 @@ const MAX_NOISE: f64 = 1e-3;
 /// With more actions, a correction that goes well keeps the factors of the one before.
 const FEW_ACTIONS: usize = 60;
 
+#[derive(Clone)]
 pub(super) struct Path<'a> {
     model: &'a Model<'a>,
     /// The logarithms at λ = 0.
@@ -65,6 +66,15 @@ impl<'a> Path<'a> {
 
     pub fn precision(&self) -> f64 {
         self.point[self.prior.len()]
+    }
+
+    /// The logarithms where the branch next has the precision `end`, unless it is lost before.
+    pub fn go_to(&mut self, end: f64, budget: &Budget) -> Result<Option<Vec<f64>>> {
+        while self.advance(end, budget)? {}
+        Ok((self.precision() == end).then(|| {
+            self.refine();
+            self.logs().to_vec()
+        }))
     }
 
     /// Takes a step, and returns false if λ is at `end` or the branch is lost.

@@ -1,15 +1,20 @@
 //! Pivoting in whole numbers, with the lexicographic rule that makes it safe under degeneracy.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use crate::{Budget, Error, Result};
+use crate::{Budget, Result};
 
-const PIVOTS_BETWEEN_WEIGHINGS: u64 = 64;
+const PIVOTS_BETWEEN_WEIGHINGS: u64 = 16;
+/// What the allocator adds to the digits of a number.
+const ALLOCATION_BYTES: u64 = 24;
+/// About the memory that it takes to turn a payoff into a whole number, and to keep that.
+pub(crate) const PAYOFF_BYTES: usize = 200;
 
 /// Each row gives a basic variable as its constants plus multiples of the other variables, all
 /// over its denominator. The constants are those of 1, ε, ε² and so on, for an infinitesimal ε.
@@ -88,7 +93,8 @@ impl Tableau {
                 Some(j) => at(j).reverse(),
                 None => (self.basis[a] == slack).cmp(&(self.basis[b] == slack)),
             };
-            let mut orders = (0..self.constants).map(at).chain((0..self.rows.len()).map(perturbed));
+            let mut orders =
+                (0..self.constants).map(at).chain((0..self.basis.len()).map(perturbed));
             orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         };
         let bounded = 0..self.rows.len() - usize::from(self.has_objective);
@@ -133,10 +139,30 @@ impl Tableau {
         self.columns[leaving] = Some(column);
         self.pivots += 1;
         if self.pivots.is_multiple_of(PIVOTS_BETWEEN_WEIGHINGS) {
-            let bytes = |number: &BigInt| size_of::<BigInt>() as u64 + number.bits() / 8;
+            let digits = |bits: u64| if bits == 0 { 0 } else { ALLOCATION_BYTES + bits / 8 };
+            let bytes = |number: &BigInt| size_of::<BigInt>() as u64 + digits(number.bits());
             require_bytes(self.rows.iter().flatten().map(bytes).sum(), budget)?;
         }
         budget.check().map(|()| leaving)
+    }
+
+    /// Before any pivot: goes to where the sum of these `variables` is greatest. Returns those
+    /// outside the basis that would lower it.
+    pub fn maximise_sum(&mut self, variables: Range<usize>, budget: &Budget) -> Result<Vec<usize>> {
+        let mut objective = vec![BigInt::zero(); self.rows[0].len()];
+        variables
+            .filter_map(|variable| self.columns[variable])
+            .for_each(|at| objective[at] = One::one());
+        // The objective has a row for the time being, but no variable.
+        self.rows.push(objective);
+        self.denominators.push(BigInt::one());
+        self.maximise(budget)?;
+        let lowering =
+            (0..self.variables()).filter(|&at| self.occurs(at, self.basis.len())).collect();
+        self.rows.pop();
+        self.denominators.pop();
+        self.has_objective = false;
+        Ok(lowering)
     }
 
     /// The simplex method, for the last row. The others must be feasible, and must bound it.
@@ -192,11 +218,7 @@ impl NarrowRow {
 }
 
 pub(super) fn require_bytes(bytes: u64, budget: &Budget) -> Result<()> {
-    if bytes <= budget.memory.get() {
-        return Ok(());
-    }
-    let size = format!("pivoting in fractions passes the memory limit of {}", budget.memory);
-    Err(Error::too_large(size, "allow more memory, or try a smaller game"))
+    budget.require(usize::try_from(bytes).unwrap_or(usize::MAX), "pivoting in fractions")
 }
 
 /// The smallest whole numbers in the same proportions. They do not depend on the payoffs' scale.

@@ -283,7 +283,7 @@ impl<'a, G: Game> WholeEngine<'a, G> {
 
     fn figures(&self, probabilities: &[Vec<f64>], budget: &Budget) -> Result<Evaluation> {
         match self.is_locked {
-            true => self.run.evaluate_locked(probabilities),
+            true => Ok(self.run.evaluate_locked(probabilities)?.shifted(self.layout.shifts())),
             false => self.layout.evaluate(probabilities, budget),
         }
     }
@@ -338,6 +338,10 @@ impl<G: Game> Engine<G> for WholeEngine<'_, G> {
 
     fn flat_form(&self) -> Option<(&SequenceForm, bool)> {
         Some((self.layout.form().filter(|_| !self.is_locked)?, self.run.training.state.restarts))
+    }
+
+    fn is_own_choice(&self) -> bool {
+        self.run.training.state.recipe.keeps_best()
     }
 
     fn time_to_finish(&self) -> Duration {

@@ -32,6 +32,11 @@ impl<'a, G: Game> Layout<'a, G> {
         }
     }
 
+    /// What has been taken off each player's payoffs; empty if nothing can have been.
+    pub fn shifts(&self) -> &[f64] {
+        self.form().map_or(&[], |form| &form.shifts)
+    }
+
     pub fn decisions(&self) -> &[Arc<Decisions>] {
         match self {
             Self::Flat(tree) => &tree.form.decisions,

@@ -98,6 +98,9 @@ fn describe(title: String, summary: &Summary, caution: Option<&str>) -> String {
             .iter()
             .flat_map(|&exact| output::proven(&summary.values, exact, summary.bounds)),
     );
+    rows.extend(summary.off_path_gain.map(|gain| {
+        ["Off the path".into(), format!("a player could gain {} there", output::nash_conv(gain))]
+    }));
     rows.extend(summary.estimate.iter().flat_map(output::estimated));
     let remedy = match (summary.converged, summary.memory_limited) {
         (true, _) => "Ask for a lower --target.",

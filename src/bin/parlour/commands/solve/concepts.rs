@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parlour::equilibria::{self, Belief, Correlated};
+use parlour::equilibria::{self, Belief, Continuum, Correlated};
 use parlour::formats::Destination;
 use parlour::formats::strategy_list::{InformationSets, StrategyList};
 use parlour::{Budget, Bytes, Summary};
@@ -94,10 +94,11 @@ impl Task for Find {
     fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
         let (Self { kind, budget, report, memory, output }, spinner) =
             (self, progress::spinner("solving"));
+        let budget = budget.holding(game.held());
         // The answer is worth listing even if the time has just run out.
         let sets = || InformationSets::all(game, &Budget::new());
         let mut written = Ok(());
-        let (json, text) = match kind.concept {
+        let (mut json, text) = match kind.concept {
             Concept::Nash => {
                 let list = if kind.pure { equilibria::pure } else { equilibria::all };
                 let (found, sets) = (list(game, &budget)?, sets()?);
@@ -105,7 +106,7 @@ impl Task for Find {
                     .solutions
                     .iter()
                     .map(|s| Ok(one(s.summary(), &sets.of_solution(s)?, None)));
-                many(each.collect::<parlour::Result<_>>()?, found.complete)
+                many(each.collect::<parlour::Result<_>>()?, &found.continua, found.complete)
             }
             Concept::Correlated => lottery(&equilibria::correlated(game, &budget)?),
             Concept::CoarseCorrelated => lottery(&equilibria::coarse_correlated(game, &budget)?),
@@ -125,6 +126,7 @@ impl Task for Find {
             }
         };
         drop(spinner);
+        json["game"] = json!(title(game));
         output
             .print(&json, || Ok(output::table(&[["Game".into(), title(game)]]) + "\n" + &text))?;
         written
@@ -146,12 +148,28 @@ fn one(summary: &Summary, list: &StrategyList, gap: Option<(&str, f64, &str)>) -
     (json, output::table(&rows) + &strategy::describe(list, "--json"))
 }
 
-fn many(each: Vec<Printed>, complete: bool) -> Printed {
+fn many(each: Vec<Printed>, continua: &[Continuum], complete: bool) -> Printed {
     let proof = if complete { "none is missing" } else { "there may be more" };
-    let mut text = format!("Equilibria found: {}; {proof}\n", each.len());
-    each.iter().for_each(|(_, one)| text.extend(["\n", one]));
+    let between = match continua.len() {
+        0 => String::new(),
+        1 => ", and a continuum through them".into(),
+        count => format!(", and {count} continua through them"),
+    };
+    let mut text = format!("Equilibria found: {}{between}; {proof}\n", each.len());
+    for Continuum { equilibria, dimension, .. } in continua {
+        let numbers: Vec<String> = equilibria.iter().map(usize::to_string).collect();
+        text += &format!(
+            "A continuum of dimension {dimension} joins the equilibria {}\n",
+            numbers.join(", ")
+        );
+    }
+    for (number, (_, one)) in each.iter().enumerate() {
+        text += &format!("\nEquilibrium {number}\n{one}");
+    }
     let list: Vec<Value> = each.into_iter().map(|(json, _)| json).collect();
-    (json!({ "equilibria": list, "complete": complete }), text)
+    let mut json = json!({ "continua": continua, "complete": complete });
+    json["equilibria"] = list.into();
+    (json, text)
 }
 
 fn lottery(found: &Correlated) -> Printed {

@@ -9,7 +9,7 @@ mod tables;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use parlour::explore::{Report, caution};
+use parlour::explore::Report;
 use parlour::formats::Destination;
 use parlour::formats::saved::{SavedSearch, SavedSolution};
 use parlour::{Algorithm, Budget, Solution, Spread, StopHandle};
@@ -43,7 +43,7 @@ pub struct Args {
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
-    flags: SolverFlags,
+    flags: Box<SolverFlags>,
     #[command(flatten)]
     kind: concepts::Kind,
 }
@@ -88,7 +88,7 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
         _ if searched.is_some() => Err(Failure::Input(
             "the file is a saved search, which goes on only as a search of its own game".into(),
         )),
-        _ => chosen.run(Solve { flags, seeds, save, report, earlier, started, output }),
+        _ => chosen.run(Solve { flags: *flags, seeds, save, report, earlier, started, output }),
     }
 }
 
@@ -146,7 +146,7 @@ impl Solve {
         let left = || allowed(&self.flags, self.seeds).saturating_sub(self.started.elapsed());
         let strategy = strategy::list(game, solution, self.output, left());
         let is_judged = summary.nash_conv.is_some() && !self.output.is_json();
-        let caution = if is_judged { caution(game, summary.nash_conv)? } else { None };
+        let caution = if is_judged { tables::caution_in_time(game, summary)? } else { None };
         let mut answer =
             Answer { title: title(game), summary, caution, seeds, strategy, tables: None };
         if let Some(key) = G::DETAILS_KEY {

@@ -1,10 +1,11 @@
-//! Keeps a game's own tables to the time limit, and lets Ctrl-C end them.
+//! Keeps a game's own tables and the warning to the time limit, and lets Ctrl-C end them.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use parlour::StopHandle;
+use parlour::explore::caution;
+use parlour::{Game, StopHandle, Summary};
 use serde_json::Value;
 
 use crate::failure::Failure;
@@ -52,4 +53,17 @@ pub fn in_time(
     drop(spinner);
     output::note(&format!("note: the game's tables are left out: {reason}"));
     Ok(Some(Value::Null))
+}
+
+/// The warning for a strategy that is far from an equilibrium. Judging that takes random games, and
+/// where those are too slow to wait for, it is left open.
+pub fn caution_in_time<G: Game>(
+    game: &'static G,
+    summary: &Summary,
+) -> Result<Option<&'static str>, Failure> {
+    let ((sender, receiver), nash_conv) = (mpsc::channel(), summary.nash_conv);
+    let judge = thread::Builder::new().spawn(move || drop(sender.send(caution(game, nash_conv))));
+    let judged = judge.ok().and_then(|_| receiver.recv_timeout(LEAST).ok());
+    let open = || if summary.converged { Ok(None) } else { caution(game, None) };
+    Ok(judged.unwrap_or_else(open)?)
 }

@@ -1,0 +1,190 @@
+//! Turns an equilibrium of CFR into one whose play off the path is a best reply there.
+//!
+//! CFR learns nothing at a set that the others never lead to, so what it plays there may be a
+//! blunder or an empty threat. The remedies are tried from the cheapest on, and one is taken only if
+//! `eval` finds that it still meets the target.
+
+use super::tuning::off_path::*;
+use crate::eval::off_path::{Way, expected, gain, greatest_gain, sweep};
+use crate::eval::{Evaluation, flat};
+use crate::tree::{SequenceForm, normalise};
+use crate::{Budget, Result};
+
+type Probabilities = Vec<Vec<f64>>;
+
+pub(super) struct Mended {
+    pub probabilities: Probabilities,
+    pub evaluation: Evaluation,
+    /// The most that a player still gains at a set off the path.
+    pub gain: f64,
+}
+
+pub(super) struct Mender<'a> {
+    pub form: &'a SequenceForm,
+    /// The NashConv to keep to.
+    pub target: f64,
+    /// The gain up to which play counts as a best reply.
+    pub tolerance: f64,
+    pub budget: &'a Budget,
+}
+
+impl Mender<'_> {
+    /// An equilibrium with better play off the path than `start`, if one is found.
+    pub fn mend(&self, start: &Probabilities) -> Result<Option<Mended>> {
+        let replied = self.best_replies(start.clone(), &|way| way != Way::OnPath)?;
+        let mut mended = self.checked(&replied)?;
+        // Where two players share a sum, no threat changes the value, so a long search gains little.
+        if !self.form.is_two_player_constant_sum() || self.form.endings.len() <= SMALL_DUEL {
+            if !self.is_settled(&mended) {
+                mended = self.checked(&self.best_replies(replied, &|_| true)?)?;
+            }
+            for moves_path in [false, true] {
+                if !self.is_settled(&mended) {
+                    mended = self.regret_matching(start.clone(), moves_path)?;
+                }
+            }
+        }
+        if !self.is_settled(&mended) {
+            mended = self.checked(&self.without_blunders(start.clone())?)?;
+        }
+        Ok(mended)
+    }
+
+    fn is_settled(&self, mended: &Option<Mended>) -> bool {
+        mended.as_ref().is_some_and(|mended| mended.gain <= self.tolerance)
+    }
+
+    /// `None` unless the profile meets the target.
+    fn checked(&self, probabilities: &Probabilities) -> Result<Option<Mended>> {
+        self.budget.check()?;
+        let evaluation = flat::evaluate(self.form, probabilities)?;
+        Ok((evaluation.nash_conv() <= self.target).then(|| {
+            let gain = greatest_gain(self.form, probabilities);
+            Mended { probabilities: probabilities.clone(), evaluation, gain }
+        }))
+    }
+
+    fn work_of(&self, rounds: usize) -> usize {
+        rounds * self.form.endings.len() * self.form.players()
+    }
+
+    /// The players in turn take the best action wherever it gains, until nobody changes. With
+    /// perfect information that is backward induction, and needs a round for each move of a line.
+    fn best_replies(
+        &self,
+        mut mix: Probabilities,
+        is_free: &dyn Fn(Way) -> bool,
+    ) -> Result<Probabilities> {
+        let mut before = usize::MAX;
+        for round in 1..=self.form.most_moves() + 1 {
+            let mut changes = 0;
+            for player in 0..self.form.players() {
+                self.budget.check()?;
+                sweep(self.form, &mut mix, player, &mut |_, way, values, mix| {
+                    // On the path, a mix that is nearly indifferent holds the equilibrium up.
+                    let least =
+                        self.tolerance * if way == Way::OnPath { PATH_INERTIA } else { 1.0 };
+                    if is_free(way) && gain(values, mix) > least {
+                        take_best(values, mix);
+                        changes += 1;
+                    }
+                });
+            }
+            let has_stalled = changes as f64 > FALL * before as f64;
+            if changes == 0 || (has_stalled && self.work_of(round) > FREE_WORK) {
+                break;
+            }
+            before = changes;
+        }
+        Ok(mix)
+    }
+
+    /// Predictive regret matching at each set by itself, for play off the path that has to mix. It
+    /// goes on for as long as doubling the rounds halves the error.
+    fn regret_matching(&self, mut mix: Probabilities, moves_path: bool) -> Result<Option<Mended>> {
+        let mut regrets: Probabilities = mix.iter().map(|own| vec![0.0; own.len()]).collect();
+        let (mut sums, mut before) = (regrets.clone(), f64::INFINITY);
+        for round in 1..=MOST_ROUNDS {
+            for (player, regrets) in regrets.iter_mut().enumerate() {
+                self.budget.check()?;
+                sweep(self.form, &mut mix, player, &mut |set, way, values, mix| {
+                    if moves_path || way != Way::OnPath {
+                        match_regrets(values, &mut regrets[set.sequences()], mix);
+                    }
+                });
+                let weight = (round * round) as f64;
+                sums[player].iter_mut().zip(&mix[player]).for_each(|(sum, p)| *sum += weight * p);
+            }
+            if round < FIRST_CHECK || !round.is_power_of_two() {
+                continue;
+            }
+            let owners = self.form.decisions.iter();
+            let [last, average] = [&mix, &sums].map(|weights| -> Probabilities {
+                owners.clone().zip(weights).map(|(own, weights)| own.normalised(weights)).collect()
+            });
+            let mut error = f64::INFINITY;
+            for probabilities in [last, average] {
+                let evaluation = flat::evaluate(self.form, &probabilities)?;
+                let gain = greatest_gain(self.form, &probabilities);
+                if evaluation.nash_conv() <= self.target && gain <= self.tolerance {
+                    return Ok(Some(Mended { probabilities, evaluation, gain }));
+                }
+                error = error.min(evaluation.nash_conv().max(gain));
+            }
+            if error > before / 2.0 && round >= self.free_rounds() {
+                break;
+            }
+            before = error;
+        }
+        Ok(None)
+    }
+
+    fn free_rounds(&self) -> usize {
+        (FREE_WORK / self.work_of(1)).min(FREE_ROUNDS)
+    }
+
+    /// Changes only what deters nobody: play after a player's own mistake, and actions that lose to
+    /// another whatever the player believes.
+    fn without_blunders(&self, mut mix: Probabilities) -> Result<Probabilities> {
+        let mut is_out: Vec<_> = mix.iter().map(|own| vec![false; own.len()]).collect();
+        self.form.mark_plainly_dominated(&mut is_out);
+        for (player, is_out) in is_out.iter().enumerate() {
+            self.budget.check()?;
+            let plan = self.form.decisions[player].plan(&mix[player]);
+            sweep(self.form, &mut mix, player, &mut |set, way, values, mix| {
+                if plan[set.parent as usize] == 0.0 || is_out[set.parent as usize] {
+                    take_best(values, mix);
+                } else if way != Way::OnPath {
+                    let lost =
+                        mix.iter_mut().zip(&is_out[set.sequences()]).filter(|(_, out)| **out);
+                    let lost: f64 = lost.map(|(share, _)| std::mem::take(share)).sum();
+                    mix[best(values)] += lost;
+                    normalise(mix);
+                }
+            });
+        }
+        Ok(mix)
+    }
+}
+
+fn best(values: &[f64]) -> usize {
+    (0..values.len()).reduce(|a, b| if values[b] > values[a] { b } else { a }).unwrap_or(0)
+}
+
+fn take_best(values: &[f64], mix: &mut [f64]) {
+    mix.fill(0.0);
+    mix[best(values)] = 1.0;
+}
+
+fn match_regrets(values: &[f64], regrets: &mut [f64], mix: &mut [f64]) {
+    let value = expected(values, mix);
+    regrets
+        .iter_mut()
+        .zip(values)
+        .for_each(|(regret, own)| *regret = (*regret + own - value).max(0.0));
+    let scores = regrets.iter().zip(values).map(|(regret, own)| (regret + own - value).max(0.0));
+    if scores.clone().any(|score| score > 0.0) {
+        mix.iter_mut().zip(scores).for_each(|(share, score)| *share = score);
+        normalise(mix);
+    }
+}
