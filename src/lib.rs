@@ -13,6 +13,7 @@
 //! finds an equilibrium with its error bound, and [`Search`] solves games of perfect information.
 //! [`Run`], [`rules`] and [`Subgame`] are for research, and [`jobs`] for more than one machine.
 //! [`Evaluator`] measures and studies any strategy, and [`explore`] turns one into advice or a page.
+//! [`play`] has a player for a real table, and an arena.
 
 mod check;
 mod error;
@@ -28,6 +29,7 @@ pub mod explore;
 pub mod formats;
 pub mod game;
 pub mod games;
+pub mod play;
 
 pub use check::{Conformance, check, check_within};
 pub use error::{Error, Result};
@@ -68,6 +70,8 @@ mod manual {
     struct Studies;
     #[doc = include_str!("../docs/public-game.md")]
     struct PublicGame;
+    #[doc = include_str!("../docs/play.md")]
+    struct Play;
     #[doc = include_str!("../docs/files.md")]
     struct Files;
     #[doc = include_str!("../docs/so-long-sucker.md")]

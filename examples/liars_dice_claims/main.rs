@@ -17,9 +17,9 @@ const QUICK: Sizes = Sizes {
     tavern_dice: 1,
     faces: 6,
     mugs: 11,
-    matches: 10_000,
+    matches: 3000,
     digits: 4,
-    bot_dice: 2,
+    bot_dice: 1,
     target: 1e-3,
     time: Duration::from_secs(8),
 };

@@ -24,7 +24,7 @@ pub struct Advice {
     pub player: usize,
     /// The label of what they see.
     pub view: String,
-    /// False if the strategies never, or hardly ever, get here. Only a game with a
+    /// False if the strategies never, or hardly ever, get here. Only a duel with a
     /// [`HandPresenter`](crate::game::presentation::HandPresenter) is checked for that.
     pub on_path: bool,
     /// Where the advised mix comes from.
@@ -55,6 +55,8 @@ pub enum Source {
     Values,
     /// The saved strategy's default, which may be bad: nothing better was proven safe.
     Default,
+    /// The [table player](crate::play::TablePlayer).
+    Player,
 }
 
 /// One legal action in an [`Advice`].
@@ -63,12 +65,13 @@ pub enum Source {
 pub struct AdvisedAction {
     /// The action's label.
     pub action: String,
-    /// How often the strategy takes it.
+    /// How often the saved strategy takes it; without one, the same as `advised`.
     pub probability: f64,
     /// How often to take it.
     pub advised: f64,
     /// The player's expected payoff if all then keep to their strategies. `None` where the others
-    /// never lead, or where the strategies play too many lines to follow.
+    /// never lead, or where the strategies play too many lines to follow. From the table player it
+    /// is an estimate, among others who play well.
     pub value: Option<f64>,
     /// Off the path, or where there is no `value`: the expected payoff if a player who has made a
     /// rare move may hold any hand, and the others end the bidding at once. At a very large table
@@ -80,7 +83,7 @@ impl Advice {
     /// The value of an action, if it is one that bears on this advice.
     fn shown_value(&self, action: &AdvisedAction) -> Option<f64> {
         let value = match self.source {
-            Source::Values => action.value.or(action.fallback_value),
+            Source::Values | Source::Player => action.value.or(action.fallback_value),
             Source::Saved | Source::Repaired if self.on_path => {
                 action.value.or(action.fallback_value)
             }

@@ -18,6 +18,8 @@ pub(super) enum Origin {
     Resolved { is_guarded: bool },
     /// Nothing is stored, and the subgame is too large or gave nothing that is safe.
     Unsolved { is_guarded: bool },
+    /// The table player.
+    Player,
 }
 
 /// What a seat plays at one of its turns, with every hand.

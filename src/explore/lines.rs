@@ -18,6 +18,7 @@ use crate::game::public::{Cursor, Hands, Place, Rules, Step};
 use crate::game::stages::RoundRules;
 use crate::game::walk::pick;
 use crate::limits::unless_stopped;
+use crate::play::Round;
 use crate::strategy::Spot;
 use crate::tree::normalise;
 use crate::{Budget, Error, Result, Turn};
@@ -76,6 +77,8 @@ pub(super) struct Lines<'a> {
     /// Whether a strategy that is read view by view has an answer of its own for a seat at a place.
     pub stores: &'a dyn Fn(usize, &Place) -> bool,
     pub memory: &'a Memory,
+    /// `Some` where the table player decides, and not the saved strategies.
+    pub table_player: Option<&'a Round<'a>>,
     pub presenter: &'a dyn HandPresenter,
     /// The player in each seat.
     pub players: &'a [usize],
@@ -100,7 +103,10 @@ impl Lines<'_> {
             };
             let belief = match self.rules.hands(player) {
                 Hands::Dealt(_) => None,
-                _ => (self.ask)(player, &Place::Choice)?,
+                _ => match self.table_player {
+                    Some(round) => Some(round.choice(player).0),
+                    None => (self.ask)(player, &Place::Choice)?,
+                },
             };
             let belief = belief.map_or(prior.clone(), Arc::from);
             Ok(Range { prior, belief, has_strayed: false })

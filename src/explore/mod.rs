@@ -31,6 +31,7 @@ mod resolve;
 mod rounds;
 mod scores;
 mod situation;
+mod table;
 
 pub use advice::{Advice, AdvisedAction, Source};
 pub use advisor::Advisor;

@@ -1,7 +1,7 @@
 //! Turns a game and a profile into [`Lines`]: of the whole game if it has a public form, or of one
 //! round if it is played in stages.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::caution::payoff_range;
 use super::decisions::Memory;
@@ -9,6 +9,7 @@ use super::lines::{Labels, Lines, Lookups, counting_uniform};
 use super::scores::Scores;
 use crate::eval::public::{Seats, require_first_hand, validate};
 use crate::game::Place;
+use crate::play::{Round, TablePlayer};
 use crate::strategy::Part;
 use crate::{Budget, Evaluator, Game, Profile, Result};
 
@@ -18,6 +19,7 @@ pub(super) struct Rounds<'a, G: Game> {
     pub profile: &'a Profile<G>,
     scores: Option<Scores<'a>>,
     memory: Memory,
+    table_player: Option<TablePlayer<'a, G>>,
     payoff_range: OnceLock<f64>,
 }
 
@@ -44,6 +46,7 @@ impl<'a, G: Game> Rounds<'a, G> {
             profile,
             scores: None,
             memory: Memory::default(),
+            table_player: table_player(game),
             payoff_range: OnceLock::new(),
         }
     }
@@ -75,12 +78,17 @@ impl<'a, G: Game> Rounds<'a, G> {
         let mut call = |lines: &Lines| answer = work.take().map(|work| work(lines));
         match score {
             Some(score) => self.visit_round(score, &mut call)?,
-            None => drop(self.visit_game(&mut call)),
+            None => drop(self.visit_game(self.round_of_player(None)?.as_deref(), &mut call)),
         }
         answer.transpose()
     }
 
-    fn visit_game(&self, work: &mut dyn FnMut(&Lines)) -> Option<()> {
+    fn round_of_player(&self, score: Option<u64>) -> Result<Option<Arc<Round<'a>>>> {
+        let has_round = score.is_some() || self.game.public_form().is_some();
+        self.table_player.as_ref().filter(|_| has_round).map(|it| it.rounds.at(score)).transpose()
+    }
+
+    fn visit_game(&self, table_player: Option<&Round>, work: &mut dyn FnMut(&Lines)) -> Option<()> {
         let (game, profile) = (self.game, self.profile);
         let (presenter, form) = (game.presenter()?, game.public_form()?);
         let (hands, lookups) = (presenter.hand_presenter()?, &Lookups::unlimited());
@@ -121,6 +129,7 @@ impl<'a, G: Game> Rounds<'a, G> {
                 stake: &stake,
                 stores: &stores,
                 memory: &self.memory,
+                table_player,
                 presenter: hands,
                 players: &(0..game.players()).collect::<Vec<_>>(),
                 minds_losing: &vec![true; game.players()],
@@ -141,7 +150,8 @@ impl<'a, G: Game> Rounds<'a, G> {
         let (round, viewer) = (scores.round(score)?, (form.viewer)(self.game, score));
         let seats = Seats::of_round(self.game, &form, self.profile, score, &round.players);
         let labels: &Labels = &|seat, place| self.labels(viewer(seat, place));
-        scores.visit(&round, seats, labels, &self.memory, work);
+        let table_player = self.round_of_player(Some(score))?;
+        scores.visit(&round, seats, labels, (&self.memory, table_player.as_deref()), work);
         Ok(())
     }
 
@@ -149,6 +159,12 @@ impl<'a, G: Game> Rounds<'a, G> {
         let actions = found.iter().flat_map(|(_, actions)| actions);
         actions.map(|action| self.game.action_label(action)).collect()
     }
+}
+
+/// The table player, in a game where it takes the place of a saved strategy. Among three or more no
+/// re-solve is safe, and an equilibrium is no guide to good play.
+pub(super) fn table_player<G: Game>(game: &G) -> Option<TablePlayer<'_, G>> {
+    TablePlayer::new(game).ok().filter(|_| game.players() > 2)
 }
 
 /// Whether a strategy is keyed by whole views, which also hold the hands before a redeal.

@@ -11,7 +11,7 @@ use crate::eval::public::{Ask, Seats};
 use crate::game::Stage;
 use crate::game::presentation::ScorePresenter;
 use crate::game::stages::Stages;
-use crate::{Error, Result, ScoreValue};
+use crate::{Error, Result, ScoreValue, play};
 
 /// The round that is played at a score.
 pub(super) struct Round {
@@ -73,7 +73,7 @@ impl<'a> Scores<'a> {
         round: &Round,
         seats: Seats,
         labels: &Labels,
-        memory: &Memory,
+        (memory, table_player): (&Memory, Option<&play::Round>),
         work: &mut dyn FnMut(&Lines),
     ) {
         let Round { score, kind, ref players, ref next } = *round;
@@ -109,6 +109,7 @@ impl<'a> Scores<'a> {
                 stake: &|| Ok(stake),
                 stores: &|_, _| false,
                 memory,
+                table_player,
                 presenter: &*presenter,
                 players,
                 minds_losing: &players.iter().enumerate().map(minds_losing).collect::<Vec<_>>(),

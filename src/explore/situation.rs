@@ -198,10 +198,14 @@ impl<'a> Situation<'a> {
                 return Ok(Verdict { mix, source: Source::Resolved, keeps_bound });
             }
             Origin::Unsolved { .. } => Verdict { mix, source: Source::Default, keeps_bound: true },
+            // To take out a blunder that rounding alone has left is no change to speak of.
+            Origin::Saved if decision.repaired[hand] && is_same_mix(&mix, &self.mix) => {
+                Verdict { mix, ..saved }
+            }
             Origin::Saved if decision.repaired[hand] => {
                 Verdict { mix, source: Source::Repaired, keeps_bound: self.has_bound }
             }
-            Origin::Saved => saved,
+            Origin::Saved | Origin::Player => saved,
         };
         // What a hand does where it never gets changes no bound, and may be all but random.
         let is_absent = decision.range[hand] <= ABSENT;
@@ -231,7 +235,8 @@ impl<'a> Situation<'a> {
     /// The advice, without the label of the view.
     pub fn advice(&self) -> Result<Advice> {
         let (lines, values) = (self.lines, self.values()?);
-        let verdict = self.verdict(Some(&values))?;
+        let mut verdict = self.verdict(Some(&values))?;
+        verdict.keeps_bound |= is_same_mix(&verdict.mix, &self.mix);
         let describe = |(index, action): (usize, &String)| AdvisedAction {
             action: action.clone(),
             probability: self.mix[index],
@@ -265,7 +270,7 @@ impl<'a> Situation<'a> {
             Source::Repaired if differs => {
                 say("The advice leaves out a blunder of the saved strategy.")
             }
-            Source::Saved | Source::Repaired => {}
+            Source::Saved | Source::Repaired | Source::Player => {}
             Source::Resolved if verdict.keeps_bound => {
                 say("Nothing is stored here, so the subgame was solved, within the saved bound.");
             }
@@ -302,6 +307,11 @@ impl<'a> Situation<'a> {
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }
+}
+
+/// Whether two mixes differ by rounding alone.
+pub(super) fn is_same_mix(a: &[f64], b: &[f64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| (a - b).abs() <= TIE)
 }
 
 fn seldom(chance: f64) -> &'static str {

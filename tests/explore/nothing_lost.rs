@@ -21,7 +21,7 @@ fn folder_with(name: &str, text: &str) -> TempDir {
 fn a_save_does_not_replace_the_game() {
     let folder = folder_with("mine.nfg", PENNIES);
     let refused = run(&folder, "solve file mine.nfg --save ./mine.nfg", b"");
-    assert!(refused.code == Some(2) && refused.errors.contains("would replace the game"));
+    assert!(refused.code == Some(2) && refused.errors.contains("would replace ./mine.nfg"));
     assert_eq!(fs::read_to_string(folder.path().join("mine.nfg")).unwrap(), PENNIES);
 }
 
@@ -126,7 +126,8 @@ mod unix {
     fn a_report_that_fails_leaves_the_earlier_page() {
         let folder = folder_with("page.html", "earlier");
         succeed(&folder, "solve kuhn --save run", "");
-        let mut child = start(&folder, "trap '' XFSZ; ulimit -f 8", "report run --out page.html");
+        let mut child =
+            start(&folder, "trap '' XFSZ; ulimit -f 8", "report run --out page.html --force");
         assert_eq!(child.wait().unwrap().code(), Some(1));
         assert_eq!(fs::read_to_string(folder.path().join("page.html")).unwrap(), "earlier");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);

@@ -163,12 +163,13 @@ fn a_stored_mix_is_the_advice_and_a_re_solve_repeats() {
 }
 
 #[test]
-fn among_three_players_a_re_solve_is_said_to_have_no_guarantee() {
+fn among_three_players_the_advice_claims_no_bound_unless_the_move_is_forced() {
     let game = dice(&[2, 2, 2], 4).build().unwrap();
     let saved = rough(&game, Algorithm::Auto, TreeKind::Public, 5);
-    let advice = Advisor::new(&game, &saved).unwrap().ask("1,4", "1x1,1x2,1x3,1x4,2x1").unwrap();
-    assert!(advice.source == Source::Resolved && !advice.keeps_bound, "{advice}");
-    assert!(advice.note.unwrap().contains("no guarantee"));
+    let advisor = Advisor::new(&game, &saved).unwrap();
+    let advice = advisor.ask("1,4", "1x1,1x2,1x3,1x4,2x1").unwrap();
+    assert!(advice.source == Source::Player && !advice.keeps_bound, "{advice}");
+    assert!(advisor.ask("1,4", "6x4").unwrap().keeps_bound);
 }
 
 /// An opener who sees the advice, and the chance of each of its hands.

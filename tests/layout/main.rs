@@ -10,9 +10,9 @@ use std::path::Path;
 use imports::{Imports, imports, read_sources};
 
 /// The files and folders of the library. Each may use only those before it.
-const FLOW: [&str; 14] = [
+const FLOW: [&str; 15] = [
     "error", "names", "limits", "parallel", "game", "tree", "strategy", "games", "eval", "check",
-    "solve", "formats", "explore", "lib",
+    "solve", "formats", "play", "explore", "lib",
 ];
 
 fn imports_of(folder: &str) -> Imports {

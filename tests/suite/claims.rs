@@ -14,9 +14,9 @@ const SMALL: liars_dice::Sizes = liars_dice::Sizes {
     tavern_dice: 1,
     faces: 4,
     mugs: 5,
-    matches: 50,
+    matches: 600,
     digits: 2,
-    bot_dice: 2,
+    bot_dice: 1,
     target: 0.05,
     time: Duration::from_secs(600),
 };
@@ -70,8 +70,8 @@ fn l6_a_stronger_player_throws_rounds() {
         &[
             "prefers to lose the round at",
             "of 61 scores",
-            "estimated from 50",
-            "exact best play for the match",
+            "estimated from 600",
+            "when it plays for the match",
         ],
     );
 }
@@ -83,7 +83,7 @@ fn l7_repeated_digits_are_better() {
 
 #[test]
 fn l8_both_bots_are_beaten() {
-    assert_line("L8", "holds", &["from the random bot", "from the odds bot"]);
+    assert_line("L8", "holds", &["two random bots", "two odds bots"]);
 }
 
 #[test]

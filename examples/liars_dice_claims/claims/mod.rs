@@ -31,9 +31,10 @@ pub struct Sizes {
     pub tavern_dice: usize,
     pub faces: usize,
     pub mugs: usize,
-    /// The tavern matches that are simulated against bots.
+    /// The tavern matches, and the single rounds, that are played against bots.
     pub matches: usize,
     pub digits: usize,
+    /// For exact best responses to the bots, which are asked about every line.
     pub bot_dice: usize,
     /// The NashConv at which a solve stops.
     pub target: f64,

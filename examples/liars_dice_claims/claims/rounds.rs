@@ -1,14 +1,16 @@
 //! The claims that need single rounds solved.
 
 use parlour::games::liars_dice::{Bid, Bot, Builder, Dice, LiarsDice, PatternValue, Raise};
+use parlour::play::{Arena, Entrant, TablePlayer};
 use parlour::{Bounds, Game, Profile, evaluate};
 
 use super::{Fallible, Sizes, Verdict, rules, signed};
 
 /// A choice of rule is a detail if it moves the value by no more than this share of the stake.
 const DETAIL: f64 = 0.1;
-/// An opponent is easy to beat if it loses at least this share of the rounds.
-const EASY: f64 = 2.0 / 3.0;
+/// Two opponents are hard to lose to if a player wins this much a round from them. Of the two rounds
+/// in three that a player is party to, that is two won for each one lost.
+const EASY: f64 = 0.22;
 
 fn value(sizes: &Sizes, options: Builder, times: u32) -> Fallible<Bounds> {
     Ok(sizes.solve(&options.build()?, times)?.bounds()?)
@@ -118,25 +120,33 @@ pub fn some_serials_are_better(sizes: &Sizes) -> Fallible<Verdict> {
     Ok(Verdict { holds: (lead > error).then_some(true), evidence })
 }
 
-/// L8: simple computer opponents are easy to beat.
+/// L8: two simple computer opponents are so poor that it is hard to lose to them.
 pub fn bots_are_easy_to_beat(sizes: &Sizes) -> Fallible<Verdict> {
-    let game = sizes.round(&[sizes.bot_dice; 2]).build()?;
-    let (mut least, mut results) = (f64::MAX, Vec::new());
+    let (table, small) = (sizes.round(&[sizes.trio_dice; 3]), sizes.round(&[sizes.bot_dice; 3]));
+    let (table, small) = (table.build()?, small.build()?);
+    let (mut results, mut lowest, mut highest) = (Vec::new(), f64::MAX, f64::MAX);
     for bot in [Bot::Random, Bot::Odds] {
-        let bots = Profile::uniform(&game).with_player(0, bot)?.with_player(1, bot)?;
-        let found = evaluate(&game, &bots)?;
-        let &[opening, answering] = found.best_response_values() else { unreachable!("two play") };
-        least = least.min(opening).min(answering);
-        results.push(format!("{opening:+.4} and {answering:+.4} from the {bot} bot"));
+        let ours =
+            Arena::new(&table).with(Entrant::table_player("ours", TablePlayer::new(&table)?));
+        let arena = (0..2).fold(ours, |arena, _| arena.with(Entrant::strategy("bot", bot)));
+        let ours = arena.games(sizes.matches).run()?.results.swap_remove(0);
+        let [low, high] = ours.interval.ok_or("too few games for an interval")?;
+        (lowest, highest) = (lowest.min(low), highest.min(high));
+        let bots = (0..3).try_fold(Profile::uniform(&small), |all, at| all.with_player(at, bot))?;
+        let best = evaluate(&small, &bots)?.best_response_values().iter().sum::<f64>() / 3.0;
+        results.push(format!(
+            "among two {bot} bots the table player wins {:+.3} a round ({low:+.3} to {high:+.3}), \
+             and an exact best response {best:+.3}",
+            ours.mean
+        ));
     }
-    let share = (1.0 + least) / 2.0;
     let evidence = format!(
-        "at {dice} v {dice} dice an exact best response wins, as opener and as second, {}; that is \
-         {:.1}% of the rounds or more, where {:.1}% counts as easy",
-        results.join(", and "),
-        100.0 * share,
-        100.0 * EASY,
-        dice = sizes.bot_dice,
+        "{}; the estimates are from {} rounds with {} dice each, and the exact figures with {}; \
+         winning {EASY} a round from both counts as easy",
+        results.join("; "),
+        sizes.matches,
+        sizes.trio_dice,
+        sizes.bot_dice,
     );
-    Ok(Verdict { holds: Some(share >= EASY), evidence })
+    Ok(Verdict { holds: (lowest >= EASY || highest < EASY).then_some(lowest >= EASY), evidence })
 }

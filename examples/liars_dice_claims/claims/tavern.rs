@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 
 use parlour::game::{Stage, StagedGame};
 use parlour::games::liars_dice::{Action, Bot, LiarsDice, Match, MatchKind, MatchView, Standing};
+use parlour::play::TablePlayer;
 use parlour::{Evaluator, Game, Profile, ScoreValue, Strategy, Turn, simulate};
 
 use super::{Fallible, Sizes, Verdict};
 
 const PLAYERS: usize = 3;
-/// Each player's, for exact best play against the bots. They are asked about every line at every
-/// score, so at the full size an equilibrium strategy meets them in simulated matches instead.
-const BOT_DICE: usize = 1;
 /// The player who is stronger than the bots.
 const STRONG: usize = 0;
 
@@ -63,8 +61,8 @@ pub fn the_payer_drinks_most(_: &Sizes) -> Fallible<Verdict> {
     Ok(Verdict { holds: Some(holds), evidence })
 }
 
-/// Plays each round of a match as if it were the only one. It holds one profile for each seat.
-struct EachRound(Vec<Profile<LiarsDice>>);
+/// Plays each round of a match as if it were the only one.
+struct EachRound(TablePlayer<'static, LiarsDice>);
 
 impl Strategy<Match> for EachRound {
     fn probabilities(
@@ -75,10 +73,7 @@ impl Strategy<Match> for EachRound {
         actions: &[Action],
     ) -> Vec<f64> {
         let seat = game.seats(&view.standing()).iter().position(|&seated| seated == player);
-        let ask = |seat: usize| {
-            self.0[seat].probabilities(game.first_round(), seat, view.round(), actions)
-        };
-        seat.and_then(|seat| ask(seat).ok()).unwrap_or_default()
+        seat.and_then(|seat| self.0.play(seat, view.round(), actions).ok()).unwrap_or_default()
     }
 
     fn ignores_earlier_rounds(&self) -> bool {
@@ -86,68 +81,70 @@ impl Strategy<Match> for EachRound {
     }
 }
 
+/// A mean over matches, with the half width of its 95% interval.
+#[derive(Clone, Copy)]
+struct Mean {
+    value: f64,
+    margin: f64,
+}
+
+impl Mean {
+    fn of(samples: &[f64]) -> Self {
+        let count = samples.len() as f64;
+        let value = samples.iter().sum::<f64>() / count;
+        let variance = samples.iter().map(|x| (x - value).powi(2)).sum::<f64>() / (count - 1.0);
+        Self { value, margin: 1.96 * (variance / count).sqrt() }
+    }
+
+    /// `None` if the two cannot be told apart.
+    fn exceeds(self, other: Self) -> Option<bool> {
+        let lead = self.value - other.value;
+        (lead.abs() > self.margin.hypot(other.margin)).then_some(lead > 0.0)
+    }
+
+    fn percent(self) -> String {
+        format!("{:.1}% ± {:.1}", 100.0 * self.value, 100.0 * self.margin)
+    }
+}
+
 /// How the strong player fares.
 struct Record {
     /// Shares of the rounds.
-    won: f64,
-    lost: f64,
+    won: Mean,
+    lost: Mean,
     /// The chance of paying any of the bill.
-    pays: f64,
-    value: f64,
+    pays: Mean,
+    value: Mean,
 }
 
 impl Record {
-    fn new(game: &Match, profile: &Profile<Match>, mugs: usize) -> Fallible<Self> {
-        let scores = Evaluator::new(game).scores(profile)?;
-        let mut record =
-            Self { won: 0.0, lost: 0.0, pays: 0.0, value: scores[0].evaluation.values()[STRONG] };
-        for row in &scores {
-            let standing = game.standing(row.score).ok_or("an unknown score")?;
-            if row.is_final() && bills(&standing, row.evaluation.values())[STRONG] > 0.0 {
-                record.pays += row.reach;
-            }
-            for (outcome, (_, chance)) in game.outcomes(&standing).iter().zip(&row.outcomes) {
-                let share = row.reach * chance / mugs as f64;
-                record.won += share * f64::from(outcome.winner == STRONG);
-                record.lost += share * f64::from(outcome.losers.contains(&STRONG));
-            }
-        }
-        Ok(record)
-    }
-
-    /// An estimate from so many simulated `matches`.
-    fn simulated(
-        game: &Match,
-        profile: &Profile<Match>,
-        mugs: usize,
-        matches: usize,
-    ) -> Fallible<Self> {
-        let mut record = Self { won: 0.0, lost: 0.0, pays: 0.0, value: 0.0 };
-        let (of_match, of_round) = (1.0 / matches as f64, 1.0 / (matches * mugs) as f64);
-        for playout in simulate(game, profile, 0).take(matches) {
-            let (playout, mut state) = (playout?, game.start());
+    fn new(game: &Match, profile: &Profile<Match>, sizes: &Sizes) -> Fallible<Self> {
+        let mut samples: [Vec<f64>; 4] = Default::default();
+        for playout in simulate(game, profile, 0).take(sizes.matches) {
+            let (playout, mut state, mut won, mut lost) = (playout?, game.start(), 0.0, 0.0);
             for action in &playout.actions {
                 let (turn, drunk) = (game.turn(&state), state.standing().counts()[STRONG]);
                 state = game.next(&state, action);
                 let is_party = [STRONG, (STRONG + 1) % PLAYERS].map(Turn::Player).contains(&turn);
                 if *action == Action::Call && is_party {
                     let has_lost = state.standing().counts()[STRONG] > drunk;
-                    *if has_lost { &mut record.lost } else { &mut record.won } += of_round;
+                    *if has_lost { &mut lost } else { &mut won } += 1.0 / sizes.mugs as f64;
                 }
             }
-            record.pays +=
-                of_match * f64::from(bills(&state.standing(), &playout.payoffs)[STRONG] > 0.0);
-            record.value += of_match * playout.payoffs[STRONG];
+            let pays = f64::from(bills(&state.standing(), &playout.payoffs)[STRONG] > 0.0);
+            let figures = [won, lost, pays, playout.payoffs[STRONG]];
+            samples.iter_mut().zip(figures).for_each(|(all, figure)| all.push(figure));
         }
-        Ok(record)
+        let [won, lost, pays, value] = samples.map(|all| Mean::of(&all));
+        Ok(Self { won, lost, pays, value })
     }
 
     fn tell(&self) -> String {
-        let [won, lost, pays] = [self.won, self.lost, self.pays].map(|share| 100.0 * share);
+        let [won, lost, pays] = [self.won, self.lost, self.pays].map(Mean::percent);
         format!(
-            "wins {won:.1}% and loses {lost:.1}% of the rounds, pays in {pays:.2}% of the matches \
-             and gets {:+.3}",
-            self.value
+            "wins {won} and loses {lost} of the rounds, pays in {pays} of the matches and gets \
+             {:+.2} ± {:.2}",
+            self.value.value, self.value.margin
         )
     }
 }
@@ -174,57 +171,49 @@ fn scores_to_throw(game: &Match, scores: &[ScoreValue]) -> Vec<(Standing, usize)
         .collect()
 }
 
-fn odds_bots<G: Game>(game: &G) -> parlour::Result<Profile<G>>
-where
-    Bot: Strategy<G>,
-{
-    (0..PLAYERS).try_fold(Profile::uniform(game), |all, seat| all.with_player(seat, Bot::Odds))
-}
-
 /// L6: a shutout is pointless, so a stronger player throws some rounds, which evens the odds. It
-/// holds if best play for the match gains by losing more rounds, wins fewer, and pays more often.
+/// holds if good play for the match gains by losing more rounds, wins fewer, and pays more often.
 pub fn the_stronger_throws_rounds(sizes: &Sizes) -> Fallible<Verdict> {
     let (dice, mugs) = (sizes.tavern_dice, sizes.mugs);
-    let tavern = |dice| {
-        Match::builder(MatchKind::Tavern).round(sizes.round(&[dice; PLAYERS])).mugs(mugs).build()
-    };
-    let game = tavern(dice)?;
-    let solution = sizes.solve(&game, 4)?;
-    let scores = Evaluator::new(&game).scores(solution.profile())?;
-    let to_throw = scores_to_throw(&game, &scores);
+    let tavern = Match::builder(MatchKind::Tavern).round(sizes.round(&[dice; PLAYERS])).mugs(mugs);
+    // A profile owns its strategies, and a table player borrows its game.
+    let game: &'static Match = Box::leak(Box::new(tavern.build()?));
+    let solution = sizes.solve(game, 4)?;
+    let scores = Evaluator::new(game).scores(solution.profile())?;
+    let to_throw = scores_to_throw(game, &scores);
     let example = to_throw.first().map(|(at, player)| format!(" (first player {player} at {at})"));
 
-    let one_round = sizes.solve(game.first_round(), 1)?;
-    let each_round = EachRound(vec![one_round.profile().clone(); PLAYERS]);
-    let simulated = |profile| Record::simulated(&game, &profile, mugs, sizes.matches);
-    let in_match = simulated(odds_bots(&game)?.with_player_from(STRONG, solution.profile())?)?;
-    let in_rounds = simulated(odds_bots(&game)?.with_player(STRONG, each_round)?)?;
+    let bots =
+        (0..PLAYERS).try_fold(Profile::uniform(game), |all, at| all.with_player(at, Bot::Odds))?;
+    let for_match = bots.clone().with_player(STRONG, TablePlayer::new(game)?)?;
+    let for_rounds = bots.with_player(STRONG, EachRound(TablePlayer::new(game.first_round())?))?;
+    let [for_match, for_rounds] = [for_match, for_rounds].map(|it| Record::new(game, &it, sizes));
+    let (for_match, for_rounds) = (for_match?, for_rounds?);
 
-    let game = tavern(BOT_DICE)?;
-    let round = game.first_round();
-    let round_bots = odds_bots(round)?;
-    let responses = (0..PLAYERS).map(|seat| Evaluator::new(round).best_response(&round_bots, seat));
-    let each_round = EachRound(responses.collect::<Result<_, _>>()?);
-    let bots = odds_bots(&game)?;
-    let for_match = Record::new(&game, &Evaluator::new(&game).best_response(&bots, STRONG)?, mugs)?;
-    let for_rounds = Record::new(&game, &bots.with_player(STRONG, each_round)?, mugs)?;
-
-    let throws = for_match.lost > for_rounds.lost && for_match.value > for_rounds.value;
-    let evens = for_match.won < for_rounds.won && for_match.pays > for_rounds.pays;
+    let parts = [
+        Some(!to_throw.is_empty()),
+        for_match.lost.exceeds(for_rounds.lost),
+        for_match.value.exceeds(for_rounds.value),
+        for_rounds.won.exceeds(for_match.won),
+        for_match.pays.exceeds(for_rounds.pays),
+    ];
+    let holds = if parts.contains(&Some(false)) {
+        Some(false)
+    } else {
+        (!parts.contains(&None)).then_some(true)
+    };
     let evidence = format!(
         "with {mugs} mugs and {dice} v {dice} v {dice} dice, at NashConv {:.1e}, a player prefers to \
          lose the round at {} of {} scores{}; against two odds bots, as estimated from {} \
-         matches, that strategy {}, and the equilibrium of a single round {}; with {BOT_DICE} die \
-         each, exact best play for the match {}, and for each round it {}",
+         matches, the table player {} when it plays for the match, and {} when it plays for each \
+         round",
         solution.nash_conv()?,
         to_throw.len(),
         scores.iter().filter(|row| !row.is_final()).count(),
         example.unwrap_or_default(),
         sizes.matches,
-        in_match.tell(),
-        in_rounds.tell(),
         for_match.tell(),
         for_rounds.tell(),
     );
-    Ok(Verdict { holds: Some(!to_throw.is_empty() && throws && evens), evidence })
+    Ok(Verdict { holds, evidence })
 }

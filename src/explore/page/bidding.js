@@ -166,6 +166,11 @@ function pointCards(body, index, context, steps, go) {
  */
 function originNote({ origin }, { isDuel }) {
   if (origin === "saved") return null;
+  if (origin === "player") {
+    return remark(
+      "This is good play at a real table. The figures at the top are those of the saved equilibrium.",
+    );
+  }
   if (origin === "unsolved") {
     const text =
       "Nothing is stored here, and this default may be bad. The command below says more.";

@@ -69,6 +69,9 @@ function magnitude(value) {
  */
 function plot(history) {
   const checks = history.filter((check) => check.nash_conv > 0 && check.iterations > 0);
+  const source = history.some((check) => !check.confirmed)
+    ? ". Before the last point these are the solver's own figures."
+    : "";
   if (checks.length < 2) return null;
   const [left, right, top, bottom] = [42, 304, 8, 78];
   const x = logScale(
@@ -106,7 +109,7 @@ function plot(history) {
   return el(
     "figure",
     { class: "plot" },
-    el("figcaption", {}, "NashConv by iterations, as recorded"),
+    el("figcaption", {}, `NashConv by iterations, as recorded${source}`),
     picture,
   );
 }

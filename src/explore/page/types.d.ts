@@ -41,6 +41,8 @@ export interface Check {
   iterations: number;
   seconds: number;
   nash_conv: number;
+  /** False for a figure of the solver's own. */
+  confirmed: boolean;
 }
 
 export interface BiddingBody {
@@ -71,7 +73,7 @@ export interface Point {
   reach: number;
   chart: number;
   seat: number;
-  origin: "saved" | "resolved" | "unsolved";
+  origin: "saved" | "resolved" | "unsolved" | "player";
   presence: number[];
   beliefs: number[][][];
   actions: Branch[];

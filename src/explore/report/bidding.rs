@@ -252,6 +252,7 @@ fn describe(
             Origin::Saved => "saved",
             Origin::Resolved { .. } => "resolved",
             Origin::Unsolved { .. } => "unsolved",
+            Origin::Player => "player",
         },
         presence,
         beliefs: (0..point.ranges.len()).map(belief).collect(),

@@ -1,5 +1,5 @@
-//! The one strategy behind advice, play and reports: the saved one, solved again where it has no
-//! answer.
+//! The one strategy behind advice, play and reports in a duel: the saved one, solved again where it
+//! has no answer.
 //!
 //! What a seat plays at a point depends only on the saved strategies and the path, so the advice
 //! along a line of play is a strategy like any other. With two seats, [`guard`] proves that it
@@ -44,7 +44,18 @@ impl Lines<'_> {
         path: &[Step],
         most_work: usize,
     ) -> Result<Option<Arc<Decision>>> {
-        self.decide(&*self.arrival(seat, path)?, most_work)
+        let Some(round) = self.table_player else {
+            return self.decide(&*self.arrival(seat, path)?, most_work);
+        };
+        if self.memory.work() >= most_work && !path.is_empty() {
+            return Ok(None);
+        }
+        let before = round.work();
+        let mix = round.decision(path).map(|decision| Mix::clone(&decision.mix));
+        self.memory.work.fetch_add(round.work() - before, Relaxed);
+        let (repaired, range, saving) = Default::default();
+        let origin = Origin::Player;
+        Ok(mix.map(|mix| Arc::new(Decision { mix, origin, repaired, range, plan: None, saving })))
     }
 
     fn arrival(&self, seat: usize, path: &[Step]) -> Result<Arc<Arrival>> {

@@ -21,7 +21,7 @@ mod text;
 
 pub use chart::{Cell, Chart, Look};
 pub use hands::{HandPresenter, StandingBid};
-pub use presenter::Presenter;
+pub use presenter::{NamedBot, Presenter};
 pub use scores::ScorePresenter;
 pub use text::{printable, signed};
 

@@ -1,7 +1,13 @@
 //! How people read and write a game.
 
+use std::time::Duration;
+
 use super::{HandPresenter, ScorePresenter};
 use crate::{Error, Result};
+
+/// A name, and the probability of each legal action from a player, their view and those actions.
+pub type NamedBot<'a, View, Action> =
+    (String, Box<dyn Fn(usize, &View, &[Action]) -> Result<Vec<f64>> + 'a>);
 
 /// How a game is shown to people, and how their words are read. The three types are the game's own.
 pub trait Presenter<State, Action, View>: Sync {
@@ -41,6 +47,18 @@ pub trait Presenter<State, Action, View>: Sync {
         None
     }
 
+    /// What people call the legal `actions`, where that differs from their labels, as a check does
+    /// from a call. [`read_action`](Self::read_action) must understand it.
+    fn action_names(&self, _actions: &[Action]) -> Option<Vec<String>> {
+        None
+    }
+
+    /// The label of a view from [`read_situation`](Self::read_situation), if the view holds more than
+    /// was typed.
+    fn typed_view_label(&self, _view: &View) -> Option<String> {
+        None
+    }
+
     /// `Some(self)` in a game with a public form that implements [`HandPresenter`].
     fn hand_presenter(&self) -> Option<&dyn HandPresenter> {
         None
@@ -63,6 +81,13 @@ pub trait Presenter<State, Action, View>: Sync {
         _ask: &dyn Fn(&View, &[Action]) -> Result<Vec<f64>>,
     ) -> Result<Option<Vec<f64>>> {
         Ok(None)
+    }
+
+    /// The computer players that the arena knows by name, which may `think` so long over a move. One
+    /// called `advice` stands in for the table player. In a match they may look only at the present
+    /// round.
+    fn bots(&self, _think: Duration) -> Vec<NamedBot<'_, View, Action>> {
+        Vec::new()
     }
 
     /// The players that a person can be, the usual one first. By default all, from player 0.

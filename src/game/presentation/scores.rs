@@ -9,6 +9,12 @@ pub trait ScorePresenter: Sync {
     /// The one of the `possible` scores that a person means by `text`.
     fn read_score(&self, text: &str, possible: &[u64]) -> Result<u64>;
 
+    /// The scores that `text` may mean, whether or not play can lead to them. They are the `possible`
+    /// ones of [`read_score`](Self::read_score) where a game has too many to list.
+    fn scores_like(&self, _text: &str) -> Vec<u64> {
+        Vec::new()
+    }
+
     /// What a score counts, in the plural, such as `dice`.
     fn counted(&self) -> &str;
 

@@ -43,6 +43,13 @@ pub trait StagedGame: Game {
     fn score_label(&self, score: u64) -> String {
         score.to_string()
     }
+
+    /// A quick guess at each player's value among equals, at a score where a round is to be played.
+    /// The [table player](crate::play::TablePlayer) then plays for it. Without one, it takes all
+    /// outcomes of a round to be equally likely. No solver uses it.
+    fn estimated_values(&self, _score: u64) -> Option<Vec<f64>> {
+        None
+    }
 }
 
 /// What happens at a score of a [`StagedGame`].
@@ -77,6 +84,7 @@ pub(crate) trait Stages: Sync {
     fn stage(&self, score: u64) -> Stage;
     fn round(&self, kind: u64, payoffs: &[Vec<f64>], constant_sum: Option<f64>) -> RoundRules;
     fn score_label(&self, score: u64) -> String;
+    fn estimated_values(&self, score: u64) -> Option<Vec<f64>>;
 }
 
 impl<G: StagedGame> Stages for G {
@@ -102,6 +110,10 @@ impl<G: StagedGame> Stages for G {
 
     fn score_label(&self, score: u64) -> String {
         StagedGame::score_label(self, score)
+    }
+
+    fn estimated_values(&self, score: u64) -> Option<Vec<f64>> {
+        StagedGame::estimated_values(self, score)
     }
 }
 

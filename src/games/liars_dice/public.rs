@@ -65,9 +65,9 @@ impl PublicGame for LiarsDice {
             return by_own_count(reach[1 - player]);
         }
         let others = reach.iter().enumerate().filter(|&(other, _)| other != player);
-        by_own_count(
-            &others.fold(smallvec![1.0], |total: Counts, (_, counts)| convolve(&total, counts)),
-        );
+        let mut total: Counts = smallvec![1.0];
+        others.for_each(|(_, counts)| add_count(&mut total, counts));
+        by_own_count(&total);
     }
 
     fn default_action(&self, table: &Table) -> DefaultAction {
@@ -140,4 +140,16 @@ pub(super) fn convolve(a: &[f64], b: &[f64]) -> Counts {
         sums[count..].iter_mut().zip(b).for_each(|(sum, b)| *sum += a * b);
     }
     sums
+}
+
+/// The same in place, which is faster for short counts.
+fn add_count(total: &mut Counts, count: &[f64]) {
+    let before = total.len();
+    total.resize(before + count.len() - 1, 0.0);
+    let total = &mut total[..];
+    for sum in (0..total.len()).rev() {
+        let (least, most) = (sum.saturating_sub(count.len() - 1), sum.min(before - 1));
+        let pairs = total[least..=most].iter().zip(count[..=sum - least].iter().rev());
+        total[sum] = pairs.fold(0.0, |weight, (a, b)| weight + a * b);
+    }
 }

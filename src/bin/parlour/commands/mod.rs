@@ -1,6 +1,7 @@
 //! The commands, one file each.
 
 mod advise;
+mod arena;
 mod check;
 mod export;
 mod info;
@@ -26,12 +27,14 @@ pub enum Command {
     Strategy(strategy::Args),
     /// Write a game to standard output as a Gambit .efg or .nfg file
     Export(export::Args),
-    /// Say what a saved strategy does with a hand after some bids, and what each action is worth
+    /// Say what to do with a hand after some bids, and what each action is worth
     Advise(advise::Args),
     /// Write a page for exploring a saved strategy
     Report(report::Args),
-    /// Play against the solver
+    /// Play against the computer
     Play(play::Args),
+    /// Seat any players at one table, and measure what each wins
+    Arena(arena::Args),
 }
 
 impl Command {
@@ -44,6 +47,7 @@ impl Command {
             Self::Export(args) => export::run(args, output),
             Self::Advise(args) => advise::run(args, output),
             Self::Report(args) => report::run(args, output),
+            Self::Arena(args) => arena::run(args, output),
             Self::Play(args) => play::run(args, output),
         }
     }

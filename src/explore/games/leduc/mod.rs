@@ -9,6 +9,12 @@ use crate::game::presentation::{HandPresenter, Presenter};
 use crate::games::leduc::{Action, Leduc, State, View};
 use crate::{Game, Result, Turn};
 
+/// A call with nothing to pay is a check.
+fn name(action: &Action, legal: &[Action]) -> String {
+    let is_check = *action == Action::Call && !legal.contains(&Action::Fold);
+    if is_check { "check".into() } else { action.to_string() }
+}
+
 impl Presenter<State, Action, View> for Leduc {
     fn title(&self) -> String {
         match (self.players(), self.ranks()) {
@@ -30,6 +36,10 @@ impl Presenter<State, Action, View> for Leduc {
         reading::read_action(text).map(|action| action.to_string())
     }
 
+    fn action_names(&self, actions: &[Action]) -> Option<Vec<String>> {
+        Some(actions.iter().map(|action| name(action, actions)).collect())
+    }
+
     fn hand_presenter(&self) -> Option<&dyn HandPresenter> {
         Some(self)
     }
@@ -39,12 +49,14 @@ impl Presenter<State, Action, View> for Leduc {
     }
 
     fn options(&self, actions: &[Action]) -> Option<String> {
-        sentence([listed(actions)])
+        sentence([listed(self.action_names(actions)?)])
     }
 
     fn tell(&self, state: &State, action: &Action, person: usize) -> String {
         match self.turn(state) {
-            Turn::Player(player) if player != person => format!("Player {player}: {action}"),
+            Turn::Player(player) if player != person => {
+                format!("Player {player}: {}", name(action, &self.actions(state)))
+            }
             Turn::Chance if state.card(self.players() - 1).is_some() => {
                 format!("The board card is {}.", self.action_label(action))
             }

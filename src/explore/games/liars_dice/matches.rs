@@ -1,8 +1,10 @@
 //! Presents a match: its scores, and each round as a round of its own.
 
+use std::time::Duration;
+
 use super::{narration, reading};
 use crate::game::StagedGame;
-use crate::game::presentation::{HandPresenter, Presenter, ScorePresenter};
+use crate::game::presentation::{HandPresenter, NamedBot, Presenter, ScorePresenter};
 use crate::games::liars_dice::{
     Action, Match, MatchKind, MatchState, MatchView, RoundOutcome, Standing,
 };
@@ -37,8 +39,17 @@ impl Presenter<MatchState, Action, MatchView> for Match {
         reading::read_action(self.first_round(), text)
     }
 
+    fn typed_view_label(&self, view: &MatchView) -> Option<String> {
+        let round = self.round_at(&view.standing())?.typed_view_label(view.round())?;
+        Some(format!("({}) {round}", view.standing()))
+    }
+
     fn score_presenter(&self) -> Option<&dyn ScorePresenter> {
         Some(self)
+    }
+
+    fn bots(&self, _: Duration) -> Vec<NamedBot<'_, MatchView, Action>> {
+        super::bots(self)
     }
 
     fn scene(&self, view: &MatchView) -> Option<String> {
@@ -77,8 +88,7 @@ impl ScorePresenter for Match {
     /// A score is a count for each player, and then the opener, unless only one is possible.
     /// The word `palifico` picks the palifico round, where the same dice also allow a plain one.
     fn read_score(&self, text: &str, possible: &[u64]) -> Result<u64> {
-        let words = text.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty());
-        let numbers: Vec<usize> = words.map(|word| word.parse().unwrap_or(usize::MAX)).collect();
+        let numbers = numbers_of_score(self, text);
         let is_named = |standing: &Standing| {
             let counts = standing.counts().iter().map(|&count| usize::from(count));
             let all: Vec<usize> = counts.chain(standing.opener()).collect();
@@ -106,6 +116,12 @@ impl ScorePresenter for Match {
         Err(Error::option("score", reason))
     }
 
+    fn scores_like(&self, text: &str) -> Vec<u64> {
+        let numbers = numbers_of_score(self, text).into_iter().take(self.players());
+        let counts: Vec<u8> = numbers.map(|count| count.try_into().unwrap_or(u8::MAX)).collect();
+        self.standings_with(&counts).map(|standing| standing.score()).collect()
+    }
+
     fn counted(&self) -> &str {
         if is_for_dice(self) { "dice" } else { "mugs" }
     }
@@ -128,6 +144,18 @@ impl ScorePresenter for Match {
             wins.all(|win| value(win.next.score()) >= value(loss.next.score()))
         };
         self.kind() != MatchKind::Bluff && losses.all(is_worst)
+    }
+}
+
+/// The counts in `text`, and then the opener. An opener alone goes with the first round's counts.
+fn numbers_of_score(game: &Match, text: &str) -> Vec<usize> {
+    let words = text.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty());
+    let numbers: Vec<usize> = words.map(|word| word.parse().unwrap_or(usize::MAX)).collect();
+    match numbers[..] {
+        [opener] if text.contains("opens") => {
+            [game.counts(game.first_score()), vec![opener]].concat()
+        }
+        _ => numbers,
     }
 }
 

@@ -7,10 +7,25 @@ mod odds;
 mod reading;
 mod rerolls;
 
-use crate::game::presentation::{Chart, HandPresenter, Presenter, StandingBid};
-use crate::games::liars_dice::{Action, LiarsDice, State, View};
-use crate::{Game, Result};
+use std::time::Duration;
+
+use crate::game::presentation::{Chart, HandPresenter, NamedBot, Presenter, StandingBid};
+use crate::games::liars_dice::{Action, Bot, LiarsDice, State, View};
+use crate::{Game, Result, Strategy};
 use odds::{Known, chance_of};
+
+fn bots<G: Game>(game: &G) -> Vec<NamedBot<'_, G::View, G::Action>>
+where
+    Bot: Strategy<G>,
+{
+    let seated = |bot: Bot| -> NamedBot<G::View, G::Action> {
+        (
+            bot.to_string(),
+            Box::new(move |player, view, all| Ok(bot.probabilities(game, player, view, all))),
+        )
+    };
+    Bot::all().map(seated).collect()
+}
 
 impl Presenter<State, Action, View> for LiarsDice {
     fn title(&self) -> String {
@@ -30,6 +45,12 @@ impl Presenter<State, Action, View> for LiarsDice {
         reading::read_action(self, text)
     }
 
+    /// Nobody types the rolls before a reroll.
+    fn typed_view_label(&self, view: &View) -> Option<String> {
+        let history: String = self.history(view).iter().map(|it| format!(" {it}")).collect();
+        Some(format!("{}:{history}", self.hand(view)))
+    }
+
     fn hand_presenter(&self) -> Option<&dyn HandPresenter> {
         Some(self)
     }
@@ -42,6 +63,10 @@ impl Presenter<State, Action, View> for LiarsDice {
         ask: &dyn Fn(&View, &[Action]) -> Result<Vec<f64>>,
     ) -> Result<Option<Vec<f64>>> {
         rerolls::average(self, player, path, hand, ask)
+    }
+
+    fn bots(&self, _: Duration) -> Vec<NamedBot<'_, View, Action>> {
+        bots(self)
     }
 
     fn scene(&self, view: &View) -> Option<String> {

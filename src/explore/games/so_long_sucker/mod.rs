@@ -8,13 +8,25 @@ mod tree;
 pub use bot::SuckerBot;
 pub use proof::SuckerProof;
 
+use std::time::Duration;
+
 use super::words::listed;
-use crate::game::presentation::Presenter;
+use crate::game::presentation::{NamedBot, Presenter};
 use crate::games::so_long_sucker::{Action, CHIP_LETTERS, PLAYER_NAMES, SoLongSucker, State};
 
 impl Presenter<State, Action, State> for SoLongSucker {
     fn title(&self) -> String {
         self.to_string()
+    }
+
+    fn bots(&self, think: Duration) -> Vec<NamedBot<'_, State, Action>> {
+        let bot = SuckerBot::new(self);
+        let bot = if think.is_zero() { bot } else { bot.time(think) };
+        let play = move |_, view: &State, actions: &[Action]| {
+            let (chosen, _) = bot.choose(view, 0)?;
+            Ok(actions.iter().map(|action| f64::from(*action == chosen)).collect())
+        };
+        vec![("advice".into(), Box::new(play))]
     }
 
     fn playable(&self) -> Option<Vec<usize>> {

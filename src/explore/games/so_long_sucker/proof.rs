@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::formats::{gambit::decode, replace};
+use crate::formats::{Destination, FileKind, gambit::decode};
 use crate::game::PlayerSet;
 use crate::games::so_long_sucker::{
     Action, CHIP_LETTERS, PLAYER_LETTERS, Position, SoLongSucker, State,
@@ -82,10 +82,15 @@ impl SuckerProof {
         Self::from_text(decode(std::fs::read(&path).map_err(failed)?))
     }
 
-    /// Writes the text to a file. An earlier file there is replaced only once the new one is whole.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        replace::write(path.as_ref(), self.text.as_bytes())
-            .map_err(|source| Error::Io { path: path.as_ref().to_owned(), source })
+    /// For [`Destination::probe`].
+    pub const KIND: FileKind = FileKind::new("written proof", |start| {
+        lines(&decode(start.to_vec())).next().is_some_and(|(_, line)| line.starts_with(FIRST_WORDS))
+    });
+
+    /// Writes the text to a file. An earlier proof there is replaced once the new one is whole, and
+    /// any other file only [by force](Destination::force).
+    pub fn write(&self, path: impl Into<Destination>) -> Result<()> {
+        path.into().write(Self::KIND, self.text.as_bytes())
     }
 
     /// The game that the proof is about.

@@ -4,6 +4,7 @@ mod layout;
 mod options;
 mod play;
 mod standing;
+mod survival;
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
@@ -15,7 +16,7 @@ pub use options::{MatchBuilder, MatchKind, Rules};
 pub use play::{MatchState, MatchView};
 pub use standing::{RoundOutcome, Standing};
 
-use super::LiarsDice;
+use super::{LiarsDice, Raise};
 use crate::{Error, Result};
 use layout::Layout;
 use options::Goal;
@@ -89,6 +90,16 @@ impl From<Match> for MatchBuilder {
 /// The match and its options, on one line.
 impl fmt::Display for Match {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (options, palifico) =
+            (&self.first_round().shared.options, self.shared.builder.palifico);
+        // Between two players, the boxed Perudo has no palifico rounds either.
+        let players = options.dice.len();
+        let has_palifico = players == 2 || palifico.is_some_and(|least| least <= players);
+        match (self.kind(), options.raise) {
+            (MatchKind::Dice, Raise::Perudo) if has_palifico => f.write_str("Perudo: ")?,
+            (MatchKind::Bluff, Raise::Bluff) => f.write_str("Bluff: ")?,
+            _ => {}
+        }
         write!(f, "{}, match {}", self.first_round(), self.kind())?;
         match &self.shared.goal {
             Goal::KeepDice => match self.shared.builder.palifico {

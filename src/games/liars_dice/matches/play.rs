@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::layout::Layout;
 use super::options::Goal;
+use super::survival::{chances_of_outlasting, chances_of_passing_out};
 use super::{Match, Standing};
 use crate::game::{Presentation, Stage, StagedForm, StagedGame};
 use crate::games::liars_dice::payoffs::Payoffs;
@@ -229,5 +230,24 @@ impl StagedGame for Match {
 
     fn score_label(&self, score: u64) -> String {
         self.standing(score).map_or_else(|| score.to_string(), |standing| standing.to_string())
+    }
+
+    fn estimated_values(&self, score: u64) -> Option<Vec<f64>> {
+        let standing = self.standing(score)?;
+        match &self.shared.goal {
+            Goal::KeepDice => Some(chances_of_outlasting(standing.counts(), self.kind())),
+            Goal::LastStanding { limits } => {
+                let left =
+                    limits.iter().zip(standing.counts()).map(|(all, &had)| all - usize::from(had));
+                let value = |chance: f64| (1.0 - chance) / (limits.len() - 1) as f64 - chance;
+                Some(
+                    chances_of_passing_out(&left.collect::<Vec<_>>())
+                        .into_iter()
+                        .map(value)
+                        .collect(),
+                )
+            }
+            Goal::Tavern { .. } => None,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! `parlour play`: games against the solver, in the terminal.
+//! `parlour play`: games against the computer, in the terminal.
 
 mod session;
 mod table;
@@ -22,8 +22,6 @@ use table::{Table, Typed};
 
 /// The short solve stops by its iterations, so that a seed repeats the game.
 const ITERATIONS: u64 = 1000;
-/// A match shares its iterations out among its rounds.
-const MATCH_ITERATIONS: u64 = 5000;
 /// Where that takes longer than this, the clock stops it.
 const LONGEST_SOLVE: Duration = Duration::from_secs(15);
 
@@ -51,12 +49,15 @@ struct Flags {
     /// The seed of the dice and of the computer's choices [default: a new one]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// Solve for this long first; in So Long Sucker, search this long for each move
+    /// Solve a duel for this long first; in So Long Sucker, search this long for each move
     #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
     time: Option<Duration>,
-    /// Solve for this many iterations first [default: 1000, or 5000 for a match, in at most 15 seconds]
+    /// Solve a duel for this many iterations first [default: 1000 in at most 15 seconds; none for a match]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, value_parser = count)]
     iterations: Option<u64>,
+    /// Let the table player, or the search in So Long Sucker, think this long over each move
+    #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
+    think: Option<Duration>,
 }
 
 pub fn run(Args { game, flags }: Args, output: Output) -> Result<(), Failure> {
@@ -85,10 +86,22 @@ impl Task for Play {
         let seat = self.seat(&playable.unwrap_or_else(|| (0..game.players()).collect()))?;
         if self.file.is_none()
             && self.flags.iterations.is_none()
-            && let Some(searcher) = game.searcher(self.flags.time)
+            && let Some(searcher) = game.searcher(self.flags.think.or(self.flags.time))
         {
             let about = "The computer plays perfectly once it can search to the end.";
             return self.play(&mut Typed::new(game, &*searcher), seat, &title(game), about);
+        }
+        // A duel keeps its certified strategy, but a match has none without a long solve.
+        let wants_solve = self.flags.time.is_some() || self.flags.iterations.is_some();
+        let is_unsolved_match = game.staged_form().is_some() && self.file.is_none() && !wants_solve;
+        if (game.players() > 2 || is_unsolved_match)
+            && let Ok(advisor) = Advisor::unsolved(game)
+        {
+            // The file is not played, but it must still be one of this game.
+            self.file.iter().try_for_each(|file| file.profile(game).map(drop))?;
+            let advisor = advisor.think(self.flags.think.unwrap_or_default());
+            let about = "The computer is the table player, which needs no solve and has no bound.";
+            return self.play(&mut Typed::new(game, &advisor), seat, &title(game), about);
         }
         let (profile, evaluated) = match &self.file {
             Some(file) => (progress::during("reading", || file.profile(game))?, None),
@@ -103,11 +116,7 @@ impl Task for Play {
         let advisor = Advisor::within(game, &profile, &evaluation_budget(claimed, None))?;
         let nash_conv = evaluated.map_or_else(|| advisor.nash_conv(), Ok)?;
         drop(spinner);
-        let mut about = describe(nash_conv, caution(game, nash_conv)?);
-        if game.players() > 2 && (game.public_form().is_some() || game.staged_form().is_some()) {
-            about = about.trim_end().to_owned()
-                + "\nWhere nothing is stored it solves on the spot, which that figure does not cover.";
-        }
+        let about = describe(nash_conv, caution(game, nash_conv)?);
         self.play(&mut Typed::new(game, &advisor), seat, &title(game), &about)
     }
 }
@@ -130,9 +139,6 @@ impl Play {
 
     fn solve<G: Game>(&self, game: &G) -> Result<Solution<G>, Failure> {
         let (time, iterations) = match (self.flags.time, self.flags.iterations) {
-            (None, None) if game.staged_form().is_some() => {
-                (Some(LONGEST_SOLVE), Some(MATCH_ITERATIONS))
-            }
             (None, None) => (Some(LONGEST_SOLVE), Some(ITERATIONS)),
             given => given,
         };
