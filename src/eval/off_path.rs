@@ -7,8 +7,10 @@ use crate::tree::{Decisions, EMPTY_SEQUENCE, InformationSet, SequenceForm};
 
 /// The probability of a mistake. It is too small to move a value.
 const MISTAKE: f64 = 1e-15;
+/// Beliefs are tested with mistakes that are up to e to this power likelier, or less likely.
+const SKEW: f64 = 4.0;
 /// An action that is less likely than this leaves the path.
-const RARE: f64 = 1e-3;
+pub(super) const RARE: f64 = 1e-3;
 
 /// A mean whose weights are given by their logarithms, so that no line is too unlikely for it.
 #[derive(Clone, Copy)]
@@ -42,8 +44,18 @@ pub(crate) enum Way {
     ByOwn,
 }
 
-/// Gets a set, the way to it, the values of its actions and their probabilities.
-type Visit<'a> = dyn FnMut(&InformationSet, Way, &[f64], &mut [f64]) + 'a;
+/// An information set, as a sweep meets it.
+pub(crate) struct Met<'a> {
+    pub set: &'a InformationSet,
+    pub way: Way,
+    /// How often chance and the others lead there.
+    pub reach: f64,
+    /// Of its actions.
+    pub values: &'a [f64],
+}
+
+/// Gets a set with its probabilities.
+type Visit<'a> = dyn FnMut(Met, &mut [f64]) + 'a;
 
 /// Calls `visit` for each set of `player` that chance allows, the later ones first, with the values
 /// of its actions. It may change the set's probabilities, and earlier sets see the change.
@@ -53,13 +65,57 @@ pub(crate) fn sweep(
     player: usize,
     visit: &mut Visit,
 ) {
+    sweep_with(form, probabilities, player, &|_, share| share.max(MISTAKE).ln(), visit);
+}
+
+/// For each player and sequence, whether its set is off the path and has the same values whichever
+/// mistakes are thought likelier, as at a single node or inside a subgame.
+pub(crate) fn has_forced_beliefs(
+    form: &SequenceForm,
+    probabilities: &[Vec<f64>],
+    tolerance: f64,
+) -> Vec<Vec<bool>> {
+    let mut probabilities = probabilities.to_vec();
+    let of_player = |player: usize| {
+        let [first, second] = [1.0, -1.0].map(|sign| {
+            // The sine scatters the sequences' weights.
+            let skewed = |sequence: usize, share: f64| match share {
+                RARE.. => share.ln(),
+                _ => MISTAKE.ln() + sign * SKEW * (sequence as f64).sin(),
+            };
+            let mut all = vec![f64::NAN; probabilities[player].len()];
+            sweep_with(form, &mut probabilities, player, &skewed, &mut |met, _| {
+                if met.way != Way::OnPath {
+                    all[met.set.sequences()].copy_from_slice(met.values);
+                }
+            });
+            all
+        });
+        let mut is_forced = vec![false; first.len()];
+        for set in &form.decisions[player].sets {
+            let agree = set.sequences().all(|at| (first[at] - second[at]).abs() <= tolerance);
+            is_forced[set.sequences()].fill(agree);
+        }
+        is_forced
+    };
+    (0..form.players()).map(of_player).collect()
+}
+
+/// `log` gives an action's logarithmic weight, from its sequence and its probability.
+fn sweep_with(
+    form: &SequenceForm,
+    probabilities: &mut [Vec<f64>],
+    player: usize,
+    log: &dyn Fn(usize, f64) -> f64,
+    visit: &mut Visit,
+) {
     // For each player and sequence: its logarithmic weight, and whether it keeps to the path.
     let lines = |(own, mix): (&Arc<Decisions>, &Vec<f64>)| {
         let mut lines = vec![(0.0, true); mix.len()];
         for set in &own.sets {
-            let (log, keeps) = lines[set.parent as usize];
+            let (before, keeps) = lines[set.parent as usize];
             for action in set.sequences() {
-                lines[action] = (log + mix[action].max(MISTAKE).ln(), keeps && mix[action] >= RARE);
+                lines[action] = (before + log(action, mix[action]), keeps && mix[action] >= RARE);
             }
         }
         lines
@@ -90,7 +146,7 @@ pub(crate) fn sweep(
             false => Way::ByOthers,
         };
         let mix = &mut probabilities[player][actions.clone()];
-        visit(set, way, &values, mix);
+        visit(Met { set, way, reach: unit.exp() * weight, values: &values }, mix);
         means[parent].add(unit, weight, expected(&values, mix));
         is_met[parent] |= is_met[actions.start];
     }
@@ -110,7 +166,7 @@ pub(crate) fn gain(values: &[f64], mix: &[f64]) -> f64 {
 pub(crate) fn greatest_gain(form: &SequenceForm, probabilities: &[Vec<f64>]) -> f64 {
     let (mut probabilities, mut most) = (probabilities.to_vec(), 0.0);
     for player in 0..form.players() {
-        sweep(form, &mut probabilities, player, &mut |_, way, values, mix| {
+        sweep(form, &mut probabilities, player, &mut |Met { way, values, .. }, mix| {
             if way != Way::OnPath {
                 most = gain(values, mix).max(most);
             }

@@ -5,7 +5,7 @@
 //! `eval` finds that it still meets the target.
 
 use super::tuning::off_path::*;
-use crate::eval::off_path::{Way, expected, gain, greatest_gain, sweep};
+use crate::eval::off_path::{Met, Way, expected, gain, greatest_gain, has_forced_beliefs, sweep};
 use crate::eval::{Evaluation, flat};
 use crate::tree::{SequenceForm, normalise};
 use crate::{Budget, Result};
@@ -17,6 +17,16 @@ pub(super) struct Mended {
     pub evaluation: Evaluation,
     /// The most that a player still gains at a set off the path.
     pub gain: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    /// The sets off the path learn, each as if it were always reached.
+    OffPath,
+    /// All do so.
+    Everywhere,
+    /// Only those with forced beliefs do so, and the others learn as in CFR.
+    ByReach,
 }
 
 pub(super) struct Mender<'a> {
@@ -31,20 +41,32 @@ pub(super) struct Mender<'a> {
 impl Mender<'_> {
     /// An equilibrium with better play off the path than `start`, if one is found.
     pub fn mend(&self, start: &Probabilities) -> Result<Option<Mended>> {
-        let replied = self.best_replies(start.clone(), &|way| way != Way::OnPath)?;
-        let mut mended = self.checked(&replied)?;
         // Where two players share a sum, no threat changes the value, so a long search gains little.
-        if !self.form.is_two_player_constant_sum() || self.form.endings.len() <= SMALL_DUEL {
-            if !self.is_settled(&mended) {
-                mended = self.checked(&self.best_replies(replied, &|_| true)?)?;
-            }
-            for moves_path in [false, true] {
-                if !self.is_settled(&mended) {
-                    mended = self.regret_matching(start.clone(), moves_path)?;
-                }
-            }
+        let is_duel = self.form.is_two_player_constant_sum();
+        let searches = !is_duel || self.form.endings.len() <= SMALL_DUEL;
+        let replied = self.best_replies(start.clone(), &|_, met| met.way != Way::OnPath)?;
+        let mut mended = self.checked(&replied)?;
+        if searches && !self.is_settled(&mended) {
+            mended = self.checked(&self.best_replies(replied, &|_, _| true)?)?;
         }
+        if searches && !self.is_settled(&mended) {
+            mended = self.regret_matching(start.clone(), Scope::OffPath)?;
+        }
+        if !is_duel && !self.is_settled(&mended) {
+            mended = self.regret_matching(start.clone(), Scope::Everywhere)?;
+        }
+        // From here on, a set that several mistakes lead to keeps whatever beliefs deter them.
         if !self.is_settled(&mended) {
+            mended = self.checked(&self.with_forced_replies(start.clone())?)?;
+        }
+        if !is_duel
+            && mended
+                .as_ref()
+                .is_none_or(|found| self.forced_gain(&found.probabilities) > self.tolerance)
+        {
+            mended = self.regret_matching(start.clone(), Scope::ByReach)?.or(mended);
+        }
+        if mended.is_none() {
             mended = self.checked(&self.without_blunders(start.clone())?)?;
         }
         Ok(mended)
@@ -73,18 +95,19 @@ impl Mender<'_> {
     fn best_replies(
         &self,
         mut mix: Probabilities,
-        is_free: &dyn Fn(Way) -> bool,
+        is_free: &dyn Fn(usize, &Met) -> bool,
     ) -> Result<Probabilities> {
         let mut before = usize::MAX;
         for round in 1..=self.form.most_moves() + 1 {
             let mut changes = 0;
             for player in 0..self.form.players() {
                 self.budget.check()?;
-                sweep(self.form, &mut mix, player, &mut |_, way, values, mix| {
+                sweep(self.form, &mut mix, player, &mut |met, mix| {
+                    let Met { way, values, .. } = met;
                     // On the path, a mix that is nearly indifferent holds the equilibrium up.
                     let least =
                         self.tolerance * if way == Way::OnPath { PATH_INERTIA } else { 1.0 };
-                    if is_free(way) && gain(values, mix) > least {
+                    if is_free(player, &met) && gain(values, mix) > least {
                         take_best(values, mix);
                         changes += 1;
                     }
@@ -99,39 +122,79 @@ impl Mender<'_> {
         Ok(mix)
     }
 
-    /// Predictive regret matching at each set by itself, for play off the path that has to mix. It
-    /// goes on for as long as doubling the rounds halves the error.
-    fn regret_matching(&self, mut mix: Probabilities, moves_path: bool) -> Result<Option<Mended>> {
+    /// Best replies at the sets off the path whose beliefs are forced, and no blunders at the rest.
+    fn with_forced_replies(&self, mix: Probabilities) -> Result<Probabilities> {
+        let mix = self.without_blunders(mix)?;
+        let is_forced = has_forced_beliefs(self.form, &mix, self.tolerance);
+        self.best_replies(mix, &|player, met| is_forced[player][met.set.sequences().start])
+    }
+
+    /// The most that a player gains at those sets.
+    fn forced_gain(&self, mix: &Probabilities) -> f64 {
+        let (mut copy, mut most) = (mix.clone(), 0.0);
+        for (player, is_forced) in
+            has_forced_beliefs(self.form, mix, self.tolerance).iter().enumerate()
+        {
+            sweep(self.form, &mut copy, player, &mut |met, mix| {
+                if is_forced[met.set.sequences().start] {
+                    most = gain(met.values, mix).max(most);
+                }
+            });
+        }
+        most
+    }
+
+    /// Predictive regret matching, for play that has to mix. It goes on for as long as doubling the
+    /// rounds lowers the error.
+    fn regret_matching(&self, mut mix: Probabilities, scope: Scope) -> Result<Option<Mended>> {
         let mut regrets: Probabilities = mix.iter().map(|own| vec![0.0; own.len()]).collect();
         let (mut sums, mut before) = (regrets.clone(), f64::INFINITY);
+        let is_forced = has_forced_beliefs(self.form, &mix, self.tolerance);
         for round in 1..=MOST_ROUNDS {
             for (player, regrets) in regrets.iter_mut().enumerate() {
                 self.budget.check()?;
-                sweep(self.form, &mut mix, player, &mut |set, way, values, mix| {
-                    if moves_path || way != Way::OnPath {
-                        match_regrets(values, &mut regrets[set.sequences()], mix);
-                    }
+                sweep(self.form, &mut mix, player, &mut |met, mix| {
+                    let actions = met.set.sequences();
+                    let weight = match scope {
+                        Scope::OffPath if met.way == Way::OnPath => return,
+                        Scope::ByReach if !is_forced[player][actions.start] => met.reach,
+                        _ => 1.0,
+                    };
+                    match_regrets(met.values, weight, &mut regrets[actions], mix);
                 });
                 let weight = (round * round) as f64;
-                sums[player].iter_mut().zip(&mix[player]).for_each(|(sum, p)| *sum += weight * p);
+                let plan = self.form.decisions[player].plan(&mix[player]);
+                for ((sum, share), reach) in sums[player].iter_mut().zip(&mix[player]).zip(plan) {
+                    *sum += weight
+                        * if scope != Scope::ByReach {
+                            *share
+                        } else {
+                            reach + f64::EPSILON * share
+                        };
+                }
             }
             if round < FIRST_CHECK || !round.is_power_of_two() {
                 continue;
             }
-            let owners = self.form.decisions.iter();
-            let [last, average] = [&mix, &sums].map(|weights| -> Probabilities {
-                owners.clone().zip(weights).map(|(own, weights)| own.normalised(weights)).collect()
-            });
             let mut error = f64::INFINITY;
-            for probabilities in [last, average] {
-                let evaluation = flat::evaluate(self.form, &probabilities)?;
-                let gain = greatest_gain(self.form, &probabilities);
-                if evaluation.nash_conv() <= self.target && gain <= self.tolerance {
-                    return Ok(Some(Mended { probabilities, evaluation, gain }));
+            for weights in [&mix, &sums] {
+                let owners = self.form.decisions.iter().zip(weights);
+                let mut found: Probabilities =
+                    owners.map(|(own, weights)| own.normalised(weights)).collect();
+                let mut own_error = flat::evaluate(self.form, &found)?.nash_conv() - self.target;
+                if scope != Scope::ByReach {
+                    own_error = own_error.max(greatest_gain(self.form, &found) - self.tolerance);
+                } else if own_error <= 0.0 {
+                    found = self.with_forced_replies(found)?;
                 }
-                error = error.min(evaluation.nash_conv().max(gain));
+                if own_error <= 0.0
+                    && let Some(mended) = self.checked(&found)?
+                {
+                    return Ok(Some(mended));
+                }
+                error = error.min(own_error + self.target);
             }
-            if error > before / 2.0 && round >= self.free_rounds() {
+            if error > DOUBLING_GAIN * before && round >= self.free_rounds() {
                 break;
             }
             before = error;
@@ -151,7 +214,7 @@ impl Mender<'_> {
         for (player, is_out) in is_out.iter().enumerate() {
             self.budget.check()?;
             let plan = self.form.decisions[player].plan(&mix[player]);
-            sweep(self.form, &mut mix, player, &mut |set, way, values, mix| {
+            sweep(self.form, &mut mix, player, &mut |Met { set, way, values, .. }, mix| {
                 if plan[set.parent as usize] == 0.0 || is_out[set.parent as usize] {
                     take_best(values, mix);
                 } else if way != Way::OnPath {
@@ -176,13 +239,11 @@ fn take_best(values: &[f64], mix: &mut [f64]) {
     mix[best(values)] = 1.0;
 }
 
-fn match_regrets(values: &[f64], regrets: &mut [f64], mix: &mut [f64]) {
+fn match_regrets(values: &[f64], weight: f64, regrets: &mut [f64], mix: &mut [f64]) {
     let value = expected(values, mix);
-    regrets
-        .iter_mut()
-        .zip(values)
-        .for_each(|(regret, own)| *regret = (*regret + own - value).max(0.0));
-    let scores = regrets.iter().zip(values).map(|(regret, own)| (regret + own - value).max(0.0));
+    let after = |regret: f64, own: f64| (regret + weight * (own - value)).max(0.0);
+    regrets.iter_mut().zip(values).for_each(|(regret, &own)| *regret = after(*regret, own));
+    let scores = regrets.iter().zip(values).map(|(&regret, &own)| after(regret, own));
     if scores.clone().any(|score| score > 0.0) {
         mix.iter_mut().zip(scores).for_each(|(share, score)| *share = score);
         normalise(mix);

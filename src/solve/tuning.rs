@@ -639,14 +639,16 @@ pub(crate) mod finish {
 }
 
 pub(crate) mod off_path {
-    /// Up to so many endings, every remedy is tried in a two-player constant-sum game too.
+    /// Up to so many endings, regret matching off the path is tried in a constant-sum duel too.
     pub const SMALL_DUEL: usize = 50_000;
-    /// The visits of endings that a remedy may make without progress: about a tenth of a second.
-    pub const FREE_WORK: usize = 4_000_000;
+    /// The visits of endings that a remedy may make without progress: some hundredths of a second.
+    pub const FREE_WORK: usize = 500_000;
     /// Best replies make progress while their changes fall to this share in each round.
     pub const FALL: f64 = 0.9;
     /// On the path an action is replaced only for a gain of so many times the tolerance.
     pub const PATH_INERTIA: f64 = 10.0;
+    /// Regret matching makes progress while doubling its rounds takes the error to this share.
+    pub const DOUBLING_GAIN: f64 = 0.7;
     /// Regret matching is checked from the first of these rounds on, needs progress from the second
     /// on at the latest, and ends at the third.
     pub const FIRST_CHECK: usize = 8;

@@ -87,3 +87,22 @@ fn a_long_centipede_is_taken_at_every_turn() {
     let study = parlour::Evaluator::new(&game).study(solution.profile()).unwrap();
     assert!(study.decisions().all(|(_, decision)| decision.probabilities[0] > 0.99));
 }
+
+#[test]
+fn a_threat_beside_a_game_of_bluffing_is_not_carried_out() {
+    let poker =
+        parlour::formats::gambit::to_efg(&parlour::games::Leduc::with(2, 2).unwrap(), "").unwrap();
+    let entry = ENTRY.replace('#', "9000").replace("t ' ", "t ' 900").replace('\'', "\"\"");
+    let text = format!(
+        r#"EFG 2 R "" {{ {TWO} }} c "" 9000 "" {{ "" 1/2 "" 1/2 }} 0 {entry} {}"#,
+        poker.split_once("\n\n").unwrap().1
+    );
+    let game: GambitGame = text.parse().unwrap();
+    let solution = Solver::new(&game).solve().unwrap();
+    let study = parlour::Evaluator::new(&game).study(solution.profile()).unwrap();
+    for player in 0..2 {
+        let decision =
+            study.decision(player, &game.information_set(player, 90001).unwrap()).unwrap();
+        assert!(solution.converged() && decision.probabilities[1] > 0.99, "{decision}");
+    }
+}
