@@ -6,7 +6,7 @@ use super::cfr::sampling::quick_estimate;
 use super::cfr::whole::Additions;
 use super::checkpoint::Resumable;
 use super::engine::{Outcome, Quality, TracePoint};
-use super::finish::Finish;
+use super::finish::{Finish, credibility};
 use super::options::Options;
 use super::{Progress, Solution, choose};
 use crate::limits::{Limits, unless_stopped};
@@ -102,7 +102,13 @@ impl<'a, G: Game> Driver<'a, G> {
             run.finish.mend(self.game, form, outcome, &self.options, self.started)?;
         let mut solution = self.solution(&run, outcome)?;
         solution.summary.off_path_gain = gain;
-        let solution = run.finish.better_of(solution);
+        let mut solution = run.finish.better_of(solution);
+        if solution.summary.off_path_gain.is_none() && self.game.players() > 2 {
+            let (form, used) =
+                (run.engine.flat_form().map(|(form, _)| form), self.started.elapsed());
+            solution.summary.off_path_gain =
+                credibility(self.game, form, &solution, used, &self.options.budget)?;
+        }
         Ok(Solution { checkpoint: Some(run.engine.into_checkpoint()), ..solution })
     }
 

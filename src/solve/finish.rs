@@ -3,7 +3,7 @@
 //! The answer depends only on the game and the seed, and the run of CFR is kept beside it. So a
 //! saved run goes on as it would have.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::engine::{Outcome, Quality};
 use super::off_path::Mender;
@@ -12,9 +12,15 @@ use super::tuning::exact::MAX_REFINED;
 use super::tuning::finish::{MAX_ENDINGS, MAX_EXACT_TABLE, MAX_SEQUENCES, STALL, TINY_SEQUENCES};
 use super::{Algorithm, Progress, Solution, exact, small};
 use crate::eval::off_path::greatest_gain;
+use crate::eval::public::{Policy, off_path};
 use crate::limits::unless_stopped;
+use crate::strategy::Part;
 use crate::tree::SequenceForm;
-use crate::{Error, Game, Result};
+use crate::{Budget, Error, Game, Result};
+
+/// Measuring credibility on the public tree may take this long, and one part in so many of the run.
+const LEAST_CREDIBILITY_TIME: Duration = Duration::from_millis(250);
+const CREDIBILITY_SHARE: u32 = 25;
 
 pub(super) struct Finish<G: Game> {
     /// Whether to turn when CFR has not reached the target after [`STALL`] iterations.
@@ -169,4 +175,28 @@ pub(super) fn optional<T>(result: Result<T>) -> Result<Option<T>> {
         Err(Error::Unsupported { .. } | Error::TooLarge { .. } | Error::Stopped { .. }) => Ok(None),
         result => result.map(Some),
     }
+}
+
+/// What a player gains off the path of `solution`. On the public tree only some points are looked
+/// at, within a small share of the time `used` so far.
+pub(super) fn credibility<G: Game>(
+    game: &G,
+    flat: Option<&SequenceForm>,
+    solution: &Solution<G>,
+    used: Duration,
+    budget: &Budget,
+) -> Result<Option<f64>> {
+    if solution.summary.nash_conv.is_none() || budget.check().is_err() {
+        return Ok(None);
+    } else if let Some(form) = flat.filter(|form| !form.is_table()) {
+        return Ok(solution.profile.tables().map(|tables| greatest_gain(form, &tables)));
+    }
+    let policies: Option<Vec<Policy>> = (solution.profile.parts.iter())
+        .map(|part| if let Part::Public(own) = part { Some(Policy::Stored(own)) } else { None })
+        .collect();
+    let Some((form, policies)) = game.public_form().zip(policies) else {
+        return Ok(None);
+    };
+    let budget = budget.at_most(LEAST_CREDIBILITY_TIME + used / CREDIBILITY_SHARE);
+    Ok(optional(off_path::greatest_gain(form.rules, &policies, &budget))?.flatten())
 }

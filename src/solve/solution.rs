@@ -71,7 +71,8 @@ pub struct Summary {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variant: Option<String>,
     /// The most that a player gains by another action at a point off the path, in payoff units, if
-    /// that was measured. It is 0 where every threat would be carried out.
+    /// that was measured. It is 0 where every threat would be carried out. On the public tree it is
+    /// the most among some points just off the path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub off_path_gain: Option<f64>,
     /// The raw figures at the iterations that [`Solver::trace`](crate::Solver::trace) asked for.

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod answers;
+mod concepts;
 mod files;
 mod flags;
 mod outputs;

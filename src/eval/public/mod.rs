@@ -10,6 +10,7 @@ mod cost;
 mod endings;
 mod hands;
 mod merge;
+pub(crate) mod off_path;
 mod reach;
 mod respond;
 mod seats;

@@ -16,6 +16,9 @@
 mod all;
 mod continuum;
 mod correlated;
+mod dominance;
+mod fit;
+mod public;
 mod quantal;
 mod sequential;
 mod supports;
@@ -23,5 +26,7 @@ mod supports;
 pub use all::{Equilibria, all, pure};
 pub use continuum::Continuum;
 pub use correlated::{Correlated, Draw, coarse_correlated, correlated};
+pub use dominance::{Dominance, Elimination, Removal, dominated};
+pub use fit::{LogitFit, fit_logit};
 pub use quantal::{Quantal, logit};
 pub use sequential::{Belief, Sequential, sequential};

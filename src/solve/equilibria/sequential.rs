@@ -6,6 +6,7 @@ use std::time::Instant;
 use num_rational::BigRational;
 use serde::Serialize;
 
+use super::public::on_graph;
 use crate::eval::exact::float;
 use crate::eval::sequential::Histories;
 use crate::game::walk::describe_choices;
@@ -27,7 +28,8 @@ pub struct Sequential<G: Game> {
     pub solution: Solution<G>,
     /// The most that anyone gains by deviating from any information set on, reached or not.
     pub gap: f64,
-    /// One for each information set that chance does not rule out.
+    /// One for each information set that chance does not rule out. On the public tree, where
+    /// the histories are too many to list, it is empty.
     pub beliefs: Vec<Belief>,
 }
 
@@ -49,6 +51,9 @@ pub struct Belief {
 
 /// In fractions for one or two players. For more, it is a logit equilibrium near its limit.
 pub fn sequential<G: Game>(game: &G, budget: &Budget) -> Result<Sequential<G>> {
+    if let Some((solution, gap)) = on_graph(game, budget, &|all| all.near_limit(budget))? {
+        return Ok(Sequential { solution, gap, beliefs: Vec::new() });
+    }
     let (started, tree) = (Instant::now(), Tree::compile_within(game, budget)?);
     let budget = &budget.holding(tree.form.bytes);
     let (solution, logs) = if game.players() <= 2 {

@@ -6,7 +6,7 @@ use super::path::Path;
 use crate::eval::{self, Evaluation};
 use crate::limits::unless_stopped;
 use crate::solve::cfr::random_weights;
-use crate::{Budget, Error, Result};
+use crate::{Budget, Result};
 
 /// The branches that are tried, one after another.
 const BRANCHES: u64 = 8;
@@ -17,10 +17,6 @@ const MAX_PRECISION: f64 = 1e13;
 const SETTLED: f64 = 1e5;
 /// About as far as rounding lets every branch be followed.
 const NEAR_LIMIT: f64 = 1e9;
-
-/// The branch is still regular at this share of the precision from a bifurcation. The error of
-/// interpolating across it is the square of this.
-const BESIDE: f64 = 1e-5;
 
 /// A profile with its independent evaluation.
 pub(crate) type Checked = (Vec<Vec<f64>>, Evaluation);
@@ -33,12 +29,12 @@ pub(crate) fn check(model: &Model, logs: &[f64]) -> Result<Checked> {
 
 fn branch<'a>(model: &'a Model<'a>, seed: u64, attempt: u64) -> Path<'a> {
     let mut random = random_weights(seed, attempt);
-    let weight = |_| if (seed, attempt) == (0, 0) { 1.0 } else { 0.05 + random() };
-    Path::new(model, &(0..model.actions()).map(weight).collect::<Vec<_>>())
+    Path::new(model, || if (seed, attempt) == (0, 0) { 1.0 } else { 0.05 + random() })
 }
 
 /// An equilibrium up to rounding, or else the nearest profile that was met.
 pub(crate) fn nash(model: &Model, seed: u64, budget: &Budget) -> Result<Checked> {
+    model.require_slopes(budget)?;
     let mut best = check(model, &vec![0.0; model.actions()])?;
     for attempt in 0..BRANCHES {
         let followed = follow(model, branch(model, seed, attempt), &mut best, budget);
@@ -52,17 +48,17 @@ pub(crate) fn nash(model: &Model, seed: u64, budget: &Budget) -> Result<Checked>
 fn follow(model: &Model, mut path: Path, best: &mut Checked, budget: &Budget) -> Result<()> {
     let mut next_try = GROWTH;
     while path.advance(MAX_PRECISION, budget)? {
-        let precision = path.precision();
+        let precision = path.at.precision();
         if precision < next_try {
             continue;
         }
         next_try = GROWTH * precision;
         // An action on its way out may fade like any power of the precision.
         let floors = [0.3 * precision.powf(-0.33), precision.powf(-0.75), 1e-3 / precision];
-        let mut supports = floors.map(|floor| support(model, path.logs(), floor)).to_vec();
+        let mut supports = floors.map(|floor| support(model, path.at.logs(), floor)).to_vec();
         supports.dedup();
         for support in supports {
-            let found = check(model, &polish(model, path.logs(), &support, budget)?)?;
+            let found = check(model, &polish(model, path.at.logs(), &support, budget)?)?;
             let is_solved = found.1.nash_conv() <= model.tolerance;
             if is_solved || found.1.nash_conv() < best.1.nash_conv() {
                 *best = found;
@@ -79,7 +75,7 @@ fn follow(model: &Model, mut path: Path, best: &mut Checked, budget: &Budget) ->
             }
         }
     }
-    let last = check(model, path.logs())?;
+    let last = check(model, path.at.logs())?;
     if last.1.nash_conv() < best.1.nash_conv() {
         *best = last;
     }
@@ -95,35 +91,16 @@ fn support(model: &Model, logs: &[f64], floor: f64) -> Vec<bool> {
     model.sets.iter().flat_map(of_set).collect()
 }
 
-/// The logarithms where the principal branch first has this precision, per payoff unit.
-pub(crate) fn at_precision(model: &Model, lambda: f64, budget: &Budget) -> Result<Vec<f64>> {
-    let mut path = branch(model, 0, 0);
-    let end = lambda * model.unit;
-    if let Some(logs) = path.go_to(end * (1.0 - BESIDE), budget)? {
-        if let Some(logs) = path.clone().go_to(end, budget)? {
-            return Ok(logs);
-        } else if let Some(beyond) = path.go_to(end * (1.0 + BESIDE), budget)? {
-            // At a bifurcation the equations are singular, but the branch through it is smooth.
-            return Ok(logs
-                .iter()
-                .zip(beyond)
-                .map(|(before, after)| (before + after) / 2.0)
-                .collect());
-        }
-    }
-    let reached = path.precision() / model.unit;
-    Err(Error::option("lambda", format!("the branch could be followed only to {reached:.3e}")))
-}
-
 /// The logarithms of a logit equilibrium that is as near to its limit as floats allow.
 pub(crate) fn near_limit(model: &Model, budget: &Budget) -> Result<Vec<f64>> {
+    model.require_slopes(budget)?;
     let mut furthest = (-1.0, Vec::new());
     for attempt in 0..BRANCHES {
         let mut path = branch(model, 0, attempt);
         while path.advance(NEAR_LIMIT, budget)? {}
-        if path.precision() > furthest.0 {
-            path.refine();
-            furthest = (path.precision(), path.logs().to_vec());
+        if path.at.precision() > furthest.0 {
+            path.refine(budget)?;
+            furthest = (path.at.precision(), path.at.logs().to_vec());
         }
         if furthest.0 >= NEAR_LIMIT / 100.0 {
             break;

@@ -3,14 +3,20 @@
 
 use std::ops::Range;
 
+use super::equations::{ActionValues, Slopes};
 use crate::tree::{EMPTY_SEQUENCE, SequenceForm, Sequences, normalise};
 use crate::{Budget, Error, Result};
 
 /// The equations are dense, so the time of a step grows with the cube of this.
 const MAX_ACTIONS: usize = 4000;
-const ENDING_BYTES: usize = size_of::<(f64, Sequences, &[f64])>();
+const ENDING_BYTES: usize = size_of::<(f64, Sequences, &[f64], f64)>();
 /// An ending with a smaller share of an action's weight is left out of the slopes.
 const NEGLIGIBLE: f64 = 1e-40;
+
+/// A sum of plain probabilities below this may have lost terms to underflow.
+const LEAST_WEIGHT: f64 = 1e-250;
+/// With more actions, a correction that goes well keeps the factors of the one before.
+const FEW_ACTIONS: usize = 60;
 
 /// Actions are numbered through all players, in the order of their sequences.
 pub(crate) struct Model<'a> {
@@ -25,10 +31,13 @@ pub(crate) struct Model<'a> {
     previous: Vec<Option<usize>>,
     /// The endings that chance allows, each with the logarithm of that chance.
     endings: Vec<(f64, Sequences, &'a [f64])>,
+    /// Those chances themselves.
+    chances: Vec<f64>,
     /// The number of each player's first action.
     firsts: Vec<usize>,
     centres: Vec<f64>,
     is_table: bool,
+    has_slopes: bool,
 }
 
 /// Each player's median payoff, and the median distance from it among the payoffs that differ.
@@ -58,16 +67,14 @@ impl<'a> Model<'a> {
                 sets.push(actions);
             }
         }
-        let actions = previous.len();
-        if actions > MAX_ACTIONS {
-            let size = format!("{actions} actions, and the logit path takes {MAX_ACTIONS}");
-            return Err(Error::too_large(size, "try the algorithm auto, or a smaller game"));
-        }
-        let endings = form.endings.len() * (ENDING_BYTES + size_of::<f64>() * form.players());
-        budget.require(4 * size_of::<f64>() * actions * actions + endings, "the logit path")?;
+        let bytes = form.endings.len() * (ENDING_BYTES + size_of::<f64>() * form.players());
+        let has_slopes =
+            require_dense(previous.len(), &budget.taking(bytes, "the logit path")?).is_ok();
         let (centres, unit) = centres_and_unit(form);
         let tolerance = 1e-12 * unit + 1e-14 * centres.iter().map(|c| c.abs()).sum::<f64>();
         let possible = form.endings.iter().filter(|ending| ending.0 > 0.0);
+        let chances =
+            form.endings.iter().map(|ending| ending.0).filter(|&chance| chance > 0.0).collect();
         let endings = possible.map(|(chance, own, payoffs)| (chance.ln(), own, payoffs)).collect();
         Ok(Self {
             form,
@@ -76,10 +83,17 @@ impl<'a> Model<'a> {
             tolerance,
             previous,
             endings,
+            chances,
             firsts,
             centres,
             is_table: form.is_table(),
+            has_slopes,
         })
+    }
+
+    /// An error unless the slopes fit, which the search for a Nash equilibrium needs.
+    pub fn require_slopes(&self, budget: &Budget) -> Result<()> {
+        require_dense(self.actions(), budget)
     }
 
     pub fn actions(&self) -> usize {
@@ -120,6 +134,8 @@ impl<'a> Model<'a> {
     pub fn values(&self, logs: &[f64], with_slopes: bool) -> (Vec<f64>, Vec<Vec<f64>>) {
         if self.is_table {
             self.table_values(logs, with_slopes)
+        } else if let Some(values) = (!with_slopes).then(|| self.plain_values(logs)).flatten() {
+            (values, Vec::new())
         } else {
             self.tree_values(logs, with_slopes)
         }
@@ -155,6 +171,36 @@ impl<'a> Model<'a> {
             }
         }
         (values, slopes)
+    }
+
+    /// The values from plain probabilities, which is much quicker. `None` if a line is too unlikely.
+    fn plain_values(&self, logs: &[f64]) -> Option<Vec<f64>> {
+        let shares: Vec<f64> = logs.iter().map(|log| log.exp()).collect();
+        let mut plan = shares.clone();
+        for (action, previous) in self.previous.iter().enumerate() {
+            plan[action] *= previous.map_or(1.0, |previous| plan[previous]);
+        }
+        // For each action, the weighted payoffs that follow it, and their weight.
+        let mut sums = vec![[0.0; 2]; logs.len()];
+        for ((_, sequences, payoffs), &chance) in self.endings.iter().zip(&self.chances) {
+            let sequences = &sequences[..];
+            let last = |player: usize| action_of(self.firsts[player], sequences[player]);
+            for (player, payoff) in payoffs.iter().enumerate() {
+                let Some(action) = last(player) else { continue };
+                let others = (0..payoffs.len()).filter(|&other| other != player).filter_map(last);
+                let weight = others.fold(chance, |weight, other| weight * plan[other]);
+                sums[action][0] += weight * (payoff - self.centres[player]);
+                sums[action][1] += weight;
+            }
+        }
+        for (action, previous) in self.previous.iter().enumerate().rev() {
+            let Some(previous) = *previous else { continue };
+            sums[previous] =
+                [0, 1].map(|at| sums[previous][at] + shares[action] * sums[action][at]);
+        }
+        let value =
+            |[sum, weight]: [f64; 2]| (weight > LEAST_WEIGHT).then(|| sum / weight / self.unit);
+        sums.into_iter().map(value).collect()
     }
 
     fn tree_values(&self, logs: &[f64], with_slopes: bool) -> (Vec<f64>, Vec<Vec<f64>>) {
@@ -213,6 +259,36 @@ impl<'a> Model<'a> {
     }
 }
 
+impl ActionValues for Model<'_> {
+    fn sets(&self) -> &[Range<usize>] {
+        &self.sets
+    }
+
+    fn values(&self, logs: &[f64], _: f64, _: &Budget) -> Result<Vec<f64>> {
+        Ok(self.values(logs, false).0)
+    }
+
+    fn has_slopes(&self) -> bool {
+        self.has_slopes
+    }
+
+    fn with_slopes(&self, logs: &[f64], _: &Budget) -> Result<Option<(Vec<f64>, Slopes)>> {
+        Ok(Some(self.values(logs, true)))
+    }
+
+    fn has_costly_slopes(&self) -> bool {
+        self.actions() > FEW_ACTIONS
+    }
+}
+
+fn require_dense(actions: usize, budget: &Budget) -> Result<()> {
+    if actions > MAX_ACTIONS {
+        let size = format!("{actions} actions, and the logit path takes {MAX_ACTIONS}");
+        return Err(Error::too_large(size, "try the algorithm auto, or a smaller game"));
+    }
+    budget.require(4 * size_of::<f64>() * actions * actions, "the logit path")
+}
+
 fn action_of(first: usize, sequence: u32) -> Option<usize> {
     (sequence != EMPTY_SEQUENCE).then(|| first + sequence as usize - 1)
 }
@@ -222,6 +298,18 @@ mod tests {
     use super::*;
     use crate::games::MatrixGame;
     use crate::tree::Tree;
+
+    #[test]
+    fn plain_probabilities_give_the_values_of_logarithms() {
+        let game = crate::games::Kuhn::new(3).unwrap();
+        let form = Tree::compile(&game, crate::Bytes::DEFAULT_LIMIT).unwrap().form;
+        let model = Model::new(&form, &Budget::new()).unwrap();
+        let logs: Vec<f64> = (0..model.actions()).map(|at| -((at * 7 % 13) as f64)).collect();
+        let (plain, careful) =
+            (model.plain_values(&logs).unwrap(), model.tree_values(&logs, false).0);
+        assert!(plain.iter().zip(careful).all(|(a, b)| (a - b).abs() < 1e-13));
+        assert!(model.plain_values(&vec![-400.0; logs.len()]).is_none());
+    }
 
     #[test]
     fn a_table_has_the_values_and_slopes_of_its_tree() {

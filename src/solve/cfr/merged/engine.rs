@@ -1,6 +1,7 @@
 //! A run on the graph: iterations, checks, growth and restarts.
 
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::export::strategies;
 use super::graph::Graph;
-use super::logit::LogitPath;
+use super::hands::HandChoice;
 use super::pass::Pass;
 use super::policy::{Decision, Iterate, Policy, Sets};
 use super::response::{self, Candidate};
@@ -18,6 +19,7 @@ use crate::limits::unless_stopped;
 use crate::solve::cfr::random_weights;
 use crate::solve::cfr::rule::Rule;
 use crate::solve::engine::{Engine, Outcome};
+use crate::solve::general_sum::path::{Path, Position};
 use crate::solve::tuning::flat::{ATTEMPT_GROWTH, CHECK_SHARE};
 use crate::solve::tuning::growth::GROWTH_THRESHOLD;
 use crate::solve::tuning::merged::*;
@@ -43,7 +45,7 @@ pub(crate) struct MergedState {
     /// The age and the NashConv when that last fell markedly.
     progress: (u64, f64),
     /// While it is followed, its steps take the place of CFR's iterations.
-    path: Option<LogitPath>,
+    path: Option<Position>,
     /// Whether the graph has outgrown the memory.
     is_full: bool,
     best: Option<(Strategies, f64)>,
@@ -85,7 +87,7 @@ impl MergedState {
         let (age, least) = self.progress;
         let patience = FIRST_PATIENCE * ATTEMPT_GROWTH.powf(self.restarts.into());
         if let Some(path) = &self.path {
-            if path.has_ended() {
+            if has_ended(path) {
                 self.begin_afresh();
             }
         } else if nash_conv < PROGRESS * least {
@@ -96,10 +98,15 @@ impl MergedState {
             self.begin_afresh();
             let hands = self.policy.chosen_hands();
             if self.restarts % 2 == 1 && (1..=MAX_LOGIT_HANDS).contains(&hands) {
-                self.path = Some(LogitPath::new(hands));
+                self.path =
+                    Some(Position::uniform(self.policy.choice_ranges().iter().map(Range::len)));
             }
         }
     }
+}
+
+fn has_ended(path: &Position) -> bool {
+    path.is_lost() || path.steps >= MAX_LOGIT_STEPS || path.precision() >= MAX_PRECISION
 }
 
 pub(crate) struct MergedEngine<'g> {
@@ -160,19 +167,13 @@ impl<'g> MergedEngine<'g> {
                 let (weight, step) = (RULE.weight(state.age + 1), RULE.step(state.age + 1));
                 pass.update(graph, &mut state.policy, weight, &step);
             }
-            Some(path) if path.has_ended() => {}
+            Some(path) if has_ended(path) => {}
             Some(path) => {
-                let (mut trial, players) = (state.policy.clone(), state.policy.choice_ranges());
-                path.step(&players, &mut |mix| {
-                    budget.check()?;
-                    trial.choose(mix);
-                    pass.run(*rules, graph, &trial, Sets::current);
-                    let roots = graph.roots.iter().zip(&trial.choices);
-                    let choosers = roots.filter(|(_, choice)| choice.is_some());
-                    let values = choosers.flat_map(|(&root, _)| graph.cells[root].of(&pass.values));
-                    Ok(values.copied().collect())
-                })?;
-                state.policy.choose(&path.mix(&players));
+                let choice = HandChoice::new(*rules, graph, &state.policy, pass);
+                let mut further = Path::resumed(&choice, path.clone());
+                further.advance(MAX_PRECISION, budget)?;
+                *path = further.at;
+                state.policy.choose(&choice.mix(path.logs()));
             }
         }
         (state.iterations, state.age) = (state.iterations + 1, state.age + 1);

@@ -22,7 +22,8 @@ fn strategy(graph: &Graph, policy: &Policy, iterate: Iterate, player: usize) -> 
     let is_own = |node: usize| graph.nodes[node].turn == Turn::Player(player);
     let mut is_stored = vec![false; graph.nodes.len()];
     for &node in &graph.order {
-        is_stored[node] = (is_own(node) && graph.nodes[node].decision.is_some())
+        is_stored[node] = (is_own(node)
+            && (graph.is_whole || graph.nodes[node].decision.is_some()))
             || edges(node).iter().any(|edge| is_stored[edge.child]);
     }
     let stored = || graph.order.iter().rev().copied().filter(|&node| is_stored[node]);

@@ -9,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::policy::{Policy, default_play};
+use super::policy::{Policy, default_play, uniform_play};
 use crate::game::Grouping;
 use crate::game::public::{Cursor, Rules, Step};
 use crate::limits::Pace;
@@ -87,13 +87,24 @@ pub(super) struct Graph<'g> {
     /// Each player's cell at the root.
     pub roots: Vec<usize>,
     pub values: usize,
+    /// Whether it holds every action, and not only those of a policy.
+    pub is_whole: bool,
 }
 
 impl<'g> Graph<'g> {
     /// The error is `TooLarge` if the game cannot be solved in this way.
     pub fn new(rules: &'g dyn Rules, policy: &Policy, budget: &Budget) -> Result<Self> {
+        Self::default().built(rules, policy, budget)
+    }
+
+    /// The graph of all actions, with uniform play.
+    pub fn whole(rules: &'g dyn Rules, budget: &Budget) -> Result<Self> {
+        Self { is_whole: true, ..Self::default() }.built(rules, &Policy::new(rules), budget)
+    }
+
+    fn built(self, rules: &'g dyn Rules, policy: &Policy, budget: &Budget) -> Result<Self> {
         let mut builder = Builder {
-            graph: Self::default(),
+            graph: self,
             cursor: rules.cursor(),
             policy,
             known_nodes: FxHashMap::default(),
@@ -141,7 +152,7 @@ impl<'g> Graph<'g> {
     }
 
     /// About what it takes to build the graph and to work on it.
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         300 * self.nodes.len()
             + 60 * (self.edges.len() + self.cells.len())
             + 24 * (self.mix.len() + self.values)
@@ -172,7 +183,9 @@ fn refusal(reason: &str) -> Error {
 impl Builder<'_, '_> {
     fn spend(&mut self, work: usize) -> Result<()> {
         if self.graph.bytes() > self.most_bytes
-            || (self.policy.decisions.is_empty() && self.graph.nodes.len() > MAX_FIRST_NODES)
+            || (self.policy.decisions.is_empty()
+                && !self.graph.is_whole
+                && self.graph.nodes.len() > MAX_FIRST_NODES)
             || self.cursor.path().len() >= MAX_PUBLIC_DEPTH
         {
             return Err(refusal("is too large"));
@@ -236,6 +249,9 @@ impl Builder<'_, '_> {
                 return Err(refusal("gives a turn to a revealed player"));
             }
             (_, Some(decision)) => (decision.actions.clone(), decision.sets.current().to_vec()),
+            (Turn::Player(mover), None) if self.graph.is_whole => {
+                uniform_play(&*self.cursor, self.graph.hands[mover])
+            }
             (Turn::Player(mover), None) => default_play(&mut *self.cursor, self.graph.hands[mover]),
         };
         self.spend(300 * (1 + actions.len()) + 10 * mix.len())?;

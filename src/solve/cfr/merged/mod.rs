@@ -3,18 +3,20 @@
 //!
 //! All play is by default actions, except at the *decisions*. These are added where best responses
 //! gain most, as in the double oracle on the public tree. Where CFR stalls, the hands are
-//! chosen along the [logit] path.
+//! chosen along the logit path.
 //!
 //! [summary]: crate::game::PublicGame::summary
 
+mod agents;
 mod engine;
 mod export;
 mod graph;
-mod logit;
+mod hands;
 mod pass;
 mod policy;
 mod response;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use agents::{Agents, Played};
 pub(crate) use engine::{MergedEngine, MergedState};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::Turn;
+use crate::eval::public::normalise_hands;
 use crate::game::public::{Cursor, Defaults, Hands, Rules, Step};
 use crate::solve::cfr::rule::Coefficients;
 use crate::strategy::MAX_PUBLIC_DEPTH;
@@ -148,6 +149,17 @@ pub(super) fn default_play(cursor: &mut dyn Cursor, hands: usize) -> (Vec<Step>,
     let row = |action| of_hand.iter().map(move |own| f64::from(own == action));
     let mix = actions.iter().flat_map(row).collect();
     (actions, mix)
+}
+
+/// The same for all actions, of which each hand takes its legal ones equally often.
+pub(super) fn uniform_play(cursor: &dyn Cursor, hands: usize) -> (Vec<Step>, Vec<f64>) {
+    let row = |action| {
+        let legal = cursor.legal_hands(action);
+        (0..hands).map(move |hand| f64::from(legal.is_none_or(|legal| legal[hand])))
+    };
+    let mut mix: Vec<f64> = (0..cursor.actions()).flat_map(row).collect();
+    normalise_hands(&mut mix, &mut vec![0.0; hands]);
+    ((0..cursor.actions()).collect(), mix)
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -99,7 +99,12 @@ fn describe(title: String, summary: &Summary, caution: Option<&str>) -> String {
             .flat_map(|&exact| output::proven(&summary.values, exact, summary.bounds)),
     );
     rows.extend(summary.off_path_gain.map(|gain| {
-        ["Off the path".into(), format!("a player could gain {} there", output::nash_conv(gain))]
+        let least = if summary.public_edges.is_some() { "at least " } else { "" };
+        let gain = output::nash_conv(gain);
+        [
+            "Off the path".into(),
+            format!("a player could gain {least}{gain} there, if all mistakes are equally likely"),
+        ]
     }));
     rows.extend(summary.estimate.iter().flat_map(output::estimated));
     let remedy = match (summary.converged, summary.memory_limited) {

@@ -5,13 +5,13 @@ use std::time::Duration;
 use parlour::equilibria::{self, Belief, Continuum, Correlated};
 use parlour::formats::Destination;
 use parlour::formats::strategy_list::{InformationSets, StrategyList};
-use parlour::{Budget, Bytes, Summary};
+use parlour::{Budget, Bytes, Solution, Summary};
 use serde_json::{Value, json};
 
 use super::{page, strategy};
 use crate::args::{SolverFlags, amount};
 use crate::failure::Failure;
-use crate::games::{Shown, Task, title};
+use crate::games::{Found, Shown, Task, title};
 use crate::output::{self, Output};
 use crate::{interrupt, progress};
 
@@ -97,6 +97,22 @@ impl Task for Find {
         let budget = budget.holding(game.held());
         // The answer is worth listing even if the time has just run out.
         let sets = || InformationSets::all(game, &Budget::new());
+        // On the public tree, a game shows its own tables and at most a short list, as it does for Nash.
+        let profile = |solution: &Solution<G>, gap| -> Result<Printed, Failure> {
+            let summary = solution.summary();
+            if summary.public_edges.is_none() {
+                return Ok(one(summary, Some(&sets()?.of_solution(solution)?), Some(gap)));
+            }
+            let list = strategy::list(game, solution, output, DEFAULT_TIME);
+            let (mut json, mut text) = one(summary, list.as_ref(), Some(gap));
+            let (profile, budget) = (solution.profile().clone(), budget.clone());
+            let found = Found { profile, summary: summary.clone(), budget };
+            match G::DETAILS_KEY.filter(|_| output.is_json()) {
+                Some(key) => json[key] = game.details(&found).ok().flatten().into(),
+                None => text += &format!("\n{}", game.highlights(&found).unwrap_or_default()),
+            }
+            Ok((json, text))
+        };
         let mut written = Ok(());
         let (mut json, text) = match kind.concept {
             Concept::Nash => {
@@ -105,7 +121,7 @@ impl Task for Find {
                 let each = found
                     .solutions
                     .iter()
-                    .map(|s| Ok(one(s.summary(), &sets.of_solution(s)?, None)));
+                    .map(|s| Ok(one(s.summary(), Some(&sets.of_solution(s)?), None)));
                 many(each.collect::<parlour::Result<_>>()?, &found.continua, found.complete)
             }
             Concept::Correlated => lottery(&equilibria::correlated(game, &budget)?),
@@ -114,15 +130,14 @@ impl Task for Find {
                 let found = equilibria::logit(game, kind.lambda.unwrap_or_default(), &budget)?;
                 written = page::write(report.as_ref(), None, game, &found.solution, memory);
                 let gap = ("gap", found.gap, "in probability, from the logit response");
-                one(found.solution.summary(), &sets()?.of_solution(&found.solution)?, Some(gap))
+                profile(&found.solution, gap)?
             }
             Concept::Sequential => {
                 let found = equilibria::sequential(game, &budget)?;
                 let gap =
                     ("sequential_gap", found.gap, "payoff units, from any information set on");
                 written = page::write(report.as_ref(), None, game, &found.solution, memory);
-                let list = sets()?.of_solution(&found.solution)?;
-                with_beliefs(one(found.solution.summary(), &list, Some(gap)), &found.beliefs)
+                with_beliefs(profile(&found.solution, gap)?, &found.beliefs)
             }
         };
         drop(spinner);
@@ -134,9 +149,9 @@ impl Task for Find {
 }
 
 /// A `gap` comes with its key and its meaning.
-fn one(summary: &Summary, list: &StrategyList, gap: Option<(&str, f64, &str)>) -> Printed {
+fn one(summary: &Summary, list: Option<&StrategyList>, gap: Option<(&str, f64, &str)>) -> Printed {
     let mut json = json!(summary);
-    json["strategy"] = json!(list);
+    list.iter().for_each(|list| json["strategy"] = json!(list));
     let exact = summary.exact_values.iter().map(|exact| ["Exact values".into(), exact.join("  ")]);
     let mut rows: Vec<[String; 2]> = exact.collect();
     rows.push(["Values".into(), output::values(&summary.values)]);
@@ -145,7 +160,11 @@ fn one(summary: &Summary, list: &StrategyList, gap: Option<(&str, f64, &str)>) -
         json[key] = json!(gap);
         rows.push(["Gap".into(), format!("{gap:.2e} {meaning}")]);
     }
-    (json, output::table(&rows) + &strategy::describe(list, "--json"))
+    (
+        json,
+        output::table(&rows)
+            + &list.map(|list| strategy::describe(list, "--json")).unwrap_or_default(),
+    )
 }
 
 fn many(each: Vec<Printed>, continua: &[Continuum], complete: bool) -> Printed {
