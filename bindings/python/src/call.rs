@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use parlour::{Progress, StopHandle};
 use pyo3::prelude::*;
+use rayon::ThreadPool;
 
 use crate::errors::{Fault, Result};
 
@@ -58,9 +59,32 @@ pub fn pooled<T: Send>(
     threads: Option<usize>,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
-    detached(py, || {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-        let failed = |error| Fault::Named("Error", format!("could not start the threads: {error}"));
-        pool.map_err(failed)?.install(work)
-    })
+    detached(py, || new_pool(threads)?.install(work))
+}
+
+fn new_pool(threads: Option<usize>) -> Result<ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    pool.map_err(|error| Fault::Named("Error", format!("could not start the threads: {error}")))
+}
+
+/// A pool for calls that are too short to start their own. A forked process gets a new one.
+pub struct KeptPool {
+    threads: Option<usize>,
+    /// With the process that has its threads.
+    pool: Mutex<Option<(u32, Arc<ThreadPool>)>>,
+}
+
+impl KeptPool {
+    pub fn new(threads: Option<usize>) -> Self {
+        Self { threads, pool: Mutex::default() }
+    }
+
+    pub fn get(&self) -> Result<Arc<ThreadPool>> {
+        let mut kept = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
+        // Dropping the parent's pool could wait for a lock that one of its threads held.
+        std::mem::forget(kept.take_if(|(process, _)| *process != std::process::id()));
+        let pool =
+            kept.take().map_or_else(|| new_pool(self.threads).map(Arc::new), |own| Ok(own.1))?;
+        Ok(kept.insert((std::process::id(), pool)).1.clone())
+    }
 }

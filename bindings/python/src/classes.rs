@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use parlour::formats::gambit::GambitGame;
+use parlour::formats::Destination;
+use parlour::formats::gambit::{GambitGame, TableOptions};
 use parlour::formats::saved::{SavedSolution, StoredGame};
-use parlour::jobs;
+use parlour::{Budget, jobs};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
-use crate::call::{Watch, detached, pooled};
+use crate::call::{KeptPool, Watch, detached, pooled};
 use crate::erased::{AnyGame, Erased, Extras, Solved, Steps, erase};
 use crate::errors::{Fault, Result};
 use crate::executor::Function;
@@ -51,9 +52,17 @@ impl Game {
     }
 
     #[staticmethod]
-    fn read(py: Python, path: PathBuf, limits: Given, watch: &Watch) -> Result<Self> {
-        let budget = Limits::new(limits)?.budget(watch);
-        detached(py, || Ok(Self::of(StoredGame::Gambit(GambitGame::read_within(path, &budget)?))))
+    fn read(path: PathBuf, table: Given, watch: &Watch) -> Result<Self> {
+        let mut options = TableOptions::default();
+        Keywords::read(table, |given| {
+            (options.layout, options.labels) = (given.parsed("layout")?, given.parsed("labels")?);
+            (options.decimal, options.totals) = (given.parsed("decimal")?, given.parsed("totals")?);
+            options.delimiter = given.parsed("delimiter")?;
+            Ok(())
+        })?;
+        let budget = Budget::new().stop_handle(watch.stop.clone());
+        let read = || GambitGame::read_with(path, &options, &budget);
+        detached(table.py(), || Ok(Self::of(StoredGame::Gambit(read()?))))
     }
 
     #[staticmethod]
@@ -78,6 +87,11 @@ impl Game {
         self.rules().name()
     }
 
+    /// Whether logit and sequential equilibria take it as it is.
+    fn has_public_concepts(&self) -> bool {
+        matches!(&*self.0, StoredGame::SevenFields(_))
+    }
+
     fn players(&self) -> usize {
         self.rules().player_count()
     }
@@ -91,13 +105,14 @@ impl Game {
         &self,
         options: Given,
         resume: Option<PathBuf>,
-        autosave: Option<PathBuf>,
+        autosave: Option<(PathBuf, bool)>,
         executor: Option<Py<PyAny>>,
         watch: &Watch,
     ) -> Result<Solution> {
         let (py, options) = (options.py(), Options::new(options)?);
-        let (resume, autosave) = (resume.as_deref(), autosave.as_deref());
-        let extras = Extras { resume, autosave, executor: executor.map(Function) };
+        let autosave = autosave.map(|(path, force)| Destination::from(path).force(force));
+        let extras =
+            Extras { resume: resume.as_deref(), autosave, executor: executor.map(Function) };
         pooled(py, options.limits.threads, || self.rules().solve(&options, extras, watch))
             .map(Solution)
     }
@@ -122,7 +137,7 @@ impl Game {
                 erase(game).start_run(&options, resume.as_deref(), watch)
             })
         })?;
-        Ok(Run { steps: Mutex::new(steps), threads })
+        Ok(Run { steps: Mutex::new(steps), pool: KeptPool::new(threads), threads })
     }
 
     /// The game and the solution in a file. `game` takes the place of the file's own.
@@ -140,8 +155,9 @@ impl Game {
         })
     }
 
-    fn save(&self, py: Python, solution: &Solution, path: PathBuf) -> Result<()> {
-        pooled(py, None, || self.rules().save(&solution.0.solution, &path))
+    fn save(&self, py: Python, solution: &Solution, path: PathBuf, force: bool) -> Result<()> {
+        let destination = Destination::from(path).force(force);
+        pooled(py, None, || self.rules().save(&solution.0.solution, destination))
     }
 
     fn uniform(&self) -> Profile {
@@ -180,15 +196,17 @@ impl Game {
     fn concept(
         &self,
         name: &str,
-        precision: f64,
+        numbers: Vec<Vec<f64>>,
         limits: Given,
         watch: &Watch,
     ) -> Result<(Vec<Solution>, String)> {
         let (py, limits) = (limits.py(), Limits::new(limits)?);
-        let StoredGame::Gambit(game) = &*self.0 else {
-            return Err(Fault::unsupported("the game is not in Gambit's form"));
+        let budget = limits.budget(watch);
+        let find = || match &*self.0 {
+            StoredGame::Gambit(game) => concepts::find(game, name, &numbers, &budget),
+            StoredGame::SevenFields(game) => concepts::one_profile(game, name, &numbers, &budget),
+            _ => Err(Fault::unsupported("the game is not in Gambit's form")),
         };
-        let find = || concepts::find(game, name, precision, &limits.budget(watch));
         let (found, facts) = pooled(py, limits.threads, find)?;
         Ok((found.into_iter().map(Solution).collect(), facts.to_string()))
     }
@@ -226,6 +244,7 @@ self_cell::self_cell! {
 #[pyclass(frozen, module = "parlour._native")]
 pub struct Run {
     steps: Mutex<Stepping>,
+    pool: KeptPool,
     threads: Option<usize>,
 }
 
@@ -248,7 +267,7 @@ impl Run {
             }
             Ok(done)
         };
-        detached(py, || self.using(advance))
+        detached(py, || self.pool.get()?.install(|| self.using(advance)))
     }
 
     fn iterations(&self, py: Python) -> Result<u64> {

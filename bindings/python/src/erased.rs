@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use parlour::formats::Destination;
 use parlour::formats::gambit::to_efg;
 use parlour::formats::saved::{SavedSolution, StoredGame};
 use parlour::{Budget, Evaluator, Game, Profile, Run, Solution, Solver, jobs};
@@ -46,7 +47,7 @@ impl Solved {
 /// What a solve has besides its options.
 pub struct Extras<'a> {
     pub resume: Option<&'a Path>,
-    pub autosave: Option<&'a Path>,
+    pub autosave: Option<Destination>,
     pub executor: Option<Function>,
 }
 
@@ -64,7 +65,7 @@ pub trait AnyGame: Send + Sync {
         watch: &Watch,
     ) -> Result<Steps<'_>>;
     fn load(&self, file: &SavedSolution) -> Result<Solved>;
-    fn save(&self, solution: &Erased, path: &Path) -> Result<()>;
+    fn save(&self, solution: &Erased, path: Destination) -> Result<()>;
     fn uniform(&self) -> Erased;
     fn tabulated(&self, mixes: Vec<Vec<f64>>, budget: &Budget) -> Result<Erased>;
     /// Evaluates the profile in which each player plays as in their own one of `profiles`.
@@ -130,16 +131,14 @@ impl<G: Game + Any + Send> AnyGame for G {
         resume: Option<&Path>,
         watch: &Watch,
     ) -> Result<Steps<'_>> {
-        // The run keeps a pool for its steps.
-        let solver = resumed(self, options, resume, watch)?.threads(rayon::current_num_threads());
-        Ok(Box::new((self, solver.start()?)))
+        Ok(Box::new((self, resumed(self, options, resume, watch)?.start()?)))
     }
 
     fn load(&self, file: &SavedSolution) -> Result<Solved> {
         Ok(Solved::new(file.solution(self)?))
     }
 
-    fn save(&self, solution: &Erased, path: &Path) -> Result<()> {
+    fn save(&self, solution: &Erased, path: Destination) -> Result<()> {
         Ok(typed::<Solution<G>>(solution)?.save(self, path)?)
     }
 

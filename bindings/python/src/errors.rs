@@ -1,6 +1,7 @@
 //! The library's errors as Python's exceptions.
 
 use parlour::Error;
+use parlour::formats::gambit::Reading;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
@@ -60,6 +61,13 @@ fn from_library(error: &Error) -> PyErr {
     let class = match error {
         Error::InvalidOption { .. } => "OptionError",
         Error::Parse { .. } => "ParseError",
+        Error::Ambiguous { cause, readings, .. } => {
+            let choices = Reading::choices(readings, |name, value| format!("{name}={value:?}"));
+            return exception("ParseError", format!("{cause}; in parlour.game, {choices}"));
+        }
+        Error::Occupied { .. } => {
+            return exception("OptionError", format!("{error} with force=True"));
+        }
         Error::InvalidGame { .. } => "GameError",
         Error::ImperfectRecall { .. } => "ImperfectRecallError",
         Error::InvalidStrategy { .. } => "StrategyError",

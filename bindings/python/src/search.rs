@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use parlour::formats::Destination;
 use parlour::formats::saved::SavedSearch;
 use parlour::game::PlayerSet;
 use parlour::games::so_long_sucker::{Action, PLAYER_LETTERS, SoLongSucker};
@@ -17,16 +18,19 @@ use crate::options::Limits;
 pub struct Questions {
     coalition: Option<String>,
     chances: bool,
-    save: Option<PathBuf>,
+    save: Option<Destination>,
     resume: Option<PathBuf>,
 }
 
 impl Questions {
     pub fn read(given: &mut Keywords) -> Result<Self> {
+        let force = given.flag("force")?;
         Ok(Self {
             coalition: given.take("coalition", "a string such as \"R,B\"")?,
             chances: given.flag("chances")?,
-            save: given.take("save", "a path")?,
+            save: given
+                .take::<PathBuf>("save", "a path")?
+                .map(|path| Destination::from(path).force(force)),
             resume: given.take("resume", "a path")?,
         })
     }
@@ -43,8 +47,9 @@ impl Questions {
         if self.chances && coalition.is_some() {
             return Err(Fault::option("chances cannot be asked together with a coalition"));
         }
-        let keep =
-            |search: &Search<_>| self.save.iter().try_for_each(|to| search.save(to, coalition));
+        let keep = |search: &Search<_>| {
+            self.save.iter().try_for_each(|to| search.save(to.clone(), coalition))
+        };
         // A place that cannot be written to is an error before the search starts.
         keep(&search)?;
         let left = || limits.time.map(|time| time.saturating_sub(started.elapsed()));

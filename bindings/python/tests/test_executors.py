@@ -90,6 +90,29 @@ def test_failures_of_an_executor_are_raised() -> None:
         parlour.solve(MATCH, executor=closed)
 
 
+def test_a_failed_job_is_raised_at_once_and_the_run_so_far_is_saved(tmp_path: Path) -> None:
+    class Failing(Executor):
+        """Does some jobs, then leaves one pending for ever, and fails the rest."""
+
+        jobs = 0
+
+        def submit(self, work: Any, /, *job: Any, **_: Any) -> Future[Any]:
+            future: Future[Any] = Future()
+            self.jobs += 1
+            if self.jobs < 20:
+                future.set_result(work(*job))
+            elif self.jobs % 2:
+                future.set_exception(MemoryError())
+            return future
+
+    path = tmp_path / "run"
+    with pytest.raises(MemoryError):
+        parlour.solve(MATCH, target=0, time=20, executor=Failing(), save=path)
+    done = parlour.load(path).iterations
+    resumed = parlour.solve(MATCH, resume=path, iterations=10)
+    assert done > 0 and resumed.values == parlour.solve(MATCH, iterations=done + 10).values
+
+
 def test_the_time_limit_ends_the_wait_for_a_silent_executor() -> None:
     silent, started = Answering(lambda _: None), time.monotonic()
     assert parlour.solve(MATCH, time=1, executor=silent).iterations == 0

@@ -199,3 +199,25 @@ def test_openspiel_is_optional() -> None:
     code = "import sys; sys.modules['open_spiel'] = None; import parlour; parlour.solve('kuhn')"
     code += "; assert 'pyspiel' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_precision_is_fitted_to_counts_by_position_or_by_name() -> None:
+    game = parlour.matrix([[3, 0], [5, 2]], [[3, 5], [0, 2]])
+    for counts in [[25, 75], [10, 30]], [{"1": 75, "0": 25}, {0: 10, 1: 30}]:
+        fit = parlour.fit_logit(game, counts)
+        assert fit.solution.mixed_strategies()[0] == pytest.approx([0.25, 0.75])
+        assert fit.interval[0] < fit.precision < fit.interval[1]
+    with pytest.raises(parlour.OptionError, match="'cheat' is not one of"):
+        parlour.fit_logit(game, [{"cheat": 1}, [1, 1]])
+
+
+def test_dominated_strategies_are_removed() -> None:
+    found = parlour.dominated([[3, 0], [0, 3], [1, 1]])
+    [gone] = found.removed
+    assert (gone["player"], gone["name"], gone["by"]) == (0, "2", {0: 0.5, 1: 0.5})
+    assert parlour.dominated([[1, 1], [1, 0]], weak=True).left == [[0], [1]]
+
+
+def test_a_logit_equilibrium_of_seven_fields_is_found_on_the_public_tree() -> None:
+    solution = parlour.logit(parlour.seven_fields([1, 1, 1, 1]), 10)
+    assert solution.summary["public_edges"] and solution.values[0] == pytest.approx(0.665661)

@@ -10,7 +10,18 @@ from importlib.metadata import version as _version
 
 from ._built_in import goofspiel, kuhn, leduc, liars_dice, seven_fields, so_long_sucker
 from ._cluster import work
-from ._concepts import Correlated, Equilibria, correlated, equilibria, logit, sequential
+from ._concepts import (
+    Correlated,
+    Elimination,
+    Equilibria,
+    LogitFit,
+    correlated,
+    dominated,
+    equilibria,
+    fit_logit,
+    logit,
+    sequential,
+)
 from ._errors import (
     Error,
     GameError,
@@ -40,6 +51,7 @@ __all__ = [
     "CHANCE",
     "OVER",
     "Correlated",
+    "Elimination",
     "Equilibria",
     "Error",
     "Evaluation",
@@ -50,6 +62,7 @@ __all__ = [
     "Interrupted",
     "JobError",
     "Limits",
+    "LogitFit",
     "OptionError",
     "Options",
     "ParseError",
@@ -64,8 +77,10 @@ __all__ = [
     "Turn",
     "UnsupportedError",
     "correlated",
+    "dominated",
     "equilibria",
     "evaluate",
+    "fit_logit",
     "game",
     "goofspiel",
     "kuhn",

@@ -3,7 +3,7 @@
 import queue
 import threading
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import FIRST_EXCEPTION, Executor, Future, wait
 from typing import TypeVar
 
 from . import _native
@@ -57,11 +57,16 @@ class Cluster:
         self._tasks.put(submit)
         try:
             while not deadline.has_passed():
-                if submitted.wait(POLL_SECONDS):
-                    waiting = [future for future in futures if not future.done()]
-                    if not waiting:
-                        return [future.result() for future in futures]
-                    wait(waiting, POLL_SECONDS)
+                is_submitted = submitted.wait(POLL_SECONDS)
+                waiting = []
+                for future in futures[:]:
+                    if future.done():
+                        future.result()  # A failure is raised without waiting for the others.
+                    else:
+                        waiting.append(future)
+                if is_submitted and not waiting:
+                    return [future.result() for future in futures]
+                wait(waiting, POLL_SECONDS, FIRST_EXCEPTION)
             return None
         except BaseException as failure:
             self._failure = failure

@@ -11,6 +11,10 @@ class OptionError(Error, ValueError):
     """An option of a game or a solver has a value that makes no sense."""
 
 
+class UnknownGameError(OptionError, FileNotFoundError):
+    """A name is that of no built-in game and of no file."""
+
+
 class ParseError(Error, ValueError):
     """Text could not be read. The message has the line and the column."""
 

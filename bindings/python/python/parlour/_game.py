@@ -1,18 +1,21 @@
 """A game, and the ways to get one."""
 
+import difflib
 import os
 import sys
 import warnings
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._calls import call
+from ._errors import UnknownGameError
 from ._rules import MEMBERS, Rules
+from ._spelling import printable
 from ._tables import to_nfg
-from ._types import Path
+from ._types import Path, TableOptions
 from ._walk import MAX_HISTORIES, InformationSet, Walk
 
 _BUILT_IN = ("kuhn", "leduc", "goofspiel", "liars-dice", "seven-fields", "so-long-sucker")
@@ -33,7 +36,7 @@ class Game:
     @property
     def title(self) -> str:
         """One line that names the game and its options."""
-        return self._native.title()
+        return printable(self._native.title())
 
     @property
     def players(self) -> int:
@@ -85,21 +88,35 @@ def _parse(text: str) -> Game:
     return _warned(call(lambda _: _native.Game.parse(text)))
 
 
-def game(source: GameLike, *, max_histories: int = MAX_HISTORIES) -> Game:
+def game(
+    source: GameLike, *, max_histories: int = MAX_HISTORIES, **table: Unpack[TableOptions]
+) -> Game:
     """The game for a built-in name, a file, arrays of payoffs, an OpenSpiel game or `Rules`.
 
     The last two are walked here, and refused past `max_histories`. Every function that takes a
-    game calls this, so call it yourself to walk a game only once.
+    game calls this, so call it yourself to walk a game only once, or to say how a table is read.
     """
+    is_built_in = isinstance(source, str) and source.replace("_", "-") in _BUILT_IN
+    if isinstance(source, str | os.PathLike) and not is_built_in:
+        _refuse_misspelt_name(source)
+        return _warned(call(lambda watch: _native.Game.read(source, table, watch)))
+    if isinstance(source, list | tuple | np.ndarray) or hasattr(source, "__array__"):
+        return matrix(source, **table)  # type: ignore[arg-type, misc]
+    if table:
+        raise TypeError(f"only a table takes {', '.join(table)}")
     if isinstance(source, Game):
         return source
-    if isinstance(source, str) and source.replace("_", "-") in _BUILT_IN:
+    if isinstance(source, str):
         return Game(_native.Game.built_in(source.replace("_", "-"), {}))
-    if isinstance(source, str | os.PathLike):
-        return _warned(call(lambda watch: _native.Game.read(source, {}, watch)))
-    if isinstance(source, list | tuple | np.ndarray) or hasattr(source, "__array__"):
-        return matrix(source)  # type: ignore[arg-type]
     return _walked(source, max_histories)
+
+
+def _refuse_misspelt_name(source: Path) -> None:
+    if isinstance(source, str) and not ({".", "/", os.sep} & set(source) or os.path.exists(source)):
+        nearest = difflib.get_close_matches(source.lower(), _BUILT_IN, 1)
+        hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
+        games = ", ".join(_BUILT_IN)
+        raise UnknownGameError(f"{source!r} is no game and no file{hint}; the games are {games}")
 
 
 def _walked(rules: Any, max_histories: int) -> Game:
@@ -108,7 +125,7 @@ def _walked(rules: Any, max_histories: int) -> Game:
         from ._openspiel import SpielRules
 
         openspiel, rules = rules, SpielRules(rules)
-        walk = Walk(rules, rules.label)
+        walk = Walk(rules, rules.label, trusted=True)
     elif isinstance(rules, type):
         raise TypeError(f"{rules.__name__} is a class; give an instance, {rules.__name__}()")
     elif missing := [name for name in MEMBERS if not hasattr(rules, name)]:
@@ -122,9 +139,11 @@ def _walked(rules: Any, max_histories: int) -> Game:
     return found
 
 
-def matrix(*payoffs: ArrayLike) -> Game:
+def matrix(*payoffs: ArrayLike, layout: str | None = None) -> Game:
     """A game in strategic form: an array for each player, each with an axis for each player.
 
-    One matrix alone is a zero-sum game, in which player 0 picks a row and wins the entry.
+    One matrix alone is a zero-sum game, in which player 0 picks a row and wins the entry. One
+    array may also hold all payoffs, with the players along its first axis (`layout="stacked"`) or
+    its last (`"pairs"`). Data frames are matched by their labels.
     """
-    return _parse(to_nfg(payoffs))
+    return _parse(to_nfg(payoffs, layout))

@@ -14,6 +14,7 @@ def flat_check(check: Record) -> Record:
     return {key: check[key] for key in ("iterations", "seconds", "nash_conv")} | {
         "low": low,
         "high": high,
+        "confirmed": check["confirmed"],
     }
 
 
@@ -35,7 +36,8 @@ class Display:
         for check in map(flat_check, checks):
             if self._function is not None:
                 self._function(check)
-            self._figures = f", {check['iterations']} iterations, NashConv {check['nash_conv']:.2e}"
+            name = "NashConv" if check["confirmed"] else "the solver's own NashConv"
+            self._figures = f", {check['iterations']} iterations, {name} {check['nash_conv']:.2e}"
         now = time.monotonic()
         if self._shows and now - self._shown >= _SECONDS_BETWEEN_LINES:
             self._shown = now

@@ -7,7 +7,6 @@ from ._calls import call
 from ._game import GameLike
 from ._game import game as to_game
 from ._native import Watch
-from ._solution import refuse_game_file
 from ._types import Limits, Path, Record
 
 _DEFAULT_SECONDS = 60
@@ -19,6 +18,7 @@ def search(
     coalition: str | None = None,
     chances: bool = False,
     save: Path | None = None,
+    force: bool = False,
     resume: Path | None = None,
     progress: bool | None = None,
     **limits: Unpack[Limits],
@@ -30,8 +30,7 @@ def search(
     """
     ready, given = to_game(game), {"time": _DEFAULT_SECONDS, **limits}
     questions = {"coalition": coalition, "chances": chances, "save": save, "resume": resume}
-    if save is not None:
-        refuse_game_file(save)
+    questions |= {"force": force}
 
     def work(watch: Watch) -> Record:
         answer: Record = json.loads(ready._native.search(questions, given, watch))

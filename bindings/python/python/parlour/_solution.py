@@ -10,7 +10,6 @@ from typing import Any
 
 from . import _native
 from ._calls import call
-from ._errors import OptionError
 from ._game import Game, GameLike
 from ._game import game as to_game
 from ._progress import flat_check
@@ -18,7 +17,6 @@ from ._strategy import Profile
 from ._types import Path, Record
 
 _TRACED = ("iteration", "seconds", "average", "last")
-_GAME_FILES = (".efg", ".nfg", ".gbt", ".csv")
 
 
 class Solution(Profile):
@@ -38,7 +36,7 @@ class Solution(Profile):
     seconds: float
     algorithm: str
     history: list[Record]
-    """For each check: `iterations`, `seconds`, `nash_conv`, `low` and `high`."""
+    """For each check: `iterations`, `seconds`, `nash_conv`, `low`, `high` and `confirmed`."""
     trace: list[Record]
     """For each iteration of the option `trace`: `iteration`, `seconds`, `average` and `last`."""
 
@@ -53,15 +51,18 @@ class Solution(Profile):
         self.seconds, self.algorithm = summary["seconds"], summary["algorithm"]
         self.trace = [{key: point[key] for key in _TRACED} for point in summary.get("trace", [])]
 
-    def save(self, path: Path) -> None:
-        """Writes the game, the strategy and the solver's state, as the command's `--save` does."""
-        refuse_game_file(path)
-        call(lambda _: self.game._native.save(self._solution, path))
+    def save(self, path: Path, *, force: bool = False) -> None:
+        """Writes the game, the strategy and the solver's state.
+
+        A file there is replaced only if it is a saved solution, or with `force`.
+        """
+        call(lambda _: self.game._native.save(self._solution, path, force))
 
     def _figures(self) -> list[tuple[str, str]]:
         summary = self.summary
         ending = "target reached" if self.converged else "stopped before the target"
         unknown = "unknown; see summary['estimate']"
+        gain = summary.get("off_path_gain")
         figures = [
             ("Game", self.game.title),
             ("Method", self.algorithm),
@@ -76,6 +77,7 @@ class Solution(Profile):
                 "NashConv",
                 unknown if self.nash_conv is None else f"{self.nash_conv:.2e} payoff units",
             ),
+            ("Off the path", f"a player could gain {gain:.2e} there" if gain is not None else ""),
             # In full, since rounding could move a bound past the value.
             ("Bounds", f"player 0's value lies in {list(self.bounds)}" if self.bounds else ""),
         ]
@@ -92,7 +94,11 @@ class Solution(Profile):
     def __reduce__(self) -> tuple[Any, ...]:
         with as_file(self) as path:
             assert path is not None
-            return _from_bytes, (pathlib.Path(path).read_bytes(),)
+            saved = pathlib.Path(path).read_bytes()
+        # A file holds neither the fractions of a strategy nor what a concept adds to the summary.
+        entries = self._entries() if "exact_values" in self.summary else []
+        fractions = {(one["player"], one["infoset"]): one.get("exact") for one in entries}
+        return _from_bytes, (saved,), {"summary": self.summary, "_fractions": fractions}
 
 
 def load(path: Path, game: GameLike | None = None, *, memory: int | str | None = None) -> Solution:
@@ -105,12 +111,6 @@ def load(path: Path, game: GameLike | None = None, *, memory: int | str | None =
     own = None if given is None else given._native
     native, solution = call(lambda _: _native.Game.load(path, own, {"memory": memory}))
     return Solution(given or Game(native), solution)
-
-
-def refuse_game_file(path: Path) -> None:
-    file = pathlib.Path(path)
-    if file.suffix.lower() in _GAME_FILES and file.exists():
-        raise OptionError(f"saving would replace the game {file}; name another file")
 
 
 @contextmanager

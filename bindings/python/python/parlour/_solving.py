@@ -10,7 +10,7 @@ from ._cluster import Cluster
 from ._game import GameLike
 from ._game import game as to_game
 from ._native import Watch
-from ._solution import Solution, as_file, refuse_game_file
+from ._solution import Solution, as_file
 from ._types import Options, Path, Progress
 
 
@@ -19,6 +19,7 @@ def solve(
     *,
     resume: Solution | Path | None = None,
     save: Path | None = None,
+    force: bool = False,
     executor: Executor | None = None,
     progress: Progress = None,
     **options: Unpack[Options],
@@ -26,19 +27,20 @@ def solve(
     """Finds an equilibrium, and proves how close it is.
 
     It stops at the first of `target`, `time` and `iterations`; with none of them, at a NashConv of
-    0.001 or after 60 seconds. `save` also stores the run now and then on the way. `executor` gets
-    the rounds of a large match. Ctrl-C raises `Interrupted`, which holds the solution so far.
+    0.001 or after 60 seconds. `save` also stores the run now and then on the way, and replaces a
+    file of another kind only with `force`. `executor` gets the rounds of a large match.
+    Ctrl-C raises `Interrupted`, which holds the solution so far.
     """
     ready = to_game(game)
     cluster = None if executor is None else Cluster(executor)
-    if save is not None:
-        refuse_game_file(save)
     with as_file(resume) as earlier:
 
         def work(watch: Watch) -> Solution:
-            found = ready._native.solve(options, earlier, save, cluster, watch)
+            found = ready._native.solve(
+                options, earlier, None if save is None else (save, force), cluster, watch
+            )
             if save is not None:
-                ready._native.save(found, save)
+                ready._native.save(found, save, force)
             return Solution(ready, found)
 
         solution = call(work, progress) if cluster is None else cluster.call(work, progress)

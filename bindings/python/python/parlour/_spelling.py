@@ -13,6 +13,11 @@ def quoted(name: object) -> str:
     return '"' + str(name).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+def printable(text: str) -> str:
+    """`text` with escapes for what would steer a terminal, or break a line."""
+    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)
+
+
 def number(value: Any) -> str:
     """The number exactly. A float counts as the shortest decimal that rounds to it."""
     try:

@@ -38,6 +38,8 @@ class Profile:
         self.game = game
         self._profile = profile
         self._solution: _native.Solution | None = None
+        # Of a solution that was pickled: the exact probabilities of each information set.
+        self._fractions: dict[tuple[int, int], list[str] | None] = {}
 
     def _entries(self, first: int | None = None, memory: int | str | None = None) -> list[Record]:
         native, limits = self.game._native, {"memory": memory}
@@ -47,6 +49,8 @@ class Profile:
         entries: list[Record] = json.loads(listed)
         for entry in entries:
             entry["label"] = plain_label(self.game, entry["label"])
+            if exact := self._fractions.get((entry["player"], entry["infoset"])):
+                entry["exact"] = exact
         return entries
 
     def strategy(

@@ -11,6 +11,16 @@ Progress: TypeAlias = bool | Callable[[Record], object] | None
 """Whether to show a line of progress, or a function for each check. None shows it to people."""
 
 
+class TableOptions(TypedDict, total=False):
+    """How to read a table that can be read in more than one way. The error names the choices."""
+
+    layout: str | None
+    labels: str | None
+    decimal: str | None
+    totals: str | None
+    delimiter: str | None
+
+
 class Limits(TypedDict, total=False):
     """Seconds; bytes or a size such as "512M"; and threads."""
 

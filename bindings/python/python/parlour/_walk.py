@@ -1,12 +1,14 @@
 """Walks a game once, and writes it as the text of an `.efg` file."""
 
 import random
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Set as AbstractSet
 from numbers import Integral
 from typing import Any, NamedTuple, TypeAlias
 
 from ._errors import GameError, TooLargeError
 from ._rules import CHANCE, OVER, Rules
+from ._snapshot import is_plain, snapshot
 from ._spelling import quoted, simplest
 
 MAX_HISTORIES = 5_000_000
@@ -36,15 +38,19 @@ class InformationSet(NamedTuple):
 
 
 class Walk:
-    """`sets` has each player's information sets, in the order of their numbers."""
+    """`sets` has each player's information sets, in the order of their numbers.
 
-    def __init__(self, rules: Rules, label: Label | None = None) -> None:
-        self._rules = rules
+    Rules that are `trusted` are known to leave their states unchanged.
+    """
+
+    def __init__(self, rules: Rules, label: Label | None = None, trusted: bool = False) -> None:
+        self._rules, self._is_trusted = rules, trusted
         self._label: Label = label or (lambda _state, _player, action: str(action))
         players = rules.players() if callable(rules.players) else rules.players
         if not (isinstance(players, Integral) and 1 <= int(players) <= _MAX_PLAYERS):
             raise GameError(f"invalid game: {players!r} players are not from 1 to {_MAX_PLAYERS}")
         self.sets: list[dict[Hashable, InformationSet]] = [{} for _ in range(players)]
+        self._root: _Node = (rules.start(), (), None, 0)
         self._endings: dict[tuple[Any, ...], str] = {}
         self._lotteries: dict[tuple[tuple[str, Any], ...], str] = {}
 
@@ -52,7 +58,7 @@ class Walk:
         self._refuse_if_huge(max_histories)
         names = " ".join(f'"Player {player}"' for player in range(len(self.sets)))
         lines = [f'EFG 2 R {quoted(title)} {{ {names} }} ""']
-        stack: list[_Node] = [(self._rules.start(), (), None, 0)]
+        stack: list[_Node] = [self._root]
         while stack:
             if len(lines) > max_histories:
                 raise _too_large(f"over {max_histories}")
@@ -68,14 +74,13 @@ class Walk:
             else:
                 line, actions = self._decision(node, self._mover(node, turn))
                 lines.append(line)
-            stack += [self._child(node, turn, action) for action in reversed(actions)]
+            stack += self._children(node, turn, actions[::-1])
         return "\n".join(lines)
 
     def _refuse_if_huge(self, max_histories: int) -> None:
         choose = random.Random(0).choice
         for _ in range(_PROBES):
-            node: _Node = (self._rules.start(), (), None, 0)
-            histories = 1
+            node, histories = self._root, 1
             while (turn := self._rules.turn(node[0])) is not OVER:
                 if turn is CHANCE:
                     actions = [action for action, _ in self._chances(node)]
@@ -84,7 +89,28 @@ class Walk:
                 histories *= len(actions)
                 if histories > _PROBES * _MARGIN * max_histories:
                     raise _too_large(f"far over {max_histories}")
-                node = self._child(node, turn, choose(actions))
+                [node] = self._children(node, turn, [choose(actions)])
+
+    def _children(self, node: _Node, turn: Any, actions: list[Any]) -> list[_Node]:
+        if self._is_trusted:
+            return [self._child(node, turn, action) for action in actions]
+        before, children = snapshot(node[0], {id(self._rules)}), []
+        for action in actions:
+            children.append(self._child(node, turn, action))
+            if snapshot(node[0], {id(self._rules)}) != before:
+                reason = f"next has changed the state that it was given with the action {action!r}"
+                raise _fault(node, f"{reason}; return a changed copy instead")
+        return children
+
+    def _require_comparable(self, node: _Node, player: int, view: Hashable) -> None:
+        """A view that equals only itself would make each history an information set of its own."""
+        again = self._root
+        for action in _history(node):
+            again = self._child(again, self._rules.turn(again[0]), action)
+        if self._rules.view(again[0], player) != view:
+            reason = f"the view {view!r} differs when the same actions are played again"
+            advice = "if it compares by identity, use a tuple or a frozen dataclass"
+            raise _fault(node, f"{reason}; {advice}")
 
     def _child(self, node: _Node, turn: Any, action: Any) -> _Node:
         state, chosen, history, depth = node
@@ -116,7 +142,7 @@ class Walk:
         if not hasattr(self._rules, "chances"):
             raise _fault(node, "it is chance's turn, but the game has no method chances")
         given = self._rules.chances(node[0])
-        chances = list(given.items() if isinstance(given, dict) else given)
+        chances = list(given.items() if isinstance(given, Mapping) else given)
         if not chances or any(
             not isinstance(one, tuple | list) or len(one) != 2 for one in chances
         ):
@@ -131,6 +157,8 @@ class Walk:
         except TypeError:
             raise _fault(node, f"the view {view!r} is not hashable; use a tuple") from None
         if known is None:
+            if not (self._is_trusted or is_plain(view)):
+                self._require_comparable(node, player, view)
             head = f'p "" {player + 1} {len(own) + 1}'
             own[view] = InformationSet(view, actions, state, head + " 0")
             labels = " ".join(quoted(self._label(state, player, action)) for action in actions)
@@ -155,6 +183,12 @@ class Walk:
 
     def _ending(self, node: _Node) -> str:
         given = self._rules.payoffs(node[0])
+        players = range(len(self.sets))
+        if isinstance(given, Mapping) and set(given) == set(players):
+            given = [given[player] for player in players]
+        elif isinstance(given, Mapping | AbstractSet):
+            reason = f"the payoffs {given!r} do not say who gets what"
+            raise _fault(node, f"{reason}; give a list, or a dictionary by the players' numbers")
         payoffs = tuple(given) if hasattr(given, "__iter__") else ()
         if len(payoffs) != len(self.sets):
             raise _fault(node, f"{given!r} is not a payoff for each of {len(self.sets)} players")
@@ -173,12 +207,17 @@ def _numbers(node: _Node, what: str, values: list[Any]) -> list[str]:
         raise _fault(node, f"{what} is wrong: {error}") from None
 
 
-def _fault(node: _Node, reason: str) -> GameError:
+def _history(node: _Node) -> list[Any]:
     actions, history = [], node[2]
     while history is not None:
         action, history = history
-        actions.append(str(action))
-    return GameError(f"invalid game: {reason}, after the history [{', '.join(reversed(actions))}]")
+        actions.append(action)
+    return actions[::-1]
+
+
+def _fault(node: _Node, reason: str) -> GameError:
+    history = ", ".join(map(str, _history(node)))
+    return GameError(f"invalid game: {reason}, after the history [{history}]")
 
 
 def _too_large(size: str) -> TooLargeError:
