@@ -1,12 +1,11 @@
 //! The logit precision that best explains observed choices (McKelvey and Palfrey, 1995).
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::quantal::{Quantal, quantal};
 use crate::solve::general_sum::model::Model;
 use crate::solve::general_sum::path::Path;
-use crate::tree::{Catalogue, Tree};
+use crate::tree::Tree;
 use crate::{Budget, Error, Game, Result};
 
 /// Half of the 95% point of χ² with one degree of freedom.
@@ -52,16 +51,12 @@ pub fn fit_logit<G: Game>(game: &G, counts: &[Vec<f64>], budget: &Budget) -> Res
     let (started, tree) = (Instant::now(), Tree::compile_within(game, budget)?);
     let budget = &budget.holding(tree.form.bytes);
     let model = Model::new(&tree.form, budget)?;
-    let number = |(player, own): (usize, &Arc<Catalogue<G::View, G::Action>>)| {
-        let numbers = own.views.iter().zip(1..).map(|(view, met)| {
-            (
-                player,
-                game.presenter().and_then(|presenter| presenter.view_number(view)).unwrap_or(met),
-            )
-        });
-        numbers.collect::<Vec<_>>()
-    };
-    let numbers = tree.catalogues.iter().enumerate().flat_map(number).collect();
+    let number = |view| game.presenter().and_then(|presenter| presenter.view_number(view));
+    let mut numbers = Vec::new();
+    for (player, own) in tree.catalogues.iter().enumerate() {
+        let views = own.views.iter().zip(1..);
+        numbers.extend(views.map(|(view, met)| (player, number(view).unwrap_or(met))));
+    }
     let counts = by_action(&model, numbers, counts)?;
     let Peak { precision, interval, log_likelihood, logs } =
         Branch::follow(&model, &counts, budget)?.peak()?;
