@@ -41,30 +41,31 @@ pub(super) struct Mender<'a> {
 impl Mender<'_> {
     /// An equilibrium with better play off the path than `start`, if one is found.
     pub fn mend(&self, start: &Probabilities) -> Result<Option<Mended>> {
-        // Where two players share a sum, no threat changes the value, so a long search gains little.
-        let is_duel = self.form.is_two_player_constant_sum();
-        let searches = !is_duel || self.form.endings.len() <= SMALL_DUEL;
         let replied = self.best_replies(start.clone(), &|_, met| met.way != Way::OnPath)?;
         let mut mended = self.checked(&replied)?;
-        if searches && !self.is_settled(&mended) {
+        // Where two players share a sum, no threat changes the value, so a long search gains little.
+        let is_duel = self.form.is_two_player_constant_sum();
+        if !is_duel && !self.is_settled(&mended) {
             mended = self.checked(&self.best_replies(replied, &|_, _| true)?)?;
         }
-        if searches && !self.is_settled(&mended) {
-            mended = self.regret_matching(start.clone(), Scope::OffPath)?;
+        for scope in [Scope::OffPath, Scope::Everywhere] {
+            if !is_duel && !self.is_settled(&mended) {
+                mended = self.regret_matching(start.clone(), scope)?;
+            }
         }
-        if !is_duel && !self.is_settled(&mended) {
-            mended = self.regret_matching(start.clone(), Scope::Everywhere)?;
+        if self.is_settled(&mended) {
+            return Ok(mended);
         }
         // From here on, a set that several mistakes lead to keeps whatever beliefs deter them.
-        if !self.is_settled(&mended) {
-            mended = self.checked(&self.with_forced_replies(start.clone())?)?;
-        }
-        if !is_duel
-            && mended
-                .as_ref()
-                .is_none_or(|found| self.forced_gain(&found.probabilities) > self.tolerance)
-        {
+        let forced = self.with_forced_replies(start.clone())?;
+        mended = self.checked(&forced)?;
+        if !is_duel && (mended.is_none() || self.forced_gain(&forced) > self.tolerance) {
             mended = self.regret_matching(start.clone(), Scope::ByReach)?.or(mended);
+        } else if is_duel
+            && self.form.endings.len() <= SMALL_DUEL
+            && self.forced_gain(&forced) > self.tolerance
+        {
+            mended = self.regret_matching(start.clone(), Scope::OffPath)?.or(mended);
         }
         if mended.is_none() {
             mended = self.checked(&self.without_blunders(start.clone())?)?;

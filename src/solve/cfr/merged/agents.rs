@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::export::strategies;
 use super::graph::{Cell, Graph};
 use super::pass::Pass;
@@ -12,6 +14,7 @@ use super::policy::{Iterate, Policy, Sets};
 use crate::Turn;
 use crate::eval::public::{dot, keep_best};
 use crate::game::public::Rules;
+use crate::limits::unless_stopped;
 use crate::solve::general_sum::equations::{ActionValues, normalise_logs};
 use crate::solve::general_sum::path::Path;
 use crate::strategy::PublicStrategy;
@@ -38,8 +41,9 @@ pub(crate) struct Agents<'g> {
     /// The choices of hands, and then one for each of `free`.
     sets: Vec<Range<usize>>,
     free: Vec<Agent>,
-    /// Those whose actions end the game with no other secret left, each with its fixed values.
-    last: Vec<(Agent, Vec<f64>)>,
+    /// Where an agent's actions end the game with no other secret left, their values are fixed. For
+    /// each list of such values, by their bits: the places of all those agents' probabilities.
+    last: IndexMap<Vec<u64>, Vec<usize>>,
     /// The payoff difference that counts as 1.
     unit: f64,
 }
@@ -58,7 +62,8 @@ impl<'g> Agents<'g> {
         pass.run(rules, &graph, &policy, Sets::current);
         let payoffs: Vec<&[f64]> = graph.payoffs.chunks(1).collect();
         let unit = least_deviation(&payoffs).unwrap_or(1.0);
-        let (mut sets, mut free, mut last) = (policy.choice_ranges(), Vec::new(), Vec::new());
+        let (mut sets, mut free, mut last) =
+            (policy.choice_ranges(), Vec::new(), IndexMap::<_, Vec<_>>::new());
         for (index, cell) in
             graph.cells.iter().enumerate().filter(|(_, cell)| cell.mover(&graph).is_some())
         {
@@ -76,8 +81,8 @@ impl<'g> Agents<'g> {
                 if agent.actions.len() < 2 {
                     continue;
                 } else if is_last {
-                    let values = agent.values(&graph, &pass, &pass.values).collect();
-                    last.push((agent, values));
+                    let values = agent.values(&graph, &pass, &pass.values).map(f64::to_bits);
+                    last.entry(values.collect()).or_default().extend(agent.places(&graph));
                 } else {
                     let start = sets.last().map_or(0, |set| set.end);
                     sets.push(start..start + agent.actions.len());
@@ -102,13 +107,15 @@ impl<'g> Agents<'g> {
         Ok(self.played(gap))
     }
 
-    /// The equilibrium that is as near to the limit as floats allow. Its gap is the most that
+    /// The equilibrium that is as near to the limit as floats and the time allow. Its gap is the most that
     /// anyone gains from any information set on.
     pub fn near_limit(self, budget: &Budget) -> Result<Played> {
         let (mut path, budget) =
             (Path::principal(&self), &budget.holding(self.graph.bytes() as u64));
-        while path.advance(NEAR_LIMIT, budget)? {}
-        path.refine(budget)?;
+        // The rest of the time is for the evaluation.
+        let following = &budget.at_most(budget.left() / 4 * 3);
+        while unless_stopped(path.advance(NEAR_LIMIT, following))? == Some(true) {}
+        unless_stopped(path.refine(following))?;
         self.values(path.at.logs(), path.at.precision(), budget)?;
         let gap = self.greatest_gain();
         Ok(self.played(gap))
@@ -178,12 +185,10 @@ impl Agent {
             .map(move |&at| cells[children[at] as usize].value(values, self.hand) / weight)
     }
 
-    fn play(&self, graph: &Graph, probabilities: &[f64], mix: &mut [f64]) {
+    /// Where the probabilities of its actions stand in a pass.
+    fn places(&self, graph: &Graph) -> impl Iterator<Item = usize> {
         let edges = &graph.edges[graph.nodes[graph.cells[self.cell].node as usize].edges.clone()];
-        self.actions
-            .iter()
-            .zip(probabilities)
-            .for_each(|(&at, &p)| mix[edges[at].row + self.hand] = p);
+        self.actions.iter().map(move |&at| edges[at].row + self.hand)
     }
 }
 
@@ -207,13 +212,13 @@ impl ActionValues for Agents<'_> {
         policy.choose(&mix);
         let own_sets = &self.sets[self.sets.len() - self.free.len()..];
         for (agent, set) in self.free.iter().zip(own_sets) {
-            agent.play(graph, &mix[set.clone()], &mut pass.mix);
+            agent.places(graph).zip(&mix[set.clone()]).for_each(|(at, &p)| pass.mix[at] = p);
         }
-        for (agent, values) in &self.last {
+        for (values, places) in &self.last {
             mix.clear();
-            mix.extend(values.iter().map(|value| precision * value / self.unit));
+            mix.extend(values.iter().map(|&bits| precision * f64::from_bits(bits) / self.unit));
             softmax(&mut mix);
-            agent.play(graph, &mix, &mut pass.mix);
+            places.iter().zip(mix.iter().cycle()).for_each(|(&at, &p)| pass.mix[at] = p);
         }
         pass.run(self.rules, graph, policy, Sets::current);
         let choosers =
