@@ -17,7 +17,7 @@ const QUICK: Sizes = Sizes {
     tavern_dice: 1,
     faces: 6,
     mugs: 11,
-    matches: 3000,
+    matches: 1000,
     digits: 4,
     bot_dice: 1,
     target: 1e-3,

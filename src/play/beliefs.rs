@@ -67,6 +67,14 @@ impl Beliefs {
         self
     }
 
+    /// The evidence that the seats other than `seat` are simple players, without the strongest piece.
+    /// One seat can act like a simple player to mislead, but it cannot make the others do so.
+    pub fn corroboration(&self, seat: usize) -> f32 {
+        let others = self.0.iter().enumerate().filter(|&(other, _)| other != seat);
+        let evidence = others.map(|(_, belief)| belief.evidence);
+        evidence.clone().sum::<f32>() - evidence.fold(0.0, f32::max)
+    }
+
     /// Each seat's range by one reading.
     pub fn ranges(&self, reading: usize) -> Vec<Numbers> {
         let range = |belief: &Arc<Belief>| belief.hands.iter().map(|h| h[reading].into()).collect();

@@ -117,6 +117,8 @@ pub(super) fn checked(mix: Vec<f64>, actions: usize) -> Result<Vec<f64>> {
         Err(Error::strategy(format!("{bad} is no probability")))
     } else if (total - 1.0).abs() > SUM_TOLERANCE {
         Err(Error::strategy(format!("the probabilities sum to {total}, not 1")))
+    } else if total == 1.0 {
+        Ok(mix)
     } else {
         Ok(mix.into_iter().map(|probability| probability / total).collect())
     }

@@ -58,8 +58,6 @@ fn of_turn(choices: &Choices, stakes: &Stakes, beliefs: &Beliefs) -> [f32; TURN]
     let acted = others().filter(|belief| belief.turns > 0).count() as f32;
     let surprise = others().map(|belief| belief.surprise).sum::<f32>() / acted.max(1.0);
     let evidence: f32 = others().map(|belief| belief.evidence).sum();
-    // One seat can act like a simple player to mislead. Several seldom do.
-    let strongest = others().map(|belief| belief.evidence).fold(0.0, f32::max);
     let turns: u32 = beliefs.0.iter().map(|belief| belief.turns).sum();
     let paid = |claimant, seat| [FALSE, TRUE].map(|result| stakes.paid(claimant, result, seat));
     padded(&[
@@ -77,7 +75,7 @@ fn of_turn(choices: &Choices, stakes: &Stakes, beliefs: &Beliefs) -> [f32; TURN]
         &paid(next, next),
         &[stakes.paid(mover, EXACT, mover).clamp(-2.0, 2.0) - stakes.paid(mover, TRUE, mover)],
         &[mover, next, previous].map(|seat| squashed(beliefs.0[seat].evidence)),
-        &[squashed(evidence / 2.0), squashed(evidence - strongest)],
+        &[squashed(evidence / 2.0), squashed(beliefs.corroboration(mover))],
         &[f32::from(stakes.is_graded)],
         &[f32::from(choices.list.iter().any(|choice| choice.kind == Kind::Redeal))],
     ])

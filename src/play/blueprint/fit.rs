@@ -23,9 +23,7 @@ const LINES: usize = 2;
 const SIMPLE_TABLES: f64 = 0.4;
 /// The step size and the weight of the entropy, at the start and at the end of a fit.
 const RATE: [f32; 2] = [2.5e-3, 5e-5];
-const TEMPERATURE: [f32; 2] = [0.06, 0.012];
-/// The share of that weight at a table with simple players, who read nothing into a mix.
-const SIMPLE_ENTROPY: f32 = 0.1;
+const TEMPERATURE: [f32; 2] = [0.06, 0.015];
 /// How slowly Adam forgets the gradients, and their squares.
 const MEMORY: [f32; 2] = [0.9, 0.995];
 
@@ -90,8 +88,7 @@ impl Fit {
         for _ in 0..LINES {
             let styles = self.draw_styles(seats);
             let valued: Vec<usize> = (0..seats).filter(|&seat| styles[seat].is_none()).collect();
-            let share = if valued.len() < seats { SIMPLE_ENTROPY } else { 1.0 };
-            let temperature = share * self.scheduled(TEMPERATURE, 0.5);
+            let temperature = self.scheduled(TEMPERATURE, 0.5);
             let mut rollout = Rollout {
                 weights: &self.weights,
                 stakes: &stakes,

@@ -32,8 +32,12 @@ const MOST_WEIGHT: f32 = 3.0;
 const STRAY_HANDS: f32 = 0.1;
 /// A choice that looks better than its share gains as if it had at least this probability.
 const REVIVAL: f32 = 0.06;
-/// How much the values' errors count beside the payoff. The two share the hidden layers.
-const VALUE_WEIGHT: f32 = 1.0;
+/// Among simple players, a turn counts in full once so much evidence shows them to be such. Until
+/// then it counts less, so that no single seat can lure the blueprint into exploitable play.
+const CONVINCING: f32 = 1.5;
+const UNSURE_WEIGHT: f32 = 0.3;
+/// The share of the entropy that then counts, since simple players read nothing into a mix.
+const SURE_ENTROPY: f32 = 0.1;
 
 /// What fitting adds to a rollout.
 pub(super) struct Lesson<'a> {
@@ -110,9 +114,15 @@ impl Rollout<'_, '_> {
             self.blunder(mover, beliefs, ranges);
         }
         if let Some(own) = own {
-            let weigh = |(p, belief): (&f32, &[f32; 4])| reach * (p + STRAY_HANDS * belief[PRIOR]);
+            let (mut weight, mut entropy) = (reach, 1.0);
+            if self.styles.iter().any(Option::is_some) {
+                let sureness = (beliefs.corroboration(mover) / CONVINCING).clamp(0.0, 1.0);
+                weight *= UNSURE_WEIGHT + (1.0 - UNSURE_WEIGHT) * sureness;
+                entropy -= (1.0 - SURE_ENTROPY) * sureness;
+            }
+            let weigh = |(p, belief): (&f32, &[f32; 4])| weight * (p + STRAY_HANDS * belief[PRIOR]);
             let weights: Vec<f32> = range.iter().zip(&beliefs.0[mover].hands).map(weigh).collect();
-            totals[own] = self.weigh(&policy, &endings, drawn, &weights);
+            totals[own] = self.weigh(&policy, &endings, drawn, (&weights, entropy));
         }
         totals
     }
@@ -210,13 +220,14 @@ impl Rollout<'_, '_> {
         }
     }
 
-    /// The value of each of the mover's hands. In fitting, each counts by its entry in `weights`.
+    /// The value of each of the mover's hands. In fitting, each counts by its entry in `weights`,
+    /// and the entropy by its share.
     fn weigh(
         &mut self,
         policy: &Policy,
         endings: &[(usize, Vec<f32>)],
         drawn: Option<Drawn>,
-        weights: &[f32],
+        (weights, entropy): (&[f32], f32),
     ) -> Vec<f32> {
         let (hands, shares, mut values) = (policy.hands, &policy.probabilities, policy.values());
         let mut value_errors = vec![0.0; values.len()];
@@ -225,8 +236,7 @@ impl Rollout<'_, '_> {
             for (hand, at) in (choice * hands..).take(hands).enumerate() {
                 let relevance =
                     if policy.logits[at] > NEVER / 2.0 { 0.25 + shares[at] } else { 0.0 };
-                value_errors[at] =
-                    VALUE_WEIGHT * weights[hand] * relevance * (seen[hand] - values[at]);
+                value_errors[at] = weights[hand] * relevance * (seen[hand] - values[at]);
             }
         }
         for (choice, exact) in endings {
@@ -244,7 +254,7 @@ impl Rollout<'_, '_> {
         let Some(lesson) = &mut self.lesson else { return totals };
 
         let pairs = values.iter_mut().zip(&policy.logits);
-        pairs.for_each(|(value, logit)| *value -= lesson.temperature * logit.max(-12.0));
+        pairs.for_each(|(value, logit)| *value -= entropy * lesson.temperature * logit.max(-12.0));
         let mut means = vec![0.0; hands];
         add_products(&mut means, shares, &values);
         let (mut errors, mut sums) = (values, news.clone());

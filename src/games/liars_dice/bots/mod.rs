@@ -76,13 +76,18 @@ impl Bot {
         });
         let standing = seen.standing.map_or(1.0, |bid| odds.of(bid));
         let below = |limit: f64| f64::from(standing < limit - TIE);
-        let likeliest = |bids: &mut dyn Iterator<Item = Bid>| {
-            bids.reduce(
-                |best, it| if odds.of(it) > odds.of(best) * (1.0 + TIE) { it } else { best },
-            )
+        let likeliest = |below: f64| {
+            let (mut best, mut most) = (None, -1.0);
+            for &bid in raises {
+                let chance = odds.of(bid);
+                if chance > most * (1.0 + TIE) && chance < below {
+                    (best, most) = (Some(bid), chance);
+                }
+            }
+            best
         };
         let all = || raises.iter().copied();
-        let safest = likeliest(&mut all()).unwrap_or(raises[0]);
+        let safest = likeliest(f64::MAX).unwrap_or(raises[0]);
         let only = |bid: Option<Bid>| smallvec![(bid.unwrap_or(safest), 1.0)];
         match self {
             Self::Random | Self::Odds | Self::Believer => (below(0.5), only(None)),
@@ -107,7 +112,7 @@ impl Bot {
                 let face = seen.standing.map(Bid::face);
                 let same = all().find(|bid| Some(bid.face()) == face);
                 let calls = ((0.6 - standing) / 0.4).clamp(0.0, 1.0);
-                let opening = || likeliest(&mut all().filter(|&bid| odds.of(bid) < 0.9));
+                let opening = || likeliest(0.9);
                 (
                     calls,
                     only(if face.is_some() {
