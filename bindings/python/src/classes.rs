@@ -26,10 +26,10 @@ const SLICE: Duration = Duration::from_millis(50);
 type Given<'a, 'py> = &'a Bound<'py, PyDict>;
 
 #[pyclass(frozen, module = "parlour._native")]
-pub struct Game(Arc<StoredGame>);
+pub struct Game(pub Arc<StoredGame>);
 
 #[pyclass(frozen, module = "parlour._native")]
-pub struct Profile(Erased);
+pub struct Profile(pub Erased);
 
 #[pyclass(frozen, module = "parlour._native")]
 pub struct Solution(Solved);

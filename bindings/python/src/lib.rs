@@ -1,6 +1,7 @@
 //! The native part of the Python package. Its calls block without the GIL, and answer in JSON.
 //! The package's Python code waits for them, and makes objects of the answers.
 
+mod arena;
 mod call;
 mod classes;
 mod concepts;
@@ -15,6 +16,8 @@ mod strategies;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::arena::arena;
     #[pymodule_export]
     use crate::call::Watch;
     #[pymodule_export]

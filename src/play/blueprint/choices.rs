@@ -14,10 +14,9 @@ use crate::game::Grouping;
 use crate::game::public::{Cursor, Step};
 use crate::play::beliefs::{Belief, Beliefs, CREDULOUS, INFORMED, PRIOR, READINGS, Readings};
 
-/// A group of hands makes no claim that it thinks less likely than this,
-const HOPELESS: f32 = 0.02;
-/// unless the others think it as likely as this.
-const CREDIBLE: f32 = 0.15;
+/// A claim is left out if no hand thinks it this likely. Every hand may make the others, however
+/// hopeless for it: a claim that is never a bluff would be trusted, and invite bluffs.
+const HOPELESS: f32 = 0.08;
 /// Of the claims that are at least this likely whatever the hand, only the first few are kept.
 const SAFE: f32 = 0.99;
 const SAFE_CLAIMS: usize = 6;
@@ -143,7 +142,7 @@ impl Reader<'_> {
         let (depth, seat) = (cursor.path().len(), self.mover);
         let wants_to_lose =
             self.stakes.paid(seat, FALSE, seat) > self.stakes.paid(seat, TRUE, seat);
-        let hopeless = if self.stakes.is_graded { -1.0 } else { HOPELESS };
+        let hopeless = if self.stakes.is_graded { -0.7 } else { HOPELESS };
         let (mut list, mut redeals, mut spent) = (Vec::with_capacity(64), Vec::new(), Vec::new());
         for action in 0..cursor.actions() {
             if let Some(fresh) = cursor.redeal(action) {
@@ -159,20 +158,13 @@ impl Reader<'_> {
                 continue;
             };
             if choice.kind == Kind::Claim {
-                let is_credible = choice.public[INFORMED] > hopeless + CREDIBLE;
-                let has_hope =
-                    |group: &Group| group.chance.iter().any(|&p| p > hopeless && p != 0.0);
-                if !is_credible && !choice.groups.iter().any(has_hope) {
-                    // Later claims of a family are no likelier.
-                    spent.push(choice.family);
-                }
-                for group in &mut choice.groups {
-                    group.is_kept =
-                        list.is_empty() || wants_to_lose || is_credible || has_hope(group);
-                }
+                let mut chances = choice.groups.iter().flat_map(|group| &group.chance[..READINGS]);
+                let is_hopeless = chances.all(|&chance| chance <= hopeless);
+                // Later claims of a family are no likelier.
+                spent.extend(is_hopeless.then_some(choice.family));
                 let is_safe = choice.groups[0].chance[..READINGS].iter().all(|&p| p > SAFE);
                 let is_spare = is_safe && list.len() >= SAFE_CLAIMS && !self.stakes.is_graded;
-                if is_spare || !choice.groups.iter().any(|group| group.is_kept) {
+                if is_spare || (is_hopeless && !list.is_empty() && !wants_to_lose) {
                     continue;
                 }
             }
@@ -289,7 +281,7 @@ impl Reader<'_> {
             let value: f32 = shares.zip(values).map(|(&share, value)| share as f32 * value).sum();
             let chance = ((value - wrong) / (right - wrong)).clamp(0.0, 1.0);
             let chance = if chance.is_nan() { 0.5 } else { chance };
-            families[index] = (family, families[index].1 + chance, chance < CREDIBLE);
+            families[index] = (family, families[index].1 + chance, chance < 2.0 * HOPELESS);
             best = if chance >= best.0 { (chance, value) } else { best };
         }
         self.sums.retain(|sums| sums.key.0 != mover);

@@ -23,7 +23,7 @@ const LINES: usize = 2;
 const SIMPLE_TABLES: f64 = 0.4;
 /// The step size and the weight of the entropy, at the start and at the end of a fit.
 const RATE: [f32; 2] = [2.5e-3, 5e-5];
-const TEMPERATURE: [f32; 2] = [0.06, 0.015];
+const TEMPERATURE: [f32; 2] = [0.06, 0.018];
 /// How slowly Adam forgets the gradients, and their squares.
 const MEMORY: [f32; 2] = [0.9, 0.995];
 

@@ -24,6 +24,8 @@ const FAINT: f32 = 0.25;
 const CURIOSITY: f32 = 0.08;
 /// The share of drawn actions that are picked evenly, so that rare moves get good answers too.
 const EXPLORATION: f32 = 0.3;
+/// Any hand takes any action this often, so that a very rare move is not taken for a sure sign.
+const TREMBLE: f64 = 0.002;
 /// The share of turns after which any action at all is tried, however bad.
 const BLUNDERS: f64 = 0.01;
 /// The most by which one drawn line may count for a hand. Less means more trust in the network.
@@ -35,7 +37,7 @@ const REVIVAL: f32 = 0.06;
 /// Among simple players, a turn counts in full once so much evidence shows them to be such. Until
 /// then it counts less, so that no single seat can lure the blueprint into exploitable play.
 const CONVINCING: f32 = 1.5;
-const UNSURE_WEIGHT: f32 = 0.3;
+const UNSURE_WEIGHT: f32 = 0.5;
 /// The share of the entropy that then counts, since simple players read nothing into a mix.
 const SURE_ENTROPY: f32 = 0.1;
 
@@ -182,7 +184,7 @@ impl Rollout<'_, '_> {
         };
         self.follow(
             (mover, action),
-            &|hand| f64::from(played[hand]) + 1e-9,
+            &|hand| f64::from(played[hand]) + TREMBLE,
             &beliefs,
             ranges,
             reach,

@@ -8,6 +8,7 @@ True
 
 from importlib.metadata import version as _version
 
+from ._arena import Standing, Standings, arena
 from ._built_in import goofspiel, kuhn, leduc, liars_dice, seven_fields, so_long_sucker
 from ._cluster import work
 from ._concepts import (
@@ -71,11 +72,14 @@ __all__ = [
     "Run",
     "SavedFileError",
     "Solution",
+    "Standing",
+    "Standings",
     "StoppedError",
     "StrategyError",
     "TooLargeError",
     "Turn",
     "UnsupportedError",
+    "arena",
     "correlated",
     "dominated",
     "equilibria",

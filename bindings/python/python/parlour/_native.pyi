@@ -2,7 +2,7 @@ from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import TypeAlias, final
 
-__all__ = ["Deadline", "Game", "Profile", "Run", "Solution", "Watch", "work"]
+__all__ = ["Deadline", "Game", "Profile", "Run", "Solution", "Watch", "arena", "work"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Given: TypeAlias = Mapping[str, object]
@@ -82,4 +82,10 @@ class Game:
     ) -> tuple[list[Solution], str]: ...
     def search(self, questions: _Given, limits: _Given, watch: Watch) -> str: ...
 
+def arena(
+    game: Game,
+    entries: list[tuple[str, Profile | Callable[[str], str] | None]],
+    options: str,
+    watch: Watch,
+) -> str: ...
 def work(job: bytes) -> bytes: ...

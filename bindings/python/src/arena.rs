@@ -1,0 +1,113 @@
+//! The arena, with Python's functions among its players.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::time::Duration;
+
+use parlour::formats::saved::StoredGame;
+use parlour::play::{Answer, Arena, Entrant, Question};
+use parlour::{Budget, Error};
+use pyo3::prelude::*;
+
+use crate::call::{Watch, pooled};
+use crate::classes::{Game, Profile};
+use crate::errors::{Fault, Result};
+
+/// What stands behind an entry, unless the library knows it by its name.
+#[derive(FromPyObject)]
+pub enum Player {
+    Profile(Py<Profile>),
+    /// From a question to an answer, both in JSON.
+    Function(Py<PyAny>),
+}
+
+struct Contest {
+    entries: Vec<(String, Option<Player>)>,
+    games: usize,
+    seed: u64,
+    aivat: bool,
+    think: Duration,
+    budget: Budget,
+}
+
+/// The standings in JSON. `options` lists the games, the seed, whether to use AIVAT, the seconds to
+/// think and the most seconds to play.
+#[pyfunction]
+pub fn arena(
+    py: Python,
+    game: &Game,
+    entries: Vec<(String, Option<Player>)>,
+    options: &str,
+    watch: &Watch,
+) -> Result<String> {
+    let (games, seed, aivat, think, time): (_, _, _, f64, Option<f64>) =
+        serde_json::from_str(options).map_err(|_| {
+            Fault::option("games and seed must be whole numbers from 0, and think and time seconds")
+        })?;
+    let seconds = |name: &str, seconds: f64| {
+        Duration::try_from_secs_f64(seconds).map_err(|_| {
+            Fault::option(format!("invalid {name}: {seconds} is no number of seconds"))
+        })
+    };
+    let (think, time) = (seconds("think", think)?, time.map(|it| seconds("time", it)).transpose()?);
+    let budget = time.into_iter().fold(Budget::new().stop_handle(watch.stop.clone()), Budget::time);
+    let contest = Contest { entries, games, seed, aivat, think, budget };
+    pooled(py, None, || contest.hold(&game.0))
+}
+
+impl Contest {
+    fn run<G: parlour::Game + Any>(&self, game: &G) -> Result<String> {
+        let raised = RefCell::new(None);
+        let mut arena = Arena::new(game).games(self.games).seed(self.seed).aivat(self.aivat);
+        for (name, player) in &self.entries {
+            arena = arena.with(match player {
+                None => Entrant::named(game, name, self.think)?,
+                Some(Player::Profile(profile)) => {
+                    let typed = profile.get().0.downcast_ref::<parlour::Profile<G>>();
+                    let typed =
+                        typed.ok_or_else(|| Fault::strategy("it belongs to another game"))?;
+                    Entrant::profile(name, typed.clone())
+                }
+                Some(Player::Function(function)) => {
+                    Entrant::agent(name, |question: &Question| ask(function, question, &raised))
+                }
+            });
+        }
+        let standings = arena.budget(self.budget.clone()).run();
+        match raised.take() {
+            Some(exception) => Err(exception),
+            None => Ok(serde_json::to_string(&standings?)?),
+        }
+    }
+}
+
+/// An exception ends the arena, and is kept in `raised` to be raised again.
+fn ask(
+    function: &Py<PyAny>,
+    question: &Question,
+    raised: &RefCell<Option<Fault>>,
+) -> std::result::Result<Answer, Error> {
+    let call = || -> Result<String> {
+        let question = serde_json::to_string(question)?;
+        Ok(Python::attach(|py| function.bind(py).call1((question,))?.extract())?)
+    };
+    // An empty answer is an error.
+    let answer = call().map_err(|exception| raised.replace(Some(exception))).unwrap_or_default();
+    Answer::from_json(&answer)
+}
+
+/// Makes `hold` from the library's list of built-in games.
+macro_rules! dispatch {
+    ($($name:literal => $variant:ident($game:ty) $(, $command:ident in $module:ident)?;)*) => {
+        impl Contest {
+            fn hold(&self, game: &StoredGame) -> Result<String> {
+                match game {
+                    $(StoredGame::$variant(game) => self.run(game),)*
+                    _ => unreachable!("StoredGame comes from the same list"),
+                }
+            }
+        }
+    };
+}
+
+parlour::built_in_games!(dispatch);
