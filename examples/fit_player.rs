@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const STEPS: usize = 35_000;
+const STEPS: usize = 40_000;
 /// The rounds that are played at a table, which share the cost of setting it up.
 const ROUNDS: usize = 2;
 

@@ -40,7 +40,7 @@ fn advice_speaks_of_what_was_typed() {
 fn play_needs_no_solve_at_a_large_table() {
     let line = "play liars-dice --dice 5,5,5,5,5,5 --rules perudo --seed 1";
     let text = succeed(&tempfile::tempdir().unwrap(), line, "hint\n30x6\n");
-    assert!(text.starts_with("Perudo: ") && text.contains("table player"), "{text}");
+    assert!(text.starts_with("Perudo, ") && text.contains("table player"), "{text}");
     assert!(text.contains("Value") && text.contains("Player 1: call"), "{text}");
 }
 

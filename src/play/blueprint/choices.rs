@@ -153,7 +153,7 @@ impl Reader<'_> {
             cursor.legal_hands(action).is_none().then_some(())?;
             let choice = self.choice(cursor, action, &spent);
             cursor.rewind(depth);
-            let Some(mut choice) = choice else {
+            let Some(choice) = choice else {
                 claim(cursor, seat, action).filter(|it| spent.contains(&it.id()))?;
                 continue;
             };

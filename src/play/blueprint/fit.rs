@@ -20,10 +20,10 @@ const BATCH: usize = 64;
 /// The lines that are played at a table before the next is drawn.
 const LINES: usize = 2;
 /// The share of tables with simple players. More wins more from them, and is easier to exploit.
-const SIMPLE_TABLES: f64 = 0.4;
+const SIMPLE_TABLES: f64 = 0.45;
 /// The step size and the weight of the entropy, at the start and at the end of a fit.
 const RATE: [f32; 2] = [2.5e-3, 5e-5];
-const TEMPERATURE: [f32; 2] = [0.06, 0.018];
+const TEMPERATURE: [f32; 2] = [0.06, 0.007];
 /// How slowly Adam forgets the gradients, and their squares.
 const MEMORY: [f32; 2] = [0.9, 0.995];
 

@@ -35,9 +35,9 @@ const STRAY_HANDS: f32 = 0.1;
 /// A choice that looks better than its share gains as if it had at least this probability.
 const REVIVAL: f32 = 0.06;
 /// Among simple players, a turn counts in full once so much evidence shows them to be such. Until
-/// then it counts less, so that no single seat can lure the blueprint into exploitable play.
+/// then it counts less, since a single seat may act so to lure the blueprint into weak play.
 const CONVINCING: f32 = 1.5;
-const UNSURE_WEIGHT: f32 = 0.5;
+const UNSURE_WEIGHT: f32 = 0.8;
 /// The share of the entropy that then counts, since simple players read nothing into a mix.
 const SURE_ENTROPY: f32 = 0.1;
 

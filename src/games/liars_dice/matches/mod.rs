@@ -90,15 +90,9 @@ impl From<Match> for MatchBuilder {
 /// The match and its options, on one line.
 impl fmt::Display for Match {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (options, palifico) =
-            (&self.first_round().shared.options, self.shared.builder.palifico);
-        // Between two players, the boxed Perudo has no palifico rounds either.
-        let players = options.dice.len();
-        let has_palifico = players == 2 || palifico.is_some_and(|least| least <= players);
-        match (self.kind(), options.raise) {
-            (MatchKind::Dice, Raise::Perudo) if has_palifico => f.write_str("Perudo: ")?,
-            (MatchKind::Bluff, Raise::Bluff) => f.write_str("Bluff: ")?,
-            _ => {}
+        let raise = self.first_round().shared.options.raise;
+        if (self.kind(), raise) == (MatchKind::Bluff, Raise::Bluff) {
+            f.write_str("Bluff: ")?;
         }
         write!(f, "{}, match {}", self.first_round(), self.kind())?;
         match &self.shared.goal {
