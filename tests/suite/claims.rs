@@ -63,10 +63,10 @@ fn l5_those_who_drank_most_pay() {
 }
 
 #[test]
-fn l6_a_stronger_player_throws_rounds() {
+fn l6_stays_open_in_a_short_match() {
     assert_line(
         "L6",
-        "holds",
+        "open",
         &[
             "prefers to lose the round at",
             "of 61 scores",
@@ -82,8 +82,8 @@ fn l7_repeated_digits_are_better() {
 }
 
 #[test]
-fn l8_both_bots_are_beaten() {
-    assert_line("L8", "holds", &["two random bots", "two odds bots"]);
+fn l8_odds_bots_are_not_so_easy() {
+    assert_line("L8", "refuted", &["two random bots", "two odds bots"]);
 }
 
 #[test]
