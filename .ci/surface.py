@@ -1,9 +1,9 @@
-"""Fails if something that was released has gone or changed.
+"""Fails if something that the user docs show has gone or changed.
 
-`released.txt` has a line for each part of the released surface: public paths, signatures, fields,
-variants, trait implementations, what is exhaustive or required, flags and JSON keys. This lists
-the present surface in the same way, from rustdoc and the built command. Every released line must
-still be there. At a release, `--write` adds what is new.
+`released.txt` has a line for each part of the released surface that those docs name: paths,
+signatures, fields, variants, trait implementations, what is exhaustive or required, flags and JSON
+keys. This lists the present surface in the same way, from rustdoc and the built command. Every
+released line must still be there. At a release, `--write` lists it afresh.
 """
 
 import argparse
@@ -211,9 +211,18 @@ def document() -> Path:
     return TARGET / "doc" / "parlour.json"
 
 
+def shown(lines: Iterable[str]) -> list[str]:
+    """The lines whose every name is in the README, the manual or an example."""
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.rs")]
+    text = "\n".join(page.read_text() for page in pages if page.name != "architecture.md")
+    words = set(re.findall(r"\w+", text))
+    subjects = ((line, line if line.startswith("$") else line.split()[0]) for line in lines)
+    return sorted(line for line, subject in subjects if words >= set(re.findall(r"\w+", subject)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="add the present surface")
+    parser.add_argument("--write", action="store_true", help="list the present surface")
     parser.add_argument("--command", type=Path, default=TARGET / "debug" / "parlour")
     parser.add_argument("--rustdoc", type=Path, help="rustdoc's JSON, if it is made already")
     arguments = parser.parse_args()
@@ -227,7 +236,7 @@ def main() -> None:
     if gone := sorted(lost(released, present)):
         sys.exit("These were released, and have gone or changed:\n" + "\n".join(gone))
     if arguments.write:
-        RELEASED.write_text("".join(f"{line}\n" for line in sorted(present)))
+        RELEASED.write_text("".join(f"{line}\n" for line in shown(present)))
     print(f"All {len(released)} parts of the released surface are there.")
 
 

@@ -40,17 +40,8 @@ impl FromStr for Bytes {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let upper = text.trim().to_ascii_uppercase();
-        let digits = upper.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-        let suffix = &upper[digits.len()..];
-        let power = UNITS.iter().position(|&unit| match suffix.strip_prefix(unit) {
-            Some(rest) => rest.is_empty() || (unit != 'B' && matches!(rest, "B" | "IB")),
-            None => suffix.is_empty(),
-        });
-        match (digits.trim().parse::<f64>(), power) {
-            (Ok(amount), Some(power)) if amount.is_finite() && amount > 0.0 => {
-                Ok(Self((amount * 1024f64.powi(power as i32)) as u64))
-            }
+        match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+            Ok(bytes @ 1..) => Ok(Self(bytes)),
             _ => Err(Error::option("memory", format!("{text:?} is not a size such as 512M or 4G"))),
         }
     }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use parlour::kernels_for_benchmarks::{
-    self as kernels, Block, Decision, Groups, Isa, LANES, Portable, Rule, ZERO, fastest,
+    self as kernels, Block, Groups, Isa, LANES, Portable, ZERO, fastest,
 };
 
 /// The blocks of the 252 hands of five dice, and the actions of a usual node.
@@ -71,23 +71,23 @@ fn limits<I: Isa>(isa: I, criterion: &mut Criterion) {
 }
 
 fn node_kernels<I: Isa>(isa: I, criterion: &mut Criterion) {
-    let (len, step) = (ACTIONS * WIDTH, Rule::Dcfr.step(100).narrowed());
-    let (given, mut values) = (varied(len), varied(len));
-    let (mut spare, mut out) = (varied(3 * WIDTH), varied(WIDTH));
+    let len = ACTIONS * WIDTH;
+    let (values, mut parts, mut out) = (varied(len), varied(WIDTH), varied(WIDTH));
     for (place, nodes) in SIZES {
-        let mut tree = varied(2 * len * nodes);
+        let (mut regrets, mut averages) = (varied(len * nodes), varied(len * nodes));
         time!(criterion, isa, format!("play/{place}"), numbers(len * nodes), {
-            for edge in black_box(&mut tree).chunks_exact_mut(2 * WIDTH) {
-                let (strategy, average) = edge.split_at_mut(WIDTH);
-                kernels::play(isa, &given, strategy, 1.0, average, black_box(&mut out));
+            let nodes = black_box(&regrets).chunks_exact(len).zip(averages.chunks_exact_mut(len));
+            for (regrets, averages) in nodes {
+                kernels::reach_per_weight::<_, true>(isa, regrets, &values[..WIDTH], &mut parts);
+                for first in (0..len).step_by(WIDTH) {
+                    let (rows, out) = ((regrets, &mut *averages), black_box(&mut out));
+                    kernels::narrow(isa, rows, first, &parts, Some(1.0), out);
+                }
             }
         });
         time!(criterion, isa, format!("update/{place}"), numbers(len * nodes), {
-            for node in black_box(&mut tree).chunks_exact_mut(2 * len) {
-                let (strategy, regrets) = node.split_at_mut(len);
-                values.copy_from_slice(&given);
-                let node = Decision { values: &mut values, regrets, strategy, legal: &[] };
-                kernels::update(isa, &step, node, &mut spare, black_box(&mut out));
+            for node in black_box(&mut regrets).chunks_exact_mut(len) {
+                kernels::update(isa, node, &values, 0.999, black_box(&mut out));
             }
         });
     }
@@ -95,9 +95,9 @@ fn node_kernels<I: Isa>(isa: I, criterion: &mut Criterion) {
 
 fn showdown_kernels<I: Isa>(isa: I, criterion: &mut Criterion) {
     let groups = vec![Groups([0, 1, 2, 3, 4, 5, 0, 1]); WIDTH];
-    let (reach, mut out, mut sums) = (varied(WIDTH), varied(WIDTH), [ZERO]);
+    let (reach, mut out) = (varied(WIDTH), varied(WIDTH));
     time!(criterion, isa, "showdown/in cache", numbers(WIDTH), {
-        kernels::sum_by_group(isa, black_box(&reach), &groups, &mut sums[0].0[..6]);
-        kernels::add_by_group(isa, &sums, &groups, black_box(&mut out));
+        let sums = kernels::group_sums(isa, black_box(&reach), &groups, 6);
+        kernels::add_spread(isa, sums, &groups, black_box(&mut out));
     });
 }

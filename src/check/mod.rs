@@ -1,6 +1,7 @@
 //! The conformance test for any [`Game`].
 
 mod compare;
+mod hints;
 mod public;
 mod rounds;
 mod search;
@@ -92,6 +93,7 @@ fn check_all<G: Game>(game: &G, budget: &Budget) -> Result<u64> {
         });
     }
     compared?;
+    hints::compare(game, budget)?;
     check_uniform_play(game, budget)?;
     if let Some(mut audit) = game.perfect_information().and_then(Audit::new) {
         audit.run(game.start(), &[], u64::MAX, budget)?;
@@ -163,6 +165,7 @@ fn check_lines<G: Game>(game: &G, budget: &Budget) -> Result<u64> {
         histories += choices.len() as u64 + 1;
     }
     showdowns::compare(game, SAMPLED_HISTORIES / 4, budget)?;
+    hints::compare(game, budget)?;
     Ok(histories + game.perfect_information().map_or(Ok(0), |game| check_endgames(game, budget))?)
 }
 

@@ -2,7 +2,7 @@
 
 mod destination;
 pub mod gambit;
-pub(crate) mod replace;
+mod replace;
 pub mod saved;
 pub mod strategy_list;
 

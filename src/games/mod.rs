@@ -1,6 +1,7 @@
 //! The built-in games: rules only.
 
 pub mod goofspiel;
+pub mod holdem;
 pub mod kuhn;
 pub mod leduc;
 pub mod liars_dice;
@@ -10,6 +11,7 @@ pub mod seven_fields;
 pub mod so_long_sucker;
 
 pub use goofspiel::Goofspiel;
+pub use holdem::Holdem;
 pub use kuhn::Kuhn;
 pub use leduc::Leduc;
 pub use liars_dice::LiarsDice;

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::beliefs::{Beliefs, INFORMED};
 use super::blueprint::{Bidder, Blueprint, Stakes, claim};
 use super::mix::Mix;
-use super::ranges::Numbers;
+use super::ranges::{Numbers, Showdown};
 use super::search::{Effort, Search, Tree, size};
 use crate::Turn;
 use crate::game::Hands;
@@ -144,7 +144,19 @@ impl<'g> Round<'g> {
         let hands = point.beliefs.0[decision.mix.mover].hands.len();
         match &decision.spot {
             Some((tree, node)) => {
-                actions.iter().map(|&it| tree.value(*node, it, hand, hands)).collect()
+                let ranges: Vec<Numbers> = self.beliefs(path).into_iter().map(Into::into).collect();
+                // The search has ranges of its own, but an ending can be valued by the beliefs.
+                let value = |&action: &Step| {
+                    let mut cursor = self.cursor(path);
+                    let keeps_hand = cursor.redeal(action).is_none();
+                    cursor.push(action);
+                    if keeps_hand && cursor.turn() == Turn::Over {
+                        Some(Showdown::new(&*cursor, &ranges).values(decision.mix.mover)[hand])
+                    } else {
+                        tree.value(*node, action, hand, hands)
+                    }
+                };
+                actions.iter().map(value).collect()
             }
             None => self.bidder(&point, &mut *self.cursor(path))?.values(
                 hand,

@@ -66,6 +66,11 @@ impl Algorithm {
         )
     }
 
+    /// Whether the tuned solver runs in its place on a public tree that does not fit whole.
+    pub(crate) fn gives_way(self) -> bool {
+        matches!(self, Self::Cfr | Self::CfrPlus | Self::Dcfr | Self::PcfrPlus)
+    }
+
     pub(crate) fn samples(self) -> bool {
         matches!(self, Self::Mccfr | Self::OutcomeSampling)
     }

@@ -1,43 +1,44 @@
 //! Picks the engine for a game and the options.
 
 use super::Algorithm;
-use super::cfr::bidding::{self, BiddingEngine, Kinds, MatchEngine, Plain, Redeals};
 use super::cfr::merged::{MergedEngine, MergedState};
 use super::cfr::narrow::{self, NarrowEngine};
-use super::cfr::public::{PublicEngine, PublicState, memory_for_trees};
 use super::cfr::sampling::SamplingEngine;
 use super::cfr::whole::{Additions, Layout, WholeEngine, WholeState};
+use super::cfr::wide::{self, WideEngine};
 use super::checkpoint::{Checkpoint, Resumable};
 use super::engine::foreign;
 use super::finish::optional;
+use super::grow::GrowEngine;
 use super::options::{Options, Parameters};
 use super::stages::StagesEngine;
 use crate::eval::constant_sum::require_on_random_lines;
 use crate::eval::public::Cost;
+use crate::game::PublicForm;
 use crate::game::public::{Hands, Rules};
-use crate::game::stages::Plan;
-use crate::game::{PublicForm, StagedForm};
-use crate::solve::tuning::bidding::LEAST_NODES;
 use crate::solve::tuning::flat::{
-    MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
+    FINEST_PUBLIC_TARGET, MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
 };
-use crate::solve::tuning::public::FINEST_PUBLIC_TARGET;
-use crate::solve::tuning::redeals;
+use crate::solve::tuning::narrow::MOST_NODES;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
+
+/// Outside duels, a public tree with up to so many nodes is held whole. More solves larger games as
+/// closely as `f64` allows, but walks all the lines that nobody plays.
+const MOST_WHOLE_NODES: f64 = 3e4;
+
+pub(super) type AnyEngine<'a, G> = Box<dyn Resumable<G> + 'a>;
 
 pub(super) fn start<'a, G: Game>(
     game: &'a G,
     options: &Options,
     additions: &Additions<'a, G>,
-) -> Result<Box<dyn Resumable<G> + 'a>> {
-    let rule = options.algorithm.rule();
-    if needs_raw_state(options, additions)
-        || (rule.is_none() && options.algorithm != Algorithm::Auto)
-    {
+) -> Result<AnyEngine<'a, G>> {
+    let is_named = options.algorithm != Algorithm::Auto;
+    if needs_raw_state(options, additions) || (is_named && !options.algorithm.gives_way()) {
         return Ok(start_raw(game, options, additions)?);
     }
-    if rule.is_some() && (game.public_form().is_some() || game.staged_form().is_some()) {
+    if is_named && (game.public_form().is_some() || game.staged_form().is_some()) {
         // A tree that does not fit whole is left to the solver that grows one.
         let layout = match options.tree {
             TreeKind::Flat => None,
@@ -48,14 +49,9 @@ pub(super) fn start<'a, G: Game>(
             return Ok(Box::new(WholeEngine::start(game, layout, options, additions)?));
         }
     }
-    let may_sample = rule.is_none() && options.tree == TreeKind::Auto;
+    let may_sample = !is_named && options.tree == TreeKind::Auto;
     let sample = || Ok(Box::new(SamplingEngine::start(game, options)?) as Box<dyn Resumable<G>>);
     if goes_by_stages(game, options)? {
-        if rule.is_none()
-            && let Some(rounds) = bidding_rounds(game, options)?
-        {
-            return Ok(Box::new(MatchEngine::new(game, rounds, options, None)?));
-        }
         return Ok(Box::new(StagesEngine::new(game, options, None)?));
     }
     if let Some(form) = public_form(game, options)? {
@@ -67,18 +63,7 @@ pub(super) fn start<'a, G: Game>(
                 engine => return Ok(Box::new(engine?)),
             }
         }
-        let start = || {
-            let (rules, memory) =
-                (form.rules, memory_for_trees(form.rules, options.limits.memory)?);
-            if rule.is_none()
-                && let Some(engine) = tuned(rules, options)?
-            {
-                return Ok(engine);
-            }
-            let state = PublicState::new(rules, rule, options.seed, memory)?;
-            Ok(Box::new(PublicEngine::new(rules, state, memory)) as Box<dyn Resumable<G>>)
-        };
-        return match start() {
+        return match on_public_tree(game, form.rules, options, additions) {
             Err(Error::TooLarge { .. }) if may_sample => sample(),
             engine => engine,
         };
@@ -90,24 +75,28 @@ pub(super) fn start<'a, G: Game>(
     Ok(Box::new(WholeEngine::start(game, Layout::Flat(tree), options, additions)?))
 }
 
-/// The solver for small duels or for bidding games, if the game is one.
-fn tuned<'a, G: Game>(
+/// A small public tree is held whole, and any other grows.
+fn on_public_tree<'a, G: Game>(
+    game: &'a G,
     rules: &'a dyn Rules,
     options: &Options,
-) -> Result<Option<Box<dyn Resumable<G> + 'a>>> {
+    additions: &Additions<'a, G>,
+) -> Result<AnyEngine<'a, G>> {
     if let Some(form) = narrow::compile(rules) {
-        return Ok(Some(Box::new(NarrowEngine::new(rules, form, options, None)?)));
+        return Ok(Box::new(NarrowEngine::new(rules, form, options, None)?));
     }
-    if is_large(rules, LEAST_NODES)
-        && let Some(compiled) = bidding::compile(rules)
-    {
-        let method = Plain::new(rules, compiled);
-        return Ok(Some(Box::new(BiddingEngine::new(rules, method, options, None)?)));
+    if let Some(form) = wide::compile(rules, &options.budget)? {
+        return Ok(Box::new(WideEngine::new(form, options, None)?));
     }
-    Ok(match Redeals::new(rules).filter(|_| is_large(rules, redeals::LEAST_NODES)) {
-        Some(method) => Some(Box::new(BiddingEngine::new(rules, method, options, None)?)),
-        None => None,
-    })
+    let is_duel = rules.players() == 2 && rules.constant_sum().is_some();
+    let is_dealt =
+        (0..rules.players()).all(|player| matches!(rules.hands(player), Hands::Dealt(_)));
+    let most = if is_duel { MOST_NODES as f64 } else { MOST_WHOLE_NODES };
+    let grows = (is_duel && is_dealt) || is_large(rules, most);
+    if !grows && let Some(layout) = optional(Layout::public(game, &options.budget))? {
+        return Ok(Box::new(WholeEngine::start(game, layout, options, additions)?));
+    }
+    Ok(Box::new(GrowEngine::new(rules, options, None)?))
 }
 
 /// An engine whose state can be read as it is.
@@ -145,20 +134,6 @@ pub(super) fn whole_tree<'a, G: Game>(game: &'a G, options: &Options) -> Result<
 
 fn is_large(rules: &dyn Rules, nodes: f64) -> bool {
     Cost::estimate(rules, |_| true, nodes).nodes > nodes
-}
-
-/// The scores and the kinds of round, if all rounds are bidding games and the first is large.
-fn bidding_rounds<G: Game>(game: &G, options: &Options) -> Result<Option<(Plan, Kinds)>> {
-    let stages = StagedForm::of(game)?.stages;
-    let plan = Plan::within(stages, &options.budget)?;
-    let Some(first) = plan.forwards().next().map(|(_, round)| round.unpaid(stages)) else {
-        return Ok(None);
-    };
-    if !is_large(&*first, LEAST_NODES) || memory_for_trees(&*first, options.limits.memory).is_err()
-    {
-        return Ok(None);
-    }
-    Ok(Kinds::new(stages, &plan, &options.budget)?.map(|kinds| (plan, kinds)))
 }
 
 /// The flat tree. One that surely takes longer than the time limit is refused at once.
@@ -229,53 +204,32 @@ pub(super) fn resume<'a, G: Game>(
     options: &Options,
     additions: &Additions<'a, G>,
     checkpoint: Checkpoint,
-) -> Result<Box<dyn Resumable<G> + 'a>> {
+) -> Result<AnyEngine<'a, G>> {
     match checkpoint {
         _ if needs_raw_state(options, additions) => {
             Ok(resume_raw(game, options, additions, checkpoint)?)
         }
-        Checkpoint::Public(state) => {
-            let rules = PublicForm::of(game)?.rules;
-            let memory = memory_for_trees(rules, options.limits.memory)?;
+        Checkpoint::Grow(state) => {
             require_on_random_lines(game)?;
-            Ok(Box::new(PublicEngine::resume(rules, state, memory)?))
+            Ok(Box::new(GrowEngine::new(PublicForm::of(game)?.rules, options, Some(state))?))
         }
         Checkpoint::Merged(state) => {
             require_on_random_lines(game)?;
             Ok(Box::new(MergedEngine::new(PublicForm::of(game)?.rules, state, &options.budget)?))
         }
         Checkpoint::Stages(state) => Ok(Box::new(StagesEngine::new(game, options, Some(state))?)),
-        Checkpoint::Bidding(state) => {
-            let rules = PublicForm::of(game)?.rules;
-            let compiled = bidding::compile(rules).ok_or_else(foreign)?;
-            Ok(Box::new(BiddingEngine::new(
-                rules,
-                Plain::new(rules, compiled),
-                options,
-                Some(state),
-            )?))
+        Checkpoint::Wide(state) => {
+            let form = wide::compile(PublicForm::of(game)?.rules, &options.budget)?;
+            let too_large =
+                || Error::too_large("the run to resume does not fit in memory", "allow more");
+            Ok(Box::new(WideEngine::new(form.ok_or_else(too_large)?, options, Some(state))?))
         }
         Checkpoint::Narrow(state) => {
             let rules = PublicForm::of(game)?.rules;
             let form = narrow::compile(rules).ok_or_else(foreign)?;
             Ok(Box::new(NarrowEngine::new(rules, form, options, Some(state))?))
         }
-        Checkpoint::Redeals(state) => {
-            let rules = PublicForm::of(game)?.rules;
-            let method = Redeals::new(rules).ok_or_else(foreign)?;
-            Ok(Box::new(BiddingEngine::new(rules, method, options, Some(state))?))
-        }
-        Checkpoint::Match(state) => {
-            let stages = StagedForm::of(game)?.stages;
-            let plan = Plan::within(stages, &options.budget)?;
-            Kinds::require_memory(&plan, options.limits.memory)?;
-            let kinds = Kinds::new(stages, &plan, &options.budget)?.ok_or_else(foreign)?;
-            Ok(Box::new(MatchEngine::new(game, (plan, kinds), options, Some(state))?))
-        }
-        Checkpoint::Flat(_)
-        | Checkpoint::Whole(_)
-        | Checkpoint::Sampling(_)
-        | Checkpoint::OutcomeSampling(_) => Ok(resume_raw(game, options, additions, checkpoint)?),
+        _ => Ok(resume_raw(game, options, additions, checkpoint)?),
     }
 }
 
@@ -292,7 +246,6 @@ pub(super) fn resume_raw<'a, G: Game>(
     let state: WholeState = match checkpoint {
         Checkpoint::Sampling(state) => return sample(Algorithm::Mccfr, state),
         Checkpoint::OutcomeSampling(state) => return sample(Algorithm::OutcomeSampling, state),
-        Checkpoint::Flat(state) => state.into(),
         Checkpoint::Whole(state) => state,
         _ => {
             let reason = "the run to resume grows its tree, so it takes no trace, steps, locks or \

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::cfr::sampling::quick_estimate;
 use super::cfr::whole::Additions;
-use super::checkpoint::Resumable;
+use super::choose::AnyEngine;
 use super::engine::{Outcome, Quality, TracePoint};
 use super::finish::{Finish, credibility};
 use super::options::Options;
-use super::{Progress, Solution, choose};
+use super::origin::{Origin, Past};
+use super::{Algorithm, Progress, Solution};
 use crate::limits::{Limits, unless_stopped};
 use crate::{Budget, Error, Game, Result};
 
@@ -24,9 +25,6 @@ const GRACE: Duration = Duration::from_millis(1200);
 const STEP_GRACE: Duration = Duration::from_millis(250);
 /// If the final check ends before this share of the time, the run goes on.
 const LEAST_USED: f64 = 0.88;
-
-/// What sets the solvers that keep a part of the tree apart from the rule that they name.
-const GROWN: &str = "tuned, on a tree that grows, with its own averaging; the best profile so far";
 
 /// What the solver calls back, so that a long run can be saved on the way.
 pub(crate) trait Saver<G: Game>: Send {
@@ -47,6 +45,11 @@ pub(super) fn finishing_budget(limits: &Limits, started: Instant) -> Budget {
     Limits { time, ..limits.clone() }.budget(started).with_grace(GRACE)
 }
 
+/// How the variant begins where the tuned solver ran although `algorithm` was asked for.
+pub(super) fn in_place_of(algorithm: Algorithm) -> String {
+    format!("in place of {algorithm}, which needs the whole tree")
+}
+
 pub(super) struct Driver<'a, G: Game> {
     pub game: &'a G,
     pub options: Options,
@@ -58,11 +61,8 @@ pub(super) struct Driver<'a, G: Game> {
 
 /// A run in progress.
 struct Run<'a, G: Game> {
-    engine: Box<dyn Resumable<G> + 'a>,
-    history: Vec<Progress>,
-    earlier_seconds: f64,
-    /// Unknown in a run from a file that does not record it.
-    seed: Option<u64>,
+    engine: AnyEngine<'a, G>,
+    past: Past<G>,
     last_iteration: u64,
     converged: bool,
     finish: Finish<G>,
@@ -73,9 +73,15 @@ struct Run<'a, G: Game> {
     measuring: Duration,
 }
 
+impl<G: Game> Run<'_, G> {
+    fn iterations(&self) -> u64 {
+        self.past.iterations + self.engine.iterations()
+    }
+}
+
 impl<'a, G: Game> Driver<'a, G> {
-    pub fn run(mut self, earlier: Option<Solution<G>>) -> Result<Solution<G>> {
-        let mut run = self.start(earlier)?;
+    pub fn run(mut self, origin: Origin<G>) -> Result<Solution<G>> {
+        let mut run = self.start(origin)?;
         let outcome = loop {
             let ran_out_of_time = match self.iterate(&mut run) {
                 Err(failure @ Error::Job { .. }) => {
@@ -92,7 +98,7 @@ impl<'a, G: Game> Driver<'a, G> {
             let (time, now) =
                 (self.options.limits.time.unwrap_or_default(), self.started.elapsed());
             if !ran_out_of_time || now >= time.mul_f64(LEAST_USED) || now + reserve >= time {
-                break outcome;
+                break run.past.best(outcome);
             }
             run.reserve = reserve;
         };
@@ -112,32 +118,23 @@ impl<'a, G: Game> Driver<'a, G> {
         Ok(Solution { checkpoint: Some(run.engine.into_checkpoint()), ..solution })
     }
 
-    fn start(&mut self, earlier: Option<Solution<G>>) -> Result<Run<'a, G>> {
+    fn start(&mut self, origin: Origin<G>) -> Result<Run<'a, G>> {
         let options = &mut self.options;
-        let earlier_seconds = earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
-        let seed = earlier.as_ref().map_or(Some(options.seed), |earlier| earlier.summary.seed);
-        // Only a regular check ends a run, so that a pause does not change where it ends.
-        let checked = earlier.as_ref().filter(|earlier| earlier.ends_with_check);
-        let last_check = checked.and_then(|earlier| earlier.summary.nash_conv);
-        let method = earlier.as_ref().map(|earlier| earlier.summary.algorithm);
         options.sample_target(self.game);
-        let (engine, history) = match earlier {
-            None => (choose::start(self.game, options, &self.additions)?, Vec::new()),
-            Some(Solution { checkpoint: Some(checkpoint), history, profile, .. }) => {
-                drop(profile);
-                (choose::resume(self.game, options, &self.additions, checkpoint)?, history)
-            }
-            Some(_) => return Err(Error::unsupported("this solution holds no run to resume")),
-        };
-        let finish =
-            Finish::new(engine.flat_form().filter(|_| options.trace.is_empty()), options, method);
+        let (engine, past) = origin.any_engine(self.game, options, &self.additions)?;
+        let done = past.iterations + engine.iterations();
+        let finish = Finish::new(
+            engine.flat_form().filter(|_| options.trace.is_empty()),
+            options,
+            past.algorithm,
+        );
         if let Some((form, _)) = engine.flat_form() {
             options.target = Some(options.target_for(form));
         }
         let converged = options.trace.is_empty()
-            && last_check.is_some_and(|nash_conv| nash_conv <= options.target());
-        if options.trace.first().is_some_and(|&first| first < engine.iterations()) {
-            let reason = format!("the run to resume is at iteration {}", engine.iterations());
+            && past.nash_conv.is_some_and(|nash_conv| nash_conv <= options.target());
+        if options.trace.first().is_some_and(|&first| first < done) {
+            let reason = format!("the run to resume is at iteration {done}");
             return Err(Error::option("trace", reason));
         } else if !options.trace.is_empty() && !engine.has_checks() {
             return Err(Error::too_large(
@@ -149,15 +146,12 @@ impl<'a, G: Game> Driver<'a, G> {
             options.limits.time = Some(DEFAULT_TIME);
             options.budget = finishing_budget(&options.limits, self.started);
         }
-        let last_iteration =
-            engine.iterations().saturating_add(options.iterations.unwrap_or(u64::MAX));
+        let last_iteration = done.saturating_add(options.iterations.unwrap_or(u64::MAX));
         let last_iteration =
             options.trace.last().map_or(last_iteration, |&last| last.min(last_iteration));
         Ok(Run {
             engine,
-            history,
-            earlier_seconds,
-            seed,
+            past,
             last_iteration,
             converged,
             finish,
@@ -171,7 +165,7 @@ impl<'a, G: Game> Driver<'a, G> {
     fn iterate(&mut self, run: &mut Run<G>) -> Result<bool> {
         let steps = self.options.budget.with_grace(STEP_GRACE);
         loop {
-            let (game, done) = (self.game, run.engine.iterations());
+            let (game, done) = (self.game, run.iterations());
             run.converged =
                 run.finish.consider(game, &self.options, self.started, done, run.converged)?;
             if self.options.trace.get(run.trace.len()) == Some(&done) {
@@ -192,19 +186,23 @@ impl<'a, G: Game> Driver<'a, G> {
                 self.save(run, &self.options.budget.clone())?;
             }
             let budget = steps.at_most(left.saturating_add(STEP_GRACE));
-            let most = run.last_iteration - run.engine.iterations();
+            let most = run.last_iteration - run.iterations();
             if !self.options.trace.is_empty() {
                 unless_stopped(run.engine.step(&budget))?;
             } else if let Some(nash_conv) =
                 unless_stopped(run.engine.advance(most, &budget))?.flatten()
             {
-                let (iterations, bounds) = (run.engine.iterations(), run.engine.bounds());
+                let (iterations, bounds) = (run.iterations(), run.engine.bounds());
                 let (seconds, confirmed) = (self.seconds(run), run.engine.is_confirmed());
+                let (nash_conv, bounds, confirmed) = match run.past.better_than(nash_conv) {
+                    Some(start) => (start.nash_conv(), start.bounds(), true),
+                    None => (nash_conv, bounds, confirmed),
+                };
                 let progress = Progress { iterations, seconds, nash_conv, bounds, confirmed };
                 if let Some(hook) = &mut self.on_progress {
                     hook(&progress);
                 }
-                run.history.push(progress);
+                run.past.history.push(progress);
                 run.converged = nash_conv <= self.options.target();
             }
         }
@@ -215,7 +213,7 @@ impl<'a, G: Game> Driver<'a, G> {
     fn save(&mut self, run: &Run<G>, budget: &Budget) -> Result<()> {
         let Some(mut saver) = self.saver.take() else { return Ok(()) };
         let saved = saver.save(self.game, &|| {
-            let so_far = self.solution(run, run.engine.interim_outcome(budget)?)?;
+            let so_far = self.solution(run, run.past.best(run.engine.interim_outcome(budget)?))?;
             Ok(Solution { checkpoint: Some(run.engine.checkpoint()), ..so_far })
         });
         self.saver = Some(saver);
@@ -226,21 +224,21 @@ impl<'a, G: Game> Driver<'a, G> {
     fn measure(&mut self, run: &mut Run<G>) -> Result<()> {
         let Some(iterates) = run.engine.iterates() else { return Ok(()) };
         let (before, seconds) = (Instant::now(), self.seconds(run) - run.measuring.as_secs_f64());
-        let point = iterates.measure(run.engine.iterations(), seconds, &self.options.budget)?;
+        let point = iterates.measure(run.iterations(), seconds, &self.options.budget)?;
         let (iterations, nash_conv) = (point.iteration, point.average);
         let seconds = self.seconds(run);
         let progress = Progress { iterations, seconds, nash_conv, bounds: None, confirmed: true };
         if let Some(hook) = &mut self.on_progress {
             hook(&progress);
         }
-        run.history.push(progress);
+        run.past.history.push(progress);
         run.trace.push(point);
         run.measuring += before.elapsed();
         Ok(())
     }
 
     fn seconds(&self, run: &Run<G>) -> f64 {
-        run.earlier_seconds + self.started.elapsed().as_secs_f64()
+        run.past.seconds + self.started.elapsed().as_secs_f64()
     }
 
     fn solution(&self, run: &Run<G>, mut outcome: Outcome<G>) -> Result<Solution<G>> {
@@ -254,13 +252,14 @@ impl<'a, G: Game> Driver<'a, G> {
             });
             outcome.quality = Quality::Estimated(estimate);
         }
-        let (iterations, history) = (run.engine.iterations(), run.history.clone());
-        if run.engine.iterates().is_none() {
-            outcome.variant.get_or_insert_with(|| GROWN.into());
+        let (iterations, history) = (run.iterations(), run.past.history.clone());
+        if outcome.algorithm == Algorithm::ParlourCfr && options.algorithm.gives_way() {
+            let own = outcome.variant.unwrap_or_default();
+            outcome.variant = Some(format!("{}; {own}", in_place_of(options.algorithm)));
         }
         let mut solution =
             Solution::new(outcome, options.target(), iterations, self.seconds(run), history);
-        solution.summary.seed = run.seed;
+        run.past.sign(&mut solution.summary);
         solution.summary.trace.clone_from(&run.trace);
         Ok(solution)
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::warm::Start;
 use super::{Algorithm, Estimate};
 use crate::tree::SequenceForm;
 use crate::{Bounds, Budget, Error, Evaluation, Game, Profile, Result};
@@ -12,6 +13,9 @@ use crate::{Bounds, Budget, Error, Evaluation, Game, Profile, Result};
 /// threads, the way the iterations are cut into calls, or calls of [`outcome`](Self::outcome).
 pub(crate) trait Engine<G: Game> {
     fn iterations(&self) -> u64;
+
+    /// Before the first iteration, makes the method go on from a profile.
+    fn start_from(&mut self, start: &Start<G>, budget: &Budget) -> Result<()>;
 
     /// Runs up to `most` iterations, and returns soon. If they ended with one of the method's
     /// regular checks, gives the NashConv of its answer. If `budget` ends first, the error is

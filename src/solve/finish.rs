@@ -155,7 +155,7 @@ impl<G: Game> Finish<G> {
         }
         let (iterations, seconds) = (run.summary.iterations, run.summary.seconds);
         (found.summary.iterations, found.summary.seconds) = (iterations, seconds);
-        found.summary.seed = run.summary.seed;
+        (found.summary.seed, found.summary.warm_start) = (run.summary.seed, run.summary.warm_start);
         found.history = run.history;
         found.history.pop_if(|last| last.iterations == iterations);
         found.history.push(Progress {

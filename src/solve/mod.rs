@@ -17,12 +17,16 @@ mod exploit;
 mod finish;
 mod fixed;
 mod general_sum;
+mod grow;
 mod off_path;
 mod options;
+mod origin;
 mod request;
 pub mod rules;
 mod run;
 pub mod search;
+#[cfg_attr(feature = "bench", allow(missing_docs))]
+mod simd;
 mod small;
 mod solution;
 mod solver;
@@ -30,9 +34,9 @@ mod spread;
 mod stages;
 pub mod subgame;
 mod tuning;
+mod warm;
 
 pub use algorithm::Algorithm;
-pub(crate) use cfr::bidding::work_on_round;
 pub use cfr::sampling::{Estimate, estimate, estimate_within};
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use driver::Saver;
@@ -46,14 +50,13 @@ pub use run::Run;
 pub use solution::{Progress, Solution, Summary};
 pub use solver::Solver;
 pub use spread::Spread;
+pub(crate) use stages::work_on_round;
 
 /// The private kernels that `benches/cfr` times. They are no part of the API.
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod kernels_for_benchmarks {
-    pub use super::cfr::public::simd::kernels::*;
-    pub use super::cfr::public::simd::vector::{
-        Block, Groups, Isa, LANES, Portable, ZERO, fastest,
-    };
-    pub use super::cfr::rule::Rule;
+    pub use super::simd::rows::*;
+    pub use super::simd::squared::update;
+    pub use super::simd::vector::{Block, Groups, Isa, LANES, Portable, ZERO, fastest};
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::options::{Options, Parameters};
+use super::origin::Origin;
 use super::{Algorithm, Solver};
 use crate::limits::Limits;
 use crate::{Bytes, Error, Game, Result, TreeKind};
@@ -27,8 +28,9 @@ impl Request {
     /// The game of `solver`, and what is asked of it.
     pub fn of<'a, G: Game>(solver: &Solver<'a, G>) -> Result<(&'a G, Self)> {
         solver.validate()?;
-        if !solver.additions.is_empty() || solver.earlier.is_some() {
-            let reason = "a job takes no locks, no rule of your own and no run to resume";
+        if !solver.additions.is_empty() || !matches!(solver.origin, Origin::Nothing) {
+            let reason =
+                "a job takes no locks, no rule of your own, no warm start and no run to resume";
             return Err(Error::unsupported(reason));
         }
         let Options { algorithm, tree, target, iterations, seed, parameters, .. } = solver.options;

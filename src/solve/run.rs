@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::choose::{self, RawEngine};
+use super::choose::RawEngine;
 use super::engine::{Iterate, Iterates, Quality, TracePoint};
+use super::origin::Past;
 use super::{Algorithm, Solution, Solver};
 use crate::{Budget, Error, Game, Profile, Result};
 
@@ -25,7 +26,7 @@ pub struct Run<'a, G: Game> {
     pool: Option<ThreadPool>,
     budget: Budget,
     target: f64,
-    seed: Option<u64>,
+    past: Past<G>,
     spent: Duration,
 }
 
@@ -41,24 +42,20 @@ impl<'a, G: Game> Solver<'a, G> {
     /// caller decides when it ends, so the iterations are no limit, and the time only for this call.
     pub fn start(self) -> Result<Run<'a, G>> {
         self.validate()?;
-        let (Self { game, mut options, additions, earlier, .. }, started) = (self, Instant::now());
+        let (Self { game, mut options, additions, origin, .. }, started) = (self, Instant::now());
         if matches!(options.algorithm, Algorithm::Exact | Algorithm::Search | Algorithm::Logit) {
             return Err(Error::option("algorithm", format!("{} has no steps", options.algorithm)));
         }
         options.sample_target(game);
         options.budget = options.limits.budget(started);
-        let seconds = earlier.as_ref().map_or(0.0, |earlier| earlier.summary.seconds);
-        let seed = earlier.as_ref().map_or(Some(options.seed), |earlier| earlier.summary.seed);
         let pool = options.limits.pool()?;
-        let engine = within(pool.as_ref(), || match earlier.map(|earlier| earlier.checkpoint) {
-            None => choose::start_raw(game, &options, &additions),
-            Some(Some(checkpoint)) => choose::resume_raw(game, &options, &additions, checkpoint),
-            Some(None) => Err(Error::unsupported("this solution holds no run to resume")),
-        })?;
+        let (engine, past) =
+            within(pool.as_ref(), || origin.raw_engine(game, &options, &additions))?;
         let target = engine.flat_form().map_or(options.target(), |flat| options.target_for(flat.0));
         let budget = Budget::new().memory(options.limits.memory).stop_handle(options.limits.stop);
-        let spent = Duration::try_from_secs_f64(seconds).unwrap_or_default() + started.elapsed();
-        Ok(Run { engine, pool, budget, target, seed, spent })
+        let spent =
+            Duration::try_from_secs_f64(past.seconds).unwrap_or_default() + started.elapsed();
+        Ok(Run { engine, pool, budget, target, past, spent })
     }
 }
 
@@ -80,7 +77,7 @@ impl<G: Game> Run<'_, G> {
 
     /// The iterations so far.
     pub fn iterations(&self) -> u64 {
-        self.engine.iterations()
+        self.past.iterations + self.engine.iterations()
     }
 
     fn iterates(&self) -> &dyn Iterates<G> {
@@ -117,7 +114,7 @@ impl<G: Game> Run<'_, G> {
         let seconds = self.spent.as_secs_f64();
         let mut solution =
             Solution::new(outcome, self.target, self.iterations(), seconds, Vec::new());
-        solution.summary.seed = self.seed;
+        self.past.sign(&mut solution.summary);
         Ok(Solution { checkpoint: Some(self.engine.checkpoint()), ..solution })
     }
 }

@@ -54,6 +54,9 @@ pub struct Summary {
     /// The seed of an iterative run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// Whether the run began from a profile, by [`Solver::warm_start`](crate::Solver::warm_start).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub warm_start: bool,
     /// The number of actions that the returned strategies store, if the public tree was used.
     pub public_edges: Option<u64>,
     /// Whether the memory limit held the solver back.
@@ -125,6 +128,7 @@ impl<G: Game> Solution<G> {
             seconds,
             algorithm: outcome.algorithm,
             seed: None,
+            warm_start: false,
             public_edges: outcome.public_edges,
             memory_limited: outcome.memory_limited,
             exact_value: None,

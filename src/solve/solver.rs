@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::cfr::whole::Additions;
-use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver};
+use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver, in_place_of};
 use super::executor::Executor;
 use super::options::Options;
+use super::origin::Origin;
 use super::rules::{UpdateRule, Updates};
 use super::{Algorithm, Progress, Solution, Spread, Summary, exact, small};
-use crate::{Bytes, Error, Game, Result, StopHandle, TreeKind};
+use crate::{Bytes, Error, Game, Profile, Result, StopHandle, TreeKind};
 
 /// Finds an equilibrium, and proves how close it is.
 ///
@@ -30,7 +31,7 @@ pub struct Solver<'a, G: Game> {
     pub(super) options: Options,
     pub(super) additions: Additions<'a, G>,
     on_progress: Option<Hook<'a>>,
-    pub(super) earlier: Option<Solution<G>>,
+    pub(super) origin: Origin<G>,
     saver: Option<Box<dyn Saver<G> + 'a>>,
 }
 
@@ -38,7 +39,7 @@ impl<'a, G: Game> Solver<'a, G> {
     /// A solver with the default options.
     pub fn new(game: &'a G) -> Self {
         let (options, additions) = Default::default();
-        Self { game, options, additions, on_progress: None, earlier: None, saver: None }
+        Self { game, options, additions, on_progress: None, origin: Origin::Nothing, saver: None }
     }
 
     /// Stops once the NashConv, in payoff units, is at most this. The default is 0.001, or a
@@ -178,7 +179,25 @@ impl<'a, G: Game> Solver<'a, G> {
     /// Goes on from `earlier`, with its method, tree and seed, exactly as if it had never stopped.
     /// Asking for others is an error.
     pub fn resume(mut self, earlier: Solution<G>) -> Self {
-        self.earlier = Some(earlier);
+        self.origin = Origin::Run(Box::new(earlier));
+        self
+    }
+
+    /// Starts a new run from `profile`, which may come from any method, or from a game with the
+    /// same tree and other payoffs. The answer is no worse than a stored profile was. The direct
+    /// methods need no start, and ignore it. It takes the place of [`resume`](Self::resume).
+    ///
+    /// ```
+    /// use parlour::{Algorithm, Solver, games::Kuhn};
+    ///
+    /// let game = Kuhn::new(2)?;
+    /// let rough = Solver::new(&game).algorithm(Algorithm::Mccfr).iterations(100).solve()?;
+    /// let fine = Solver::new(&game).warm_start(rough.profile().clone()).target(1e-6).solve()?;
+    /// assert!(fine.converged());
+    /// # Ok::<(), parlour::Error>(())
+    /// ```
+    pub fn warm_start(mut self, profile: Profile<G>) -> Self {
+        self.origin = Origin::Profile(profile);
         self
     }
 
@@ -195,13 +214,13 @@ impl<'a, G: Game> Solver<'a, G> {
                 format!("{} is not a NashConv of 0 or more, in payoff units", options.target());
             return Err(Error::option("target", reason));
         }
-        if let Some(earlier) = &self.earlier {
-            require_same_run(options, &earlier.summary)?;
+        if let Some(earlier) = self.origin.summary() {
+            require_same_run(options, earlier)?;
         } else if options.algorithm == Algorithm::ParlourCfr {
             let reason = "parlour-cfr is what auto picks where it applies; ask for auto";
             return Err(Error::option("algorithm", reason));
         }
-        let resumed = self.earlier.as_ref().map(|earlier| earlier.summary.algorithm);
+        let resumed = self.origin.summary().map(|earlier| earlier.algorithm);
         let algorithm = resumed.unwrap_or(options.algorithm);
         options.parameters.validate(algorithm)?;
         let is_direct =
@@ -227,13 +246,12 @@ impl<'a, G: Game> Solver<'a, G> {
         }
         self.saver.iter().try_for_each(|saver| saver.probe())?;
         options.budget = driver::finishing_budget(&options.limits, started);
-        let Self { game, options, additions, on_progress, earlier, saver } = self;
+        let Self { game, options, additions, on_progress, origin, saver } = self;
+        let is_new = origin.summary().is_none();
         options.limits.clone().install(|| match options.algorithm {
-            Algorithm::Exact | Algorithm::Search if earlier.is_none() => {
-                exact::solve(game, &options, started)
-            }
-            Algorithm::Logit if earlier.is_none() => small::by_logit(game, &options, started),
-            _ => Driver { game, options, additions, on_progress, saver, started }.run(earlier),
+            Algorithm::Exact | Algorithm::Search if is_new => exact::solve(game, &options, started),
+            Algorithm::Logit if is_new => small::by_logit(game, &options, started),
+            _ => Driver { game, options, additions, on_progress, saver, started }.run(origin),
         })
     }
 
@@ -250,7 +268,7 @@ impl<'a, G: Game> Solver<'a, G> {
     /// # Ok::<(), parlour::Error>(())
     /// ```
     pub fn solve_seeds(mut self, seeds: impl IntoIterator<Item = u64>) -> Result<Spread<G>> {
-        if self.earlier.is_some() {
+        if self.origin.summary().is_some() {
             return Err(Error::option("seeds", "a resumed run keeps the one seed that it has"));
         }
         let mut spread: Option<Spread<G>> = None;
@@ -261,7 +279,10 @@ impl<'a, G: Game> Solver<'a, G> {
                 options: Options { seed, ..self.options.clone() },
                 additions: self.additions.clone(),
                 on_progress: hook,
-                earlier: None,
+                origin: match &self.origin {
+                    Origin::Profile(profile) => Origin::Profile(profile.clone()),
+                    _ => Origin::Nothing,
+                },
                 // Only the first run saves itself, so that no worse one replaces its file.
                 saver: self.saver.take().map(|saver| saver as Box<dyn Saver<G>>),
             };
@@ -285,7 +306,13 @@ fn require_same_run(options: &Options, earlier: &Summary) -> Result<()> {
         None if earlier.algorithm.samples() => (TreeKind::Auto, "sampling"),
         None => (TreeKind::Flat, "the flat tree"),
     };
-    let (option, kept) = if ![Algorithm::Auto, earlier.algorithm].contains(&options.algorithm) {
+    let gave_way = options.algorithm.gives_way()
+        && earlier
+            .variant
+            .as_ref()
+            .is_some_and(|own| own.starts_with(&in_place_of(options.algorithm)));
+    let is_same = [Algorithm::Auto, earlier.algorithm].contains(&options.algorithm) || gave_way;
+    let (option, kept) = if !is_same {
         ("algorithm", earlier.algorithm.to_string())
     } else if ![TreeKind::Auto, tree].contains(&options.tree) {
         ("tree", name.into())

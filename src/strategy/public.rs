@@ -82,22 +82,6 @@ impl PublicStrategy {
         self.edges[self.nodes[parent.0 as usize].edges + edge].child = child;
     }
 
-    /// Answers the opening `to` as the opening `from` is answered, under the ascending `numbers`
-    /// that the replies have there. The root must be another player's.
-    pub fn copy_reply(&mut self, from: Step, to: Step, numbers: &[Option<Step>]) {
-        let Some((edges, weights)) = self.ranges(self.child(self.root(), from)) else { return };
-        let renumbered =
-            |edge: &Edge| Some(Edge { action: numbers[usize::from(edge.action)]?, ..*edge });
-        let copies: Option<Vec<Edge>> = self.edges[edges].iter().map(renumbered).collect();
-        let Some(copies) = copies else { return };
-        let child = self.push_node(std::iter::empty(), &[]);
-        self.edges.extend(copies);
-        self.weights.extend_from_within(weights);
-        let place = self.edges[..self.nodes[1].edges].partition_point(|edge| edge.action < to);
-        self.edges.insert(place, Edge { action: to, child });
-        self.nodes[1..].iter_mut().for_each(|node| node.edges += 1);
-    }
-
     /// The number of the player's own actions that are stored.
     pub fn own_actions(&self) -> usize {
         let nodes = (0..self.nodes.len()).filter_map(|index| self.node(Spot(index as u32)));
@@ -136,6 +120,30 @@ impl PublicStrategy {
         let edge =
             self.node(spot).and_then(|(edges, _)| edges.iter().find(|edge| edge.action == action));
         edge.map_or(Spot::OUTSIDE, |edge| edge.child)
+    }
+
+    /// On the player's turn at the cursor, for each action, its probability with each hand.
+    pub fn shares(&self, cursor: &mut dyn Cursor, spot: Spot, hands: usize) -> Vec<f64> {
+        let mut shares = vec![0.0; usize::from(cursor.actions()) * hands];
+        let Some((edges, weights)) = self.node(spot) else {
+            let defaults = cursor.defaults(hands);
+            for hand in 0..hands {
+                let action = match defaults {
+                    Defaults::Always(action) => action,
+                    Defaults::ByHand(actions) => actions[hand],
+                };
+                shares[usize::from(action) * hands + hand] = 1.0;
+            }
+            return shares;
+        };
+        for hand in 0..hands {
+            let own = weights[hand..].iter().step_by(hands).map(|&weight| f64::from(weight));
+            let total: f64 = own.clone().sum();
+            for (edge, weight) in edges.iter().zip(own) {
+                shares[usize::from(edge.action) * hands + hand] = weight / total;
+            }
+        }
+        shares
     }
 
     /// The probability of each legal action at `place`, or `None` if it is not `player`'s.

@@ -126,7 +126,14 @@ fn cards_are_read_as_people_type_them() {
 #[test]
 fn advice_agrees_with_rerolls() {
     let game = dice(&[3, 1], 2).reroll(true).build().unwrap();
-    assert_agrees(&game, &solved(&game, Algorithm::Auto, TreeKind::Public), |_| true);
+    let profile = solved(&game, Algorithm::Auto, TreeKind::Public);
+    // Advice does not know the hand before a reroll, so it cannot tell that this one never rerolls.
+    let study = Evaluator::new(&game).study(&profile).unwrap();
+    let is_known = |view: &View| {
+        !game.view_label(view).contains("then")
+            || (0..2).any(|player| study.decision(player, view).is_some_and(|own| own.reach > 0.0))
+    };
+    assert_agrees(&game, &profile, is_known);
     // A table's values for player 0 depend on the hand before the reroll, which nobody can type.
     let is_player_1 =
         |view: &View| game.hand(view).len() == 1 && !game.view_label(view).contains("then");
@@ -159,6 +166,27 @@ fn a_score_is_read_with_or_without_its_opener() {
     for (score, cause) in [("1:1", "name the opener"), ("3:1", "no round"), ("2:0", "no round")] {
         assert!(advisor.ask_at(score, "2", "").unwrap_err().to_string().contains(cause));
     }
+}
+
+#[test]
+fn a_score_is_read_with_its_calls_of_calza() {
+    let round = dice(&[2, 2], 2).calza(true);
+    let game = Match::builder(MatchKind::Dice).round(round).build().unwrap();
+    let profile = Profile::uniform(&game);
+    let advisor = Advisor::new(&game, &profile).unwrap();
+    let may_call_calza = |score: &str| {
+        let advice = advisor.ask_at(&format!("{score}, player 0 opens"), "1,2", "1x1").unwrap();
+        advice.actions.iter().any(|entry| entry.action == "calza")
+    };
+    assert!(may_call_calza("2:2") && may_call_calza("2:2 after 2 calza"));
+    assert!(!may_call_calza("2:2 after 3 calza"));
+}
+
+#[test]
+fn without_a_solve_a_fold_costs_what_was_put_in() {
+    let game = Leduc::new();
+    let advice = Advisor::unsolved(&game).unwrap().ask("Q", "raise").unwrap();
+    assert_near(entry(&advice, "fold").value.unwrap(), -1.0, 1e-9);
 }
 
 #[test]

@@ -184,6 +184,8 @@ fn outcome_sampling_converges_and_resumes() {
 fn a_tree_that_does_not_fit_is_left_to_the_tuned_solver_which_says_so() {
     let game = LiarsDice::builder().dice([3, 3]).build().unwrap();
     let solver = || Solver::new(&game).algorithm(Algorithm::Dcfr).iterations(3);
-    assert!(solver().solve().unwrap().summary().variant.as_ref().unwrap().contains("tuned"));
+    let summary = solver().solve().unwrap().summary().clone();
+    assert_eq!(summary.algorithm, Algorithm::ParlourCfr);
+    assert!(summary.variant.unwrap().starts_with("in place of dcfr"));
     assert!(solver().gamma(3.0).solve().unwrap_err().to_string().contains("too large"));
 }

@@ -4,7 +4,7 @@ use ndarray::array;
 use parlour::formats::gambit::GambitGame;
 use parlour::game::{
     DefaultAction, Grouping, Hands, PerfectInformation, Place, PlayerSet, PublicForm, PublicGame,
-    Stage, StagedForm, StagedGame,
+    Ranking, Stage, StagedForm, StagedGame,
 };
 use parlour::games::liars_dice::{Match, MatchKind};
 use parlour::games::so_long_sucker::Deals;
@@ -26,6 +26,9 @@ fn liars_dice_conforms() {
     assert_conforms(&round(&[1, 1, 1], 2).build().unwrap(), true);
     assert_conforms(&round(&[3, 1], 2).reroll(true).build().unwrap(), true);
     assert_conforms(&round(&[5, 5], 6).build().unwrap(), false);
+    assert_conforms(&round(&[2, 1, 1], 2).calza(true).build().unwrap(), true);
+    let with_calza = Match::builder(MatchKind::Dice).round(round(&[2, 2], 3).calza(true));
+    assert_conforms(&with_calza.build().unwrap(), false);
 }
 
 #[test]
@@ -68,6 +71,8 @@ enum Fault {
     LostChance,
     Doubled,
     OffByOne,
+    Ranking,
+    Claim,
     FinalPayoffs,
     Score,
     Key,
@@ -179,6 +184,10 @@ impl PublicGame for Wrong<Leduc> {
             values[0] = f64::NAN;
         }
     }
+    fn ranking(&self, table: &Table, player: usize) -> Option<(&Ranking, [f64; 3])> {
+        let (ranking, [win, tie, loss]) = self.0.ranking(table, player)?;
+        (self.1 == Fault::Ranking).then_some((ranking, [loss - 1.0, tie, win]))
+    }
     fn locate(&self, player: usize, view: &Self::View) -> Option<Place> {
         match self.0.locate(player, view)? {
             Place::Turn { path, hand } if self.1 == Fault::Locate => {
@@ -198,6 +207,7 @@ fn a_wrong_public_form_is_shown_with_a_history() {
     for (fault, cause) in [
         (Fault::Showdown, "other payoffs or another probability"),
         (Fault::Prior, "other payoffs or another probability"),
+        (Fault::Ranking, "the ranking does not give the showdown"),
         (Fault::Turn, "is Player(0), not Player(1)"),
         (Fault::Legality, "2 legal actions, but 3"),
         (Fault::Locate, "does not lead back to the view"),
@@ -255,6 +265,9 @@ impl PublicGame for Wrong<LiarsDice> {
     fn public_next(&self, table: &Bidding, action: usize) -> Bidding {
         self.0.public_next(table, action)
     }
+    fn claimed_total(&self, table: &Bidding) -> Option<usize> {
+        self.0.claimed_total(table).filter(|_| self.1 == Fault::Claim).map(|total| total + 1)
+    }
     fn grouping(&self, table: &Bidding, player: usize) -> Option<&Grouping> {
         self.0.grouping(table, player)
     }
@@ -283,6 +296,13 @@ fn a_wrong_showdown_is_shown_with_its_hands_in_small_and_large_games() {
         }
         assert_refused(&Wrong(game, Fault::Doubled), "2.0], but the base trait says [");
     }
+}
+
+#[test]
+fn a_wrong_claim_is_found_and_does_not_stop_a_solve() {
+    let game = Wrong(LiarsDice::builder().dice([2, 2]).faces(3).build().unwrap(), Fault::Claim);
+    assert_refused(&game, "claimed_total is");
+    assert!(Solver::new(&game).target(0.01).iterations(5000).solve().unwrap().converged());
 }
 
 impl Game for Wrong<Match> {

@@ -39,8 +39,8 @@ fn l1_five_is_the_most_dice_that_always_lack_a_face() {
 }
 
 #[test]
-fn l2_the_raises_are_as_stated_but_the_rule_matters() {
-    assert_line("L2", "refuted", &["the raises after 2x5 are as stated", "a change of [0."]);
+fn l2_the_raises_are_as_stated_and_the_rule_matters_most() {
+    assert_line("L2", "holds", &["the raises after 2x5 are as stated", "moves by [0."]);
 }
 
 #[test]

@@ -36,9 +36,10 @@ fn a_budget_that_has_ended_stops_each_kind_of_evaluation() {
 
 #[test]
 fn a_run_that_cannot_finish_one_check_reports_unknown_and_can_go_on() {
-    let game = SevenFields::builder().budgets([1; 5]).fields(30).build().unwrap();
-    let solver = || Solver::new(&game).algorithm(Algorithm::Dcfr).tree(TreeKind::Public).threads(1);
-    let solution = solver().time(Duration::from_millis(50)).solve().unwrap();
+    let round = LiarsDice::builder().dice([5; 4]).reroll(true);
+    let game = Match::builder(MatchKind::Dice).round(round).build().unwrap();
+    let solver = || Solver::new(&game).threads(1);
+    let solution = solver().time(Duration::from_millis(300)).solve().unwrap();
     assert!(solution.nash_conv().unwrap_err().to_string().contains("the time ran out"));
     assert!(!solution.converged() && solution.summary().estimate.is_some());
     let resumed = solver().resume(solution).stop_handle(stopped()).solve().unwrap();
@@ -50,6 +51,10 @@ fn vectors_of_hands_and_kinds_of_round_count_against_the_memory() {
     let wide = LiarsDice::builder().dice([10, 10]).faces(10).build().unwrap();
     let solver = Solver::new(&wide).algorithm(Algorithm::Dcfr).tree(TreeKind::Public);
     let refusal = solver.memory(50 << 20).iterations(1).solve().unwrap_err();
+    assert!(matches!(refusal, Error::TooLarge { .. }), "{refusal}");
+
+    let fields = SevenFields::builder().budgets([1; 5]).fields(30).build().unwrap();
+    let refusal = Solver::new(&fields).tree(TreeKind::Public).iterations(1).solve().unwrap_err();
     assert!(matches!(refusal, Error::TooLarge { .. }), "{refusal}");
 
     let round = LiarsDice::builder().dice([20, 20]);

@@ -9,6 +9,7 @@ mod five_dice;
 mod gambit;
 #[cfg(feature = "cli")]
 mod games_command;
+mod holdem;
 mod jobs;
 mod liars_dice;
 mod limits;
@@ -32,3 +33,4 @@ mod so_long_sucker_teams;
 mod stages;
 mod study;
 mod support;
+mod warm_start;

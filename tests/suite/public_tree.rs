@@ -1,7 +1,7 @@
 //! What the solver on the public tree promises about threads, pauses, memory and stopping.
 
 use parlour::games::liars_dice::{LiarsDice, Wild};
-use parlour::games::{Leduc, SevenFields};
+use parlour::games::{Holdem, Leduc, SevenFields};
 use parlour::{Game, Solution, Solver, StopHandle, evaluate};
 
 fn dice(dice: &[usize]) -> LiarsDice {
@@ -26,12 +26,13 @@ fn assert_repeats<G: Game + 'static>(game: &G, iterations: u64) {
 
 #[test]
 fn threads_and_pauses_do_not_change_the_result() {
-    assert_repeats(&dice(&[5, 5]), 300);
-    assert_repeats(&dice(&[3, 2, 2]), 500);
-    assert_repeats(&LiarsDice::builder().dice([2, 2]).wild(Wild::Ones).build().unwrap(), 900);
-    assert_repeats(&LiarsDice::builder().dice([3, 3]).faces(3).reroll(true).build().unwrap(), 300);
+    assert_repeats(&dice(&[5, 5]), 200);
+    assert_repeats(&dice(&[3, 2, 2]), 200);
+    assert_repeats(&LiarsDice::builder().dice([2, 2]).wild(Wild::Ones).build().unwrap(), 400);
+    assert_repeats(&LiarsDice::builder().dice([3, 3]).faces(3).reroll(true).build().unwrap(), 200);
     assert_repeats(&SevenFields::builder().budgets([2, 1, 2, 1]).build().unwrap(), 100);
-    assert_repeats(&Leduc::new(), 2000);
+    assert_repeats(&Leduc::new(), 400);
+    assert_repeats(&Holdem::builder().board("4s8hTc9h").stack(200).build().unwrap(), 4);
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn auto_samples_a_vast_game_and_labels_its_figures() {
     }
     let (truth, estimate) =
         (evaluate(&small, &profile).unwrap(), summary.estimate.clone().unwrap());
-    assert!(truth.nash_conv() < 0.1 && estimate.interval[0] <= truth.nash_conv());
+    assert!(truth.nash_conv() < 0.1 && estimate.at_least <= truth.nash_conv());
     assert!((estimate.values[0] - truth.values()[0]).abs() < 0.02);
 }
 
@@ -102,8 +102,8 @@ fn auto_samples_a_vast_game_and_labels_its_figures() {
 fn the_estimate_finds_the_nash_conv_of_a_small_game() {
     let game = Kuhn::new(2).unwrap();
     let found = estimate(&game, &Profile::uniform(&game), 0).unwrap();
-    let [low, high] = found.interval;
-    assert!(low < 11.0 / 12.0 && 11.0 / 12.0 < high.min(low + 0.05), "{found}");
+    let low = found.at_least;
+    assert!(low < 11.0 / 12.0 && 11.0 / 12.0 < low + 0.05, "{found}");
     assert!(found.to_string().starts_with("at least 0."), "{found}");
 }
 
@@ -113,7 +113,7 @@ fn an_estimate_that_has_learned_nothing_says_unknown() {
     let solution = Solver::new(&game).memory(1).iterations(3).solve().unwrap();
     let (found, truth) = (solution.summary().estimate.clone().unwrap(), 11.0 / 12.0);
     assert!((evaluate(&game, solution.profile()).unwrap().nash_conv() - truth).abs() < 1e-12);
-    assert!(found.to_string().starts_with("unknown") && found.interval[1] >= truth, "{found}");
+    assert!(found.to_string().starts_with("unknown") && found.at_least <= truth, "{found}");
     let json = serde_json::to_string(&found).unwrap();
     assert_eq!(serde_json::from_str::<parlour::Estimate>(&json).unwrap(), found);
 }

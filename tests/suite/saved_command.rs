@@ -1,8 +1,9 @@
 //! `--save`, `--resume`, `check` and `export`, and the stored files that every release must open.
 //!
-//! `cargo test --test suite remake_fixtures -- --ignored` writes the fixtures again. Once a release
+//! `cargo test --test suite make_fixtures -- --ignored` writes those that are missing. Once a release
 //! has written a kind of file, its fixture stays as it is, and a changed format adds a new one.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
@@ -30,6 +31,13 @@ const FIXTURES: &[(&str, &str)] = &[
     ("perudo", "liars-dice --dice 2,1,1 --faces 5 --rules perudo --iterations 60"),
     ("liars-dice-reroll", "liars-dice --dice 3,3 --faces 5 --reroll --iterations 35"),
     ("leduc", "leduc --iterations 40"),
+    ("merged", "seven-fields --budgets 1,1,1,1 --fields 3 --iterations 2"),
+    ("outcome", "kuhn --algorithm outcome-sampling --iterations 20"),
+    ("whole-flat", "kuhn --players 3 --iterations 5"),
+    ("whole-public", "leduc --ranks 2 --algorithm cfr+ --tree public --iterations 5"),
+    ("grown", "liars-dice --dice 2,2 --faces 4 --calza --iterations 20"),
+    ("stages", "liars-dice --dice 2,1 --faces 3 --match dice --calza --iterations 40"),
+    ("holdem", "holdem --stack 200 --range0 22+ --range1 JJ+ --iterations 9"),
 ];
 
 pub fn parlour(arguments: &str, folder: &Path) -> Output {
@@ -50,10 +58,11 @@ fn scratch() -> tempfile::TempDir {
 }
 
 #[test]
-#[ignore = "rewrites the fixtures"]
-fn remake_fixtures() {
+#[ignore = "writes fixtures"]
+fn make_fixtures() {
     let folder = scratch();
-    for (name, arguments) in FIXTURES {
+    let is_missing = |name: &str| !fixtures().join(format!("{name}.parlour")).exists();
+    for (name, arguments) in FIXTURES.iter().filter(|fixture| is_missing(fixture.0)) {
         json(&format!("solve {arguments} --save made"), folder.path());
         fs::copy(folder.path().join("made"), fixtures().join(format!("{name}.parlour"))).unwrap();
     }
@@ -71,9 +80,44 @@ fn every_fixture_gives_its_saved_figures_again_and_goes_on() {
         if arguments.contains("--iterations") {
             let resumed =
                 json(&format!("solve --resume {file} --iterations 3 --target 0"), &fixtures());
-            assert_eq!(resumed["iterations"], saved.iterations + 3, "{name}");
+            assert!(
+                resumed["iterations"] == saved.iterations + 3 || resumed["converged"] == true,
+                "{name}"
+            );
+            if !arguments.contains("--algorithm") || resumed["warm_start"] == true {
+                let gaps = [resumed["nash_conv"].as_f64().unwrap(), saved.nash_conv.unwrap()];
+                assert!(gaps[0] <= gaps[1] + 1e-6, "{name}: {gaps:?}");
+            }
         }
     }
+}
+
+#[test]
+fn every_kind_of_strategy_and_of_solver_state_has_a_fixture() {
+    let (mut strategies, mut states) = (BTreeSet::new(), BTreeSet::new());
+    for (name, _) in FIXTURES {
+        let bytes = fs::read(fixtures().join(format!("{name}.parlour"))).unwrap();
+        let (sections, lengths) = bytes.split_at(bytes.len() - 28);
+        let length =
+            |at: usize| u64::from_le_bytes(lengths[at..][..8].try_into().unwrap()) as usize;
+        let (rest, state) = sections.split_at(sections.len() - length(16));
+        // A list begins with its length, an option with 1, and a variant with its number.
+        strategies.insert(rest[rest.len() - length(8) + 1]);
+        states.extend(state.get(1).copied());
+    }
+    assert_eq!(strategies, (1..=4).collect());
+    assert_eq!(states, (0..=13).collect());
+}
+
+#[test]
+fn a_new_run_starts_from_a_file() {
+    let file = fixtures().join("leduc.parlour");
+    let (saved, folder) = (SavedSolution::read(&file).unwrap().summary().clone(), scratch());
+    fs::copy(file, folder.path().join("run")).unwrap();
+    let warm = json("solve leduc --from run --algorithm cfr --iterations 2", folder.path());
+    assert!(warm["nash_conv"].as_f64() <= saved.nash_conv.map(|gap| gap + 1e-9));
+    assert_eq!((&warm["iterations"], &warm["warm_start"]), (&2.into(), &true.into()));
+    assert_eq!(parlour("solve kuhn --from run", folder.path()).status.code(), Some(2));
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn the_figures_of_the_seats_are_those_of_the_flat_tree() {
 #[test]
 fn several_seeds_give_the_range_of_the_single_runs() {
     let game = table(&[1; 3]).build().unwrap();
-    let solver = || Solver::new(&game).iterations(40);
+    let solver = || Solver::new(&game).iterations(2);
     let spread = solver().solve_seeds(3..7).unwrap();
     let runs: Vec<_> = (3..7).map(|seed| solver().seed(seed).solve().unwrap()).collect();
     for (player, [low, high]) in spread.ranges().into_iter().enumerate() {

@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::call::{KeptPool, Watch, detached, pooled};
-use crate::erased::{AnyGame, Erased, Extras, Solved, Steps, erase};
+use crate::erased::{AnyGame, Erased, Extras, Origin, Solved, Steps, erase};
 use crate::errors::{Fault, Result};
 use crate::executor::Function;
 use crate::keywords::Keywords;
@@ -105,14 +105,15 @@ impl Game {
         &self,
         options: Given,
         resume: Option<PathBuf>,
+        warm_start: Option<PathBuf>,
         autosave: Option<(PathBuf, bool)>,
         executor: Option<Py<PyAny>>,
         watch: &Watch,
     ) -> Result<Solution> {
         let (py, options) = (options.py(), Options::new(options)?);
+        let origin = Origin { resume: resume.as_deref(), warm_start: warm_start.as_deref() };
         let autosave = autosave.map(|(path, force)| Destination::from(path).force(force));
-        let extras =
-            Extras { resume: resume.as_deref(), autosave, executor: executor.map(Function) };
+        let extras = Extras { origin, autosave, executor: executor.map(Function) };
         pooled(py, options.limits.threads, || self.rules().solve(&options, extras, watch))
             .map(Solution)
     }
@@ -129,12 +130,20 @@ impl Game {
         Ok(found.into_iter().map(Solution).collect())
     }
 
-    fn start(&self, options: Given, resume: Option<PathBuf>, watch: &Watch) -> Result<Run> {
+    fn start(
+        &self,
+        options: Given,
+        resume: Option<PathBuf>,
+        warm_start: Option<PathBuf>,
+        watch: &Watch,
+    ) -> Result<Run> {
         let (py, options) = (options.py(), Options::new(options)?);
         let threads = options.limits.threads;
         let steps = pooled(py, threads, || {
             Stepping::try_new(self.0.clone(), |game| {
-                erase(game).start_run(&options, resume.as_deref(), watch)
+                let origin =
+                    Origin { resume: resume.as_deref(), warm_start: warm_start.as_deref() };
+                erase(game).start_run(&options, origin, watch)
             })
         })?;
         Ok(Run { steps: Mutex::new(steps), pool: KeptPool::new(threads), threads })

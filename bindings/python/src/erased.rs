@@ -44,9 +44,15 @@ impl Solved {
     }
 }
 
+/// The files that a run begins from.
+pub struct Origin<'a> {
+    pub resume: Option<&'a Path>,
+    pub warm_start: Option<&'a Path>,
+}
+
 /// What a solve has besides its options.
 pub struct Extras<'a> {
-    pub resume: Option<&'a Path>,
+    pub origin: Origin<'a>,
     pub autosave: Option<Destination>,
     pub executor: Option<Function>,
 }
@@ -58,12 +64,7 @@ pub trait AnyGame: Send + Sync {
     fn solve(&self, options: &Options, extras: Extras, watch: &Watch) -> Result<Solved>;
     fn sweep(&self, runs: &[Options], on: Option<Function>, watch: &Watch) -> Result<Vec<Solved>>;
     fn work(&self, job: &[u8]) -> Result<Vec<u8>>;
-    fn start_run(
-        &self,
-        options: &Options,
-        resume: Option<&Path>,
-        watch: &Watch,
-    ) -> Result<Steps<'_>>;
+    fn start_run(&self, options: &Options, origin: Origin, watch: &Watch) -> Result<Steps<'_>>;
     fn load(&self, file: &SavedSolution) -> Result<Solved>;
     fn save(&self, solution: &Erased, path: Destination) -> Result<()>;
     fn uniform(&self) -> Erased;
@@ -79,14 +80,16 @@ fn typed<T: Any>(erased: &Erased) -> Result<&T> {
     erased.downcast_ref().ok_or_else(|| Fault::strategy("it belongs to another game"))
 }
 
-fn resumed<'a, G: Game + Any>(
+fn solver_from<'a, G: Game + Any>(
     game: &'a G,
     options: &Options,
-    resume: Option<&Path>,
+    origin: Origin,
     watch: &Watch,
 ) -> Result<Solver<'a, G>> {
-    let read = |path| SavedSolution::read(path)?.memory(options.limits.memory).solution(game);
-    Ok(options.solver(game, watch).with(resume.map(read).transpose()?, Solver::resume))
+    let read = |path| SavedSolution::read(path).map(|file| file.memory(options.limits.memory));
+    let earlier = origin.resume.map(|path| read(path)?.solution(game)).transpose()?;
+    let start = origin.warm_start.map(|path| read(path)?.start(game)).transpose()?;
+    Ok(options.solver(game, watch).with(earlier, Solver::resume).with(start, Solver::warm_start))
 }
 
 impl<G: Game + Any + Send> AnyGame for G {
@@ -103,7 +106,7 @@ impl<G: Game + Any + Send> AnyGame for G {
     }
 
     fn solve(&self, options: &Options, extras: Extras, watch: &Watch) -> Result<Solved> {
-        let solver = resumed(self, options, extras.resume, watch)?
+        let solver = solver_from(self, options, extras.origin, watch)?
             .with(extras.autosave, |solver, path| solver.autosave(path, AUTOSAVE_INTERVAL))
             .with(extras.executor, Solver::executor);
         Ok(Solved::new(solver.solve()?))
@@ -125,13 +128,8 @@ impl<G: Game + Any + Send> AnyGame for G {
         Ok(jobs::work_on(self, job)?)
     }
 
-    fn start_run(
-        &self,
-        options: &Options,
-        resume: Option<&Path>,
-        watch: &Watch,
-    ) -> Result<Steps<'_>> {
-        Ok(Box::new((self, resumed(self, options, resume, watch)?.start()?)))
+    fn start_run(&self, options: &Options, origin: Origin, watch: &Watch) -> Result<Steps<'_>> {
+        Ok(Box::new((self, solver_from(self, options, origin, watch)?.start()?)))
     }
 
     fn load(&self, file: &SavedSolution) -> Result<Solved> {

@@ -2,7 +2,9 @@
 
 use parlour::formats::saved::StoredGame;
 use parlour::games::liars_dice::{self, Match, MatchBuilder, MatchKind, Raise, Rules};
-use parlour::games::{Goofspiel, Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker, seven_fields};
+use parlour::games::{
+    Goofspiel, Holdem, Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker, seven_fields,
+};
 
 use crate::errors::{Fault, Result};
 use crate::keywords::{Keywords, With};
@@ -19,6 +21,7 @@ pub fn built_in(name: &str, given: &mut Keywords) -> Result<StoredGame> {
             let game = Goofspiel::new(given.count("cards")?.unwrap_or(4))?;
             StoredGame::Goofspiel(game.open(given.flag("open")?))
         }
+        "holdem" => StoredGame::Holdem(holdem(given)?),
         "liars-dice" => dice(given)?,
         "seven-fields" => StoredGame::SevenFields(fields(given)?),
         "so-long-sucker" => StoredGame::SoLongSucker(sucker(given)?),
@@ -33,6 +36,7 @@ fn dice(given: &mut Keywords) -> Result<StoredGame> {
         .raise(raise.unwrap_or_default())
         .everyone_loses(given.flag("everyone_loses")?)
         .reroll(given.flag("reroll")?)
+        .calza(given.flag("calza")?)
         .with(given.counts("dice")?, Builder::dice)
         .with(given.count("faces")?, Builder::faces)
         .with(given.parsed("wild")?, Builder::wild)
@@ -41,6 +45,7 @@ fn dice(given: &mut Keywords) -> Result<StoredGame> {
         .with(given.count("banknotes")?, Builder::banknotes);
     let (palifico, mugs) = (given.count("palifico")?, given.count("mugs")?);
     let (thirst, limits) = (given.number("thirst")?, given.counts("limits")?);
+    let calza_limit = given.count("calza_limit")?;
     let builder = match (given.parsed::<Rules>("rules")?, given.parsed::<MatchKind>("match")?) {
         (Some(rules), kind) => {
             let (own_kind, own_raise) = (rules.kind(), rules.raise());
@@ -52,17 +57,38 @@ fn dice(given: &mut Keywords) -> Result<StoredGame> {
             rules.builder(round)
         }
         (None, Some(kind)) => Match::builder(kind).round(round),
-        _ if palifico.or(mugs).is_some() || thirst.is_some() || limits.is_some() => {
-            return Err(Fault::option("palifico, mugs, thirst and limits need match or rules"));
+        _ if palifico.or(mugs).or(calza_limit).is_some()
+            || thirst.is_some()
+            || limits.is_some() =>
+        {
+            return Err(Fault::option(
+                "palifico, calza_limit, mugs, thirst and limits need match or rules",
+            ));
         }
         _ => return Ok(StoredGame::LiarsDice(round.build()?)),
     };
     let builder = builder
         .with(palifico, MatchBuilder::palifico)
+        .with(calza_limit, MatchBuilder::calza_limit)
         .with(mugs, MatchBuilder::mugs)
         .with(thirst, MatchBuilder::thirst)
         .with(limits, MatchBuilder::limits);
     Ok(StoredGame::LiarsDiceMatch(builder.build()?))
+}
+
+fn holdem(given: &mut Keywords) -> Result<Holdem> {
+    use parlour::games::holdem::Builder;
+    let (chips, sizes) = ("a whole number of chips", "a list of numbers");
+    let ranges: [Option<String>; 2] =
+        [given.take("range0", "a string")?, given.take("range1", "a string")?];
+    let builder = Holdem::builder()
+        .ranges(ranges.each_ref().map(Option::as_deref))
+        .with(given.take::<String>("board", "a string")?, Builder::board)
+        .with(given.take("pot", chips)?, Builder::pot)
+        .with(given.take("stack", chips)?, Builder::stack)
+        .with(given.take::<Vec<f64>>("bets", sizes)?, Builder::bets)
+        .with(given.take::<Vec<f64>>("raises", sizes)?, Builder::raises);
+    Ok(builder.build()?)
 }
 
 fn fields(given: &mut Keywords) -> Result<SevenFields> {

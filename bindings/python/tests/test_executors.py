@@ -99,7 +99,7 @@ def test_a_failed_job_is_raised_at_once_and_the_run_so_far_is_saved(tmp_path: Pa
         def submit(self, work: Any, /, *job: Any, **_: Any) -> Future[Any]:
             future: Future[Any] = Future()
             self.jobs += 1
-            if self.jobs < 20:
+            if self.jobs < 22:
                 future.set_result(work(*job))
             elif self.jobs % 2:
                 future.set_exception(MemoryError())
@@ -127,7 +127,7 @@ def test_an_executor_that_gets_no_jobs_is_pointed_out() -> None:
 
 def test_a_match_that_fills_its_memory_is_the_local_one(tmp_path: Path) -> None:
     game = parlour.liars_dice([3, 3, 3], match="tavern", mugs=5)
-    options: parlour.Options = {"iterations": 250, "memory": "3M"}
+    options: parlour.Options = {"iterations": 600, "memory": "3M"}
     local = parlour.solve(game, **options)
     with ThreadPoolExecutor(2) as pool:
         found = parlour.solve(game, executor=pool, **options)

@@ -221,3 +221,16 @@ def test_dominated_strategies_are_removed() -> None:
 def test_a_logit_equilibrium_of_seven_fields_is_found_on_the_public_tree() -> None:
     solution = parlour.logit(parlour.seven_fields([1, 1, 1, 1]), 10)
     assert solution.summary["public_edges"] and solution.values[0] == pytest.approx(0.665661)
+
+
+def test_a_warm_start_keeps_its_answer_under_another_algorithm():
+    game = parlour.holdem(stack=300, range0="22+,AKs", range1="JJ+,A2s+")
+    first = parlour.solve(game, target=1)
+    warm = parlour.solve(game, warm_start=first, algorithm="cfr", target=0, iterations=2)
+    assert warm.nash_conv <= first.nash_conv + 1e-6
+    with pytest.raises(parlour.OptionError, match="not both"):
+        parlour.solve(game, warm_start=first, resume=first)
+
+
+def test_calza_is_a_keyword():
+    assert "calza" in parlour.liars_dice([2, 2], calza=True, match="dice", calza_limit=1).title

@@ -14,7 +14,7 @@ pub type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 pub const ALL: [fn(&Sizes) -> Fallible<Verdict>; 8] = [
     rules::five_dice_lack_a_face,
-    rounds::the_raise_rule_is_a_detail,
+    rounds::the_raise_rule_matters_most,
     rounds::three_players_settle_so,
     rounds::two_rerolls_at_most,
     tavern::the_payer_drinks_most,

@@ -1,13 +1,11 @@
 //! The claims that need single rounds solved.
 
-use parlour::games::liars_dice::{Bid, Bot, Builder, Dice, LiarsDice, PatternValue, Raise};
+use parlour::games::liars_dice::{Bid, Bot, Builder, Dice, LiarsDice, PatternValue, Raise, Wild};
 use parlour::play::{Arena, Entrant, TablePlayer};
 use parlour::{Bounds, Game, Profile, evaluate};
 
 use super::{Fallible, Sizes, Verdict, rules, signed};
 
-/// A choice of rule is a detail if it moves the value by no more than this share of the stake.
-const DETAIL: f64 = 0.1;
 /// Two opponents are hard to lose to if a player wins this much a round from them. Of the two rounds
 /// in three that a player is party to, that is two won for each one lost.
 const EASY: f64 = 0.22;
@@ -20,21 +18,27 @@ fn difference(a: Bounds, b: Bounds) -> Bounds {
     [a.low() - b.high(), a.high() - b.low()].into()
 }
 
-/// L2: the rules `quantity` and `max` allow different raises, and the choice is a detail.
-pub fn the_raise_rule_is_a_detail(sizes: &Sizes) -> Fallible<Verdict> {
+/// L2: the rules `quantity` and `max` allow different raises, and of the ways in which the rules
+/// vary, this is the main one.
+pub fn the_raise_rule_matters_most(sizes: &Sizes) -> Fallible<Verdict> {
     let (as_stated, dice) = (rules::raises_are_as_stated()?, sizes.duel_dice);
-    let under = |raise| value(sizes, sizes.round(&[dice; 2]).raise(raise), 2);
-    let (quantity, max) = (under(Raise::Quantity)?, under(Raise::Max)?);
-    let change = difference(max, quantity);
-    let is_detail = -DETAIL <= change.low() && change.high() <= DETAIL;
-    let matters = change.low() > DETAIL || change.high() < -DETAIL;
+    let plain = || sizes.round(&[dice; 2]);
+    let base = value(sizes, plain(), 2)?;
+    let change = |options, times| Fallible::Ok(difference(value(sizes, options, times)?, base));
+    let raise = change(plain().raise(Raise::Max), 2)?;
+    let wild = change(plain().wild(Wild::Ones), 1)?;
+    let reroll = change(plain().reroll(true), 4)?;
+    let least = |change: Bounds| change.low().max(-change.high()).max(0.0);
+    let most = |change: Bounds| change.high().max(-change.low());
+    let is_main = least(raise) > most(wild).max(most(reroll));
+    let is_not = most(raise) < least(wild).max(least(reroll));
     let evidence = format!(
-        "the raises after 2x5 are {}as stated; at {dice} v {dice} dice the opener's value is \
-         {quantity:.3} under quantity and {max:.3} under max, a change of {change:.3} stakes, where \
-         a detail would make at most {DETAIL}",
+        "the raises after 2x5 are {}as stated; at {dice} v {dice} dice the opener's value of \
+         {base:.3} moves by {raise:.3} stakes under max, by {wild:.3} with wild ones, and by \
+         {reroll:.3} with rerolls",
         if as_stated { "" } else { "not " },
     );
-    let holds = (is_detail || matters || !as_stated).then_some(as_stated && is_detail);
+    let holds = (is_main || is_not || !as_stated).then_some(as_stated && is_main);
     Ok(Verdict { holds, evidence })
 }
 

@@ -64,12 +64,15 @@ pub fn table<Row: AsRef<[String]>>(rows: &[Row]) -> String {
         rows.iter().map(|row| row.as_ref().iter().map(|cell| printable(cell)).collect()).collect();
     let width = |column: usize| {
         let padded = rows.iter().filter(|row| column + 1 < row.len());
-        padded.map(|row| row[column].chars().count()).max().unwrap_or(0)
+        padded.map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0)
     };
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widths: Vec<usize> = (0..columns).map(width).collect();
     let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  "));
+        let padded = |(cell, &width): (&String, &usize)| {
+            format!("{}  ", console::pad_str(cell, width, console::Alignment::Left, None))
+        };
+        let cells = row.iter().zip(&widths).map(padded);
         format!("{}\n", cells.collect::<String>().trim_end())
     };
     rows.iter().map(line).collect()

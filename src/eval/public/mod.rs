@@ -14,6 +14,7 @@ pub(crate) mod off_path;
 mod reach;
 mod respond;
 mod seats;
+mod tabulate;
 mod walk;
 
 pub(crate) use allowance::{
@@ -25,7 +26,8 @@ pub use hands::HandValue;
 pub(crate) use reach::{add, dot, keep_best, normalise_hands};
 pub(crate) use respond::respond;
 pub(crate) use seats::{Ask, Seats, bulk_policy, validate};
-pub(crate) use walk::{BestByGroup, Policy, Walker};
+pub(crate) use tabulate::tabulate;
+pub(crate) use walk::{Policy, Walker};
 
 use super::Evaluation;
 use super::evaluation::Rounded;

@@ -8,7 +8,7 @@ mod induction;
 mod profile;
 mod scores;
 
-pub(crate) use induction::{Scale, induce};
+pub(crate) use induction::induce;
 pub(crate) use profile::{StageProfile, chances};
 pub use scores::ScoreValue;
 

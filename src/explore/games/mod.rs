@@ -1,5 +1,6 @@
 //! The presenter of each built-in game, one folder a game.
 
+mod holdem;
 mod kuhn;
 mod leduc;
 mod liars_dice;

@@ -48,7 +48,7 @@ export function runSummary({ summary, history, caution, first }, areChances) {
  * @param {Run["summary"]["estimate"]} estimate
  */
 function sampledDistance(estimate) {
-  const least = estimate?.interval[0];
+  const least = estimate?.at_least;
   if (!estimate || !least) {
     return statistic("NashConv", "unknown", "No exact best response was affordable.");
   }

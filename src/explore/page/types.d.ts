@@ -34,7 +34,7 @@ export interface Summary {
   seconds: number;
   algorithm: string;
   exact_values?: string[];
-  estimate?: { nash_conv: number; interval: [number, number]; confidence: number };
+  estimate?: { nash_conv: number; at_least: number; confidence: number };
 }
 
 export interface Check {

@@ -29,6 +29,7 @@ macro_rules! built_in_games {
             "so-long-sucker" => SoLongSucker(games::SoLongSucker), SoLongSucker in so_long_sucker;
             "gambit" => Gambit(GambitGame), File in file;
             "goofspiel" => Goofspiel(games::Goofspiel), Goofspiel in goofspiel;
+            "holdem" => Holdem(games::Holdem), Holdem in holdem;
         }
     };
 }
@@ -79,5 +80,10 @@ impl StoredGame {
             discriminant(&other) == discriminant(self) && other.title() == self.title()
         };
         !self.has_options() || Self::of(game).is_some_and(is_same)
+    }
+
+    /// Whether `game` is this built-in game, with any options.
+    pub(super) fn is_kind_of(&self, game: &dyn Any) -> bool {
+        Self::of(game).is_some_and(|other| discriminant(&other) == discriminant(self))
     }
 }

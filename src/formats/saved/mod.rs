@@ -29,10 +29,10 @@ use self::strategies::StoredPart;
 use crate::formats::{Destination, FileKind};
 use crate::solve::Checkpoint;
 use crate::strategy::Part;
-use crate::{Budget, Bytes, Game, Profile, Progress, Result, Solution, Summary};
+use crate::{Budget, Bytes, Error, Game, Profile, Progress, Result, Solution, Summary};
 
-/// Raise this when a released [`Checkpoint`] changes other than by a new last variant. Older files
-/// then still give their strategy.
+/// Raise this if the kinds of [`Checkpoint`] are ever numbered afresh. Older files then still give
+/// their strategy.
 const STATE_VERSION: u32 = 1;
 
 /// The first section, in JSON.
@@ -113,6 +113,22 @@ impl SavedSolution {
             return Err(fault(&self.path, "it was saved for another game, or other options"));
         }
         strategies::restore(game, self.parts()?, self.memory)
+    }
+
+    /// The strategies as a [warm start](crate::Solver::warm_start) for `game`, which may have other
+    /// payoffs than the game in the file. An error if they do not fit its tree.
+    pub fn start<G: Game + Any>(&self, game: &G) -> Result<Profile<G>> {
+        let is_same_kind = |stored: &StoredGame| !stored.has_options() || stored.is_kind_of(game);
+        let unfit = |cause: &dyn fmt::Display| {
+            fault(&self.path, format!("its strategy does not fit this game's tree: {cause}"))
+        };
+        if !self.game().is_none_or(is_same_kind) {
+            return Err(unfit(&"it was saved for another game"));
+        }
+        strategies::restore(game, self.parts()?, self.memory).map_err(|error| match error {
+            Error::InvalidStrategy { .. } | Error::Unsupported { .. } => unfit(&error),
+            error => error,
+        })
     }
 
     /// The whole solution, which [`Solver::resume`](crate::Solver::resume) can go on from.

@@ -2,11 +2,12 @@
 //!
 //! One dynamic call serves all hands of a node, so it costs little beside the vector arithmetic.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::{DefaultAction, Grouping, Hands, PublicGame};
+use super::{DefaultAction, Grouping, Hands, PublicGame, Ranking};
 use crate::Turn;
 
 /// The number of a public action, as it is stored.
@@ -34,6 +35,12 @@ pub(crate) enum Defaults<'a> {
 pub(crate) trait Cursor<'g>: Send {
     fn path(&self) -> &[Step];
     fn key(&self) -> StateKey;
+
+    /// A hash of the state, which is quicker than its key.
+    fn hashed(&self) -> u64 {
+        FxBuildHasher.hash_one(self.key())
+    }
+
     fn push(&mut self, action: Step);
     fn pop(&mut self);
     fn turn(&self) -> Turn;
@@ -46,6 +53,10 @@ pub(crate) trait Cursor<'g>: Send {
     fn grouping(&self, player: usize) -> Option<&'g Grouping>;
     fn claimed_total(&self) -> Option<usize>;
     fn showdown(&self, player: usize, reach: &[&[f64]], values: &mut [f64]);
+
+    fn ranking(&self, _player: usize) -> Option<(&'g Ranking, [f64; 3])> {
+        None
+    }
 
     fn summary(&self) -> Option<Vec<u8>> {
         None
@@ -130,8 +141,16 @@ impl<'g, G: PublicGame> Cursor<'g> for Typed<'g, G> {
         recorder.0
     }
 
+    fn hashed(&self) -> u64 {
+        FxBuildHasher.hash_one(self.here())
+    }
+
     fn summary(&self) -> Option<Vec<u8>> {
         self.game.summary(self.here())
+    }
+
+    fn ranking(&self, player: usize) -> Option<(&'g Ranking, [f64; 3])> {
+        self.game.ranking(self.here(), player)
     }
 
     fn revealed(&self, player: usize) -> Option<u64> {

@@ -67,6 +67,13 @@ pub trait PublicGame: Game {
         weights.fill(others.map(|(_, reach)| reach.iter().sum::<f64>()).product());
     }
 
+    /// At an ending of a duel whose [`showdown`](Self::showdown) is one call of
+    /// [`Ranking::showdown`]: the ranking, and what a win, a tie and a loss pay `player`. A solver
+    /// then values eight endings of one ranking at a time. It affects speed alone.
+    fn ranking(&self, _public: &Self::Public, _player: usize) -> Option<(&Ranking, [f64; 3])> {
+        None
+    }
+
     /// The probability of an action of chance. Uniform by default.
     fn public_chance(&self, public: &Self::Public, _action: usize) -> f64 {
         1.0 / self.public_actions(public) as f64
@@ -134,13 +141,8 @@ pub trait PublicGame: Game {
     }
 
     /// At an ending that settles a claim that all players' [groups](Self::grouping) add up to at
-    /// least `n`, and that pays by that sum alone: `n`.
-    ///
-    /// A game gets a much faster solver if it has a constant sum, up to eight groups of dealt
-    /// hands, and turns at which the default action calls such a claim and every other action makes
-    /// a new one. It affects speed alone. In a duel, an action may also [redeal](Self::redeal) the
-    /// mover's hand to one of fewer, if a new claim must follow. The payoffs of such a game may
-    /// depend only on the sum, `n` and who called.
+    /// least `n`: `n`. A tree that grows then knows how likely each bid is, and tries the plausible
+    /// ones first. It affects speed alone.
     fn claimed_total(&self, _public: &Self::Public) -> Option<usize> {
         None
     }

@@ -22,19 +22,21 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ranking {
     /// The hands that can occur, the weakest first.
-    sorted: Vec<Hand>,
+    pub(crate) sorted: Vec<Hand>,
+    /// How many hands each level of strength has.
+    ties: Vec<u32>,
+    /// All hands, those that the board rules out too.
+    pub(crate) hands: usize,
     /// One more than the highest card.
-    cards: usize,
-    has_pairs: bool,
+    pub(crate) cards: usize,
+    pub(crate) has_pairs: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Hand {
-    number: u32,
+pub(crate) struct Hand {
+    pub number: u32,
     /// A hand of one card has it twice.
-    cards: [u8; 2],
-    /// Equal for hands that tie.
-    level: u32,
+    pub cards: [u8; 2],
 }
 
 impl Ranking {
@@ -44,22 +46,28 @@ impl Ranking {
         hands: impl IntoIterator<Item = Option<([u8; CARDS], Strength)>>,
     ) -> Result<Self> {
         const { assert!(CARDS == 1 || CARDS == 2, "a hand has one card or two") };
-        let possible = (0..).zip(hands).filter_map(|(number, hand)| Some((number, hand?)));
+        let mut count = 0;
+        let possible = (0..)
+            .zip(hands)
+            .inspect(|_| count += 1)
+            .filter_map(|(number, hand)| Some((number, hand?)));
         let mut hands: Vec<(u32, _)> = possible.collect();
         hands.sort_by(|(_, a), (_, b)| a.1.cmp(&b.1));
         let (mut sorted, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
-        for (level, tied) in (0..).zip(hands.chunk_by(|(_, a), (_, b)| a.1 == b.1)) {
+        let mut ties = Vec::new();
+        for tied in hands.chunk_by(|(_, a), (_, b)| a.1 == b.1) {
+            ties.push(tied.len() as u32);
             for &(number, (cards, _)) in tied {
                 let cards = [cards[0].min(cards[CARDS - 1]), cards[0].max(cards[CARDS - 1])];
                 if !seen.insert(cards) || (CARDS == 2 && cards[0] == cards[1]) {
                     let reason = format!("hand {number} has a card twice, or the cards of another");
                     return Err(Error::option("hands", reason));
                 }
-                sorted.push(Hand { number, cards, level });
+                sorted.push(Hand { number, cards });
             }
         }
         let cards = sorted.iter().map(|hand| usize::from(hand.cards[1]) + 1).max().unwrap_or(0);
-        Ok(Self { sorted, cards, has_pairs: CARDS == 2 })
+        Ok(Self { sorted, ties, hands: count, cards, has_pairs: CARDS == 2 })
     }
 
     /// Writes what each hand gets against the other player's `reach`, if a win, a tie and a loss
@@ -79,15 +87,21 @@ impl Ranking {
             }
         };
         add(&self.sorted, loss, &mut by_card, &mut total);
-        for tied in self.sorted.chunk_by(|a, b| a.level == b.level) {
+        for tied in self.levels() {
             add(tied, tie - loss, &mut by_card, &mut total);
-            for &Hand { number, cards, .. } in tied {
+            for &Hand { number, cards } in tied {
                 // The same hand has been taken off once for each of its cards.
                 let blocked = by_card[usize::from(cards[0])] + by_card[usize::from(cards[1])];
                 values[number as usize] = total - blocked + tie * reach[number as usize];
             }
             add(tied, win - tie, &mut by_card, &mut total);
         }
+    }
+
+    /// The hands of each strength, the weakest first.
+    #[inline(always)]
+    pub(crate) fn levels(&self) -> impl Iterator<Item = &[Hand]> {
+        self.ties.iter().scan(&self.sorted[..], |rest, &count| rest.split_off(..count as usize))
     }
 
     /// A card blocks only itself.
@@ -100,7 +114,7 @@ impl Ranking {
         let mass =
             |hands: &[Hand]| hands.iter().map(|hand| reach[hand.number as usize]).sum::<f64>();
         let (all, mut weaker) = (mass(&self.sorted), 0.0);
-        for tied in self.sorted.chunk_by(|a, b| a.level == b.level) {
+        for tied in self.levels() {
             let equal = mass(tied);
             let value = win * weaker + tie * equal + loss * (all - weaker - equal);
             for number in tied.iter().map(|hand| hand.number as usize) {

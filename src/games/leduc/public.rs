@@ -3,13 +3,26 @@
 use super::table::{Action, MAX_PLAYERS, Table, strength};
 use super::{Leduc, View};
 use crate::Turn;
-use crate::game::{Hands, Place, PublicGame};
+use crate::game::{Hands, Place, PublicGame, Ranking};
 
 /// For each set of other players, one bit each, the weight of the deals that give them cards.
 /// The second index is how many of them tie with the hand that is being valued.
 type Deals = [[f64; 2]; 1 << (MAX_PLAYERS - 1)];
 
 impl Leduc {
+    /// What a win, a tie and a loss pay `player`.
+    fn payoffs(&self, table: &Table, player: usize) -> [f64; 3] {
+        let (paid, pot) = table.stakes(player, self.players);
+        let (paid, pot) = (paid as f64, pot as f64);
+        if !table.is_in(player) {
+            [-paid; 3]
+        } else if (0..self.players.into()).all(|seat| seat == player || !table.is_in(seat)) {
+            [pot - paid; 3]
+        } else {
+            [pot - paid, pot / 2.0 - paid, -paid]
+        }
+    }
+
     fn public_action(&self, table: &Table, number: usize) -> Action {
         match table.turn(self.players) {
             Turn::Chance => Action::Deal(number as u8),
@@ -106,16 +119,13 @@ impl PublicGame for Leduc {
     }
 
     fn showdown(&self, table: &Table, player: usize, reach: &[&[f64]], values: &mut [f64]) {
-        let (paid, pot) = table.stakes(player, self.players);
-        let (paid, pot) = (paid as f64, pot as f64);
-        let payoffs = if !table.is_in(player) {
-            [-paid; 3]
-        } else if (0..reach.len()).all(|seat| seat == player || !table.is_in(seat)) {
-            [pot - paid; 3]
-        } else {
-            [pot - paid, pot / 2.0 - paid, -paid]
-        };
-        self.settle(table, player, reach, payoffs, values);
+        self.settle(table, player, reach, self.payoffs(table, player), values);
+    }
+
+    fn ranking(&self, table: &Table, player: usize) -> Option<(&Ranking, [f64; 3])> {
+        let ranking = &self.rankings[usize::from(table.board.unwrap_or(self.cards()))];
+        let payoffs = self.payoffs(table, player).map(|payoff| payoff * self.likelier(table));
+        (self.players == 2).then_some((ranking, payoffs))
     }
 
     fn deal_weights(&self, table: &Table, player: usize, reach: &[&[f64]], weights: &mut [f64]) {

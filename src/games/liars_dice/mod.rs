@@ -105,14 +105,17 @@ impl LiarsDice {
     }
 
     /// The same rules with no more `dice` than now, for a later round of a match.
-    fn with_dice(&self, dice: &[usize], is_palifico: bool) -> Self {
-        if dice == self.dice() && !is_palifico {
+    fn with_dice(&self, dice: &[usize], is_palifico: bool, calza: bool) -> Self {
+        if dice == self.dice() && !is_palifico && calza == self.shared.options.calza {
             return self.clone();
         }
         let Shared { builder, options, .. } = &*self.shared;
         let wild = options.wild.filter(|_| !is_palifico);
-        let options = Options { dice: dice.to_vec(), wild, is_palifico, ..options.clone() };
-        Self::new(builder.clone().dice(dice.iter().copied()).palifico(is_palifico), options)
+        let options = Options { dice: dice.to_vec(), wild, is_palifico, calza, ..options.clone() };
+        Self::new(
+            builder.clone().dice(dice.iter().copied()).palifico(is_palifico).calza(calza),
+            options,
+        )
     }
 
     /// The number of dice that each player starts with.

@@ -75,6 +75,8 @@ pub struct Builder {
     reroll: bool,
     banknotes: Option<usize>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) calza: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     palifico: bool,
 }
 
@@ -128,6 +130,13 @@ impl Builder {
         self
     }
 
+    /// Whether a player may, on their turn, call the standing bid exact. If it is, the caller wins
+    /// the round, and otherwise loses it.
+    pub fn calza(mut self, calza: bool) -> Self {
+        self.calza = calza;
+        self
+    }
+
     /// Two players hold serial numbers of so many digits, 0 to 9, instead of dice.
     pub fn banknotes(mut self, digits: usize) -> Self {
         self.banknotes = Some(digits);
@@ -177,10 +186,21 @@ impl Builder {
             (Some(Wild::Top), _) | (None, Raise::Bluff) => Some(*faces.end()),
             _ => None,
         };
-        let Self { raise, everyone_loses, reroll, .. } = *self;
+        let Self { raise, everyone_loses, reroll, calza, .. } = *self;
         let (stake, cut) = (self.stake.unwrap_or(1.0), self.cut.unwrap_or(0.0));
         let (wild, is_palifico) = (wild.filter(|_| !self.palifico), self.palifico);
-        Ok(Options { dice, faces, raise, wild, stake, cut, everyone_loses, reroll, is_palifico })
+        Ok(Options {
+            dice,
+            faces,
+            raise,
+            wild,
+            stake,
+            cut,
+            everyone_loses,
+            reroll,
+            calza,
+            is_palifico,
+        })
     }
 
     fn serial_numbers(&self, digits: usize) -> Result<Vec<usize>> {
@@ -208,6 +228,7 @@ pub(super) struct Options {
     pub cut: f64,
     pub everyone_loses: bool,
     pub reroll: bool,
+    pub calza: bool,
     /// Whether a raise must keep the face. Nothing is wild then.
     pub is_palifico: bool,
 }
@@ -300,6 +321,7 @@ impl fmt::Display for Options {
             (self.cut != 0.0).then(|| format!("cut {}", self.cut)),
             self.everyone_loses.then(|| "everyone loses to an exact bid".into()),
             self.reroll.then(|| "rerolls".into()),
+            self.calza.then(|| "calza".into()),
             self.is_palifico.then(|| "palifico round".into()),
         ];
         notes.into_iter().flatten().try_for_each(|note| write!(f, ", {note}"))

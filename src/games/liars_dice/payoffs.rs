@@ -5,8 +5,30 @@ use num_rational::BigRational;
 use super::options::Options;
 use crate::Number;
 
-/// Each player's payoff for each bidder and each *surplus*, the count less the bid's quantity. The
-/// caller is the next player. Any rule of this shape keeps the showdown linear.
+/// The end of a round. The caller is the player after the bidder.
+#[derive(Clone, Copy)]
+pub(super) struct Call {
+    pub bidder: usize,
+    pub is_calza: bool,
+}
+
+impl Call {
+    /// Those that can end a round, the plain ones first.
+    pub fn all(players: usize, has_calza: bool) -> impl Iterator<Item = Self> {
+        let kinds = [false, true].into_iter().take(1 + usize::from(has_calza));
+        kinds.flat_map(move |is_calza| (0..players).map(move |bidder| Self { bidder, is_calza }))
+    }
+
+    /// The winner and the loser.
+    pub fn result(self, players: usize, surplus: i32) -> (usize, usize) {
+        let (bidder, caller) = (self.bidder, (self.bidder + 1) % players);
+        let is_right = if self.is_calza { surplus == 0 } else { surplus < 0 };
+        if is_right { (caller, bidder) } else { (bidder, caller) }
+    }
+}
+
+/// Each player's payoff for each call and each *surplus*, the count less the bid's quantity. Any
+/// rule of this shape keeps the showdown linear.
 #[derive(Debug)]
 pub(super) struct Payoffs {
     players: usize,
@@ -17,18 +39,17 @@ pub(super) struct Payoffs {
 }
 
 impl Payoffs {
-    /// Tabulates `payoff(bidder, surplus, player)` for a game with this many dice in all.
+    /// Tabulates `payoff(call, surplus, player)`.
     pub fn new(
-        players: usize,
-        dice: usize,
+        options: &Options,
         constant_sum: Option<f64>,
-        payoff: impl Fn(usize, i32, usize) -> Number,
+        payoff: impl Fn(Call, i32, usize) -> Number,
     ) -> Self {
-        let mut exact = Vec::new();
-        for bidder in 0..players {
+        let (players, dice, mut exact) = (options.dice.len(), options.total_dice(), Vec::new());
+        for call in Call::all(players, options.calza) {
             for player in 0..players {
                 exact.extend(
-                    (-(dice as i32)..dice as i32).map(|surplus| payoff(bidder, surplus, player)),
+                    (-(dice as i32)..dice as i32).map(|surplus| payoff(call, surplus, player)),
                 );
             }
         }
@@ -51,10 +72,10 @@ impl Payoffs {
         let cut = Number::from(exact(options.cut));
         let win = Number::from(exact(options.stake) - times(options.cut, players - 2));
         let sweep = Number::from(times(options.stake, players - 1));
-        Self::new(players, options.total_dice(), Some(0.0), |bidder, surplus, player| {
-            let caller = (bidder + 1) % players;
-            let (winner, loser) = if surplus >= 0 { (bidder, caller) } else { (caller, bidder) };
-            let payoff = match (options.everyone_loses && surplus == 0, player == winner) {
+        Self::new(options, Some(0.0), |call, surplus, player| {
+            let (winner, loser) = call.result(players, surplus);
+            let sweeps = options.everyone_loses && surplus == 0 && !call.is_calza;
+            let payoff = match (sweeps, player == winner) {
                 (true, true) => &sweep,
                 (true, false) => &loss,
                 (false, true) => &win,
@@ -65,17 +86,18 @@ impl Payoffs {
         })
     }
 
-    fn index(&self, bidder: usize, player: usize, surplus: i32) -> usize {
-        (bidder * self.players + player) * 2 * self.dice + (self.dice as i32 + surplus) as usize
+    fn index(&self, call: Call, player: usize, surplus: i32) -> usize {
+        let call = usize::from(call.is_calza) * self.players + call.bidder;
+        (call * self.players + player) * 2 * self.dice + (self.dice as i32 + surplus) as usize
     }
 
     #[inline]
-    pub fn exact(&self, bidder: usize, player: usize, surplus: i32) -> Number {
-        self.exact[self.index(bidder, player, surplus)].clone()
+    pub fn exact(&self, call: Call, player: usize, surplus: i32) -> Number {
+        self.exact[self.index(call, player, surplus)].clone()
     }
 
     /// `player`'s payoffs for this surplus and each higher one.
-    pub fn upwards_of(&self, bidder: usize, player: usize, surplus: i32) -> &[f64] {
-        &self.floats[self.index(bidder, player, surplus)..]
+    pub fn upwards_of(&self, call: Call, player: usize, surplus: i32) -> &[f64] {
+        &self.floats[self.index(call, player, surplus)..]
     }
 }

@@ -53,8 +53,8 @@ impl PublicGame for LiarsDice {
     }
 
     fn showdown(&self, table: &Table, player: usize, reach: &[&[f64]], values: &mut [f64]) {
-        let (bidder, _, open_surplus) = self.called_bid(table);
-        let payoffs = self.payoffs.upwards_of(bidder, player, open_surplus);
+        let (call, _, open_surplus) = self.called_bid(table);
+        let payoffs = self.payoffs.upwards_of(call, player, open_surplus);
         let mut by_own_count = |others: &[f64]| {
             for (own, value) in values.iter_mut().enumerate() {
                 *value =
@@ -84,7 +84,7 @@ impl PublicGame for LiarsDice {
     fn priority(&self, table: &Table, action: usize) -> f64 {
         let rung = match self.choice(table, action) {
             Choice::Raise(rung) => rung,
-            Choice::Call => return 1.0,
+            Choice::Call | Choice::Calza => return 1.0,
             Choice::LayOpen((dice, _)) => {
                 let is_alike =
                     self.faces().any(|face| usize::from(self.matching(dice, face)) == dice.len());
@@ -112,7 +112,7 @@ impl PublicGame for LiarsDice {
     }
 
     fn claimed_total(&self, table: &Table) -> Option<usize> {
-        Some(usize::try_from(-self.called_bid(table).2).unwrap_or(0))
+        (!table.is_calza).then(|| usize::try_from(-self.called_bid(table).2).unwrap_or(0))
     }
 
     fn locate(&self, _player: usize, view: &View) -> Option<Place> {

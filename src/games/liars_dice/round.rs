@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::options::MAX_PLAYERS;
 use super::packed::{Numbers, Packed};
+use super::payoffs::Call;
 use super::{Bid, Dice, LiarsDice};
 use crate::game::{Presentation, PublicForm};
 use crate::{Game, Number, Turn};
@@ -20,6 +21,8 @@ pub enum Action {
     Call,
     /// Lay these dice open and roll the other hidden ones again. A bid must follow.
     LayOpen(Dice),
+    /// Call the standing bid exact.
+    Calza,
 }
 
 impl fmt::Display for Action {
@@ -28,6 +31,7 @@ impl fmt::Display for Action {
             Self::Roll(dice) => write!(f, "roll {dice}"),
             Self::Bid(bid) => bid.fmt(f),
             Self::Call => f.pad("call"),
+            Self::Calza => f.pad("calza"),
             Self::LayOpen(dice) => write!(f, "open {dice}"),
         }
     }
@@ -40,6 +44,8 @@ pub struct Table {
     pub(super) standing: Option<u16>,
     pub(super) mover: u8,
     pub(super) phase: Phase,
+    /// Whether the call was a calza.
+    pub(super) is_calza: bool,
     /// The number of each player's hidden dice.
     pub(super) hidden: [u8; MAX_PLAYERS],
     pub(super) open: Dice,
@@ -138,16 +144,16 @@ impl LiarsDice {
         next
     }
 
-    /// After the call: the bidder, and the count less the quantity that was bid.
+    /// After the call: what was called, and the count less the quantity that was bid.
     #[inline]
-    pub(super) fn surplus(&self, state: &State) -> (usize, i32) {
-        let (bidder, bid, open_surplus) = self.called_bid(&state.table);
+    pub(super) fn surplus(&self, state: &State) -> (Call, i32) {
+        let (call, bid, open_surplus) = self.called_bid(&state.table);
         let matching = |seat: usize| {
             let hand =
                 &self.hand_set(&state.table, seat).hands[Self::hand_number(state, seat as u8)];
             i32::from(self.matching(hand, bid.face()))
         };
-        (bidder, open_surplus + (0..self.players()).map(matching).sum::<i32>())
+        (call, open_surplus + (0..self.players()).map(matching).sum::<i32>())
     }
 
     /// The hidden dice of `player`; none before their first roll or during a reroll.
@@ -229,8 +235,8 @@ impl Game for LiarsDice {
 
     #[inline]
     fn payoff(&self, state: &State, player: usize) -> Number {
-        let (bidder, surplus) = self.surplus(state);
-        self.payoffs.exact(bidder, player, surplus)
+        let (call, surplus) = self.surplus(state);
+        self.payoffs.exact(call, player, surplus)
     }
 
     fn action_label(&self, action: &Action) -> String {

@@ -1,8 +1,9 @@
 //! The public rules of a round: what may be done at a table, and what the table is afterwards.
 //!
-//! Public actions are numbered: the raises from the lowest, then the call, then the layings.
+//! Public actions are numbered: the raises from the lowest, then the call and the calza, then the layings.
 
 use super::dice::HandSet;
+use super::payoffs::Call;
 use super::round::Phase;
 use super::{Action, Bid, Dice, LiarsDice, Table};
 use crate::Game;
@@ -11,6 +12,7 @@ use crate::Game;
 pub(super) enum Choice<'a> {
     Raise(u16),
     Call,
+    Calza,
     LayOpen(&'a (Dice, Vec<bool>)),
 }
 
@@ -18,7 +20,14 @@ impl LiarsDice {
     pub(super) fn first_table(&self) -> Table {
         let dice = &self.shared.options.dice;
         let hidden = std::array::from_fn(|player| dice.get(player).map_or(0, |&dice| dice as u8));
-        Table { standing: None, mover: 0, phase: Phase::Free, hidden, open: Dice::default() }
+        Table {
+            standing: None,
+            mover: 0,
+            phase: Phase::Free,
+            is_calza: false,
+            hidden,
+            open: Dice::default(),
+        }
     }
 
     #[inline]
@@ -36,6 +45,12 @@ impl LiarsDice {
         table.standing.is_some() && table.phase == Phase::Free
     }
 
+    /// The number of ways to end the round.
+    #[inline]
+    fn calls(&self, table: &Table) -> usize {
+        usize::from(Self::may_call(table)) * (1 + usize::from(self.shared.options.calza))
+    }
+
     /// A reroll binds the player to bid, so it needs a raise to be left.
     fn layings(&self, table: &Table) -> &[(Dice, Vec<bool>)] {
         if !self.shared.options.reroll
@@ -48,7 +63,7 @@ impl LiarsDice {
     }
 
     pub(super) fn choices(&self, table: &Table) -> usize {
-        self.raises(table).len() + usize::from(Self::may_call(table)) + self.layings(table).len()
+        self.raises(table).len() + self.calls(table) + self.layings(table).len()
     }
 
     #[inline]
@@ -57,8 +72,9 @@ impl LiarsDice {
         if let Some(&rung) = raises.get(number) {
             return Choice::Raise(rung);
         }
-        match (number - raises.len()).checked_sub(Self::may_call(table).into()) {
-            None => Choice::Call,
+        match (number - raises.len()).checked_sub(self.calls(table)) {
+            None if number == raises.len() => Choice::Call,
+            None => Choice::Calza,
             Some(laying) => Choice::LayOpen(&self.layings(table)[laying]),
         }
     }
@@ -67,6 +83,7 @@ impl LiarsDice {
         match self.choice(table, number) {
             Choice::Raise(rung) => Action::Bid(self.shared.ladder.bid(rung)),
             Choice::Call => Action::Call,
+            Choice::Calza => Action::Calza,
             Choice::LayOpen((dice, _)) => Action::LayOpen(*dice),
         }
     }
@@ -85,9 +102,10 @@ impl LiarsDice {
                 if is_right { Some(guess) } else { raises.binary_search(&rung).ok() }
             }
             Action::Call => Self::may_call(table).then_some(raises.len()),
+            Action::Calza => (self.calls(table) == 2).then_some(raises.len() + 1),
             Action::LayOpen(dice) => {
                 let laying = self.layings(table).iter().position(|(laid, _)| laid == dice)?;
-                Some(raises.len() + usize::from(Self::may_call(table)) + laying)
+                Some(raises.len() + self.calls(table) + laying)
             }
         }
     }
@@ -98,7 +116,7 @@ impl LiarsDice {
         actions.extend(
             self.raises(table).iter().map(|&rung| Action::Bid(self.shared.ladder.bid(rung))),
         );
-        actions.extend(Self::may_call(table).then_some(Action::Call));
+        actions.extend_from_slice(&[Action::Call, Action::Calza][..self.calls(table)]);
         let held = self.layings(table).iter().filter(|(_, holders)| holders[hand]);
         actions.extend(held.map(|(dice, _)| Action::LayOpen(*dice)));
         actions
@@ -120,6 +138,7 @@ impl LiarsDice {
                 (table.standing, table.phase) = (Some(rung), Phase::Free);
             }
             Choice::Call => table.phase = Phase::Called,
+            Choice::Calza => (table.phase, table.is_calza) = (Phase::Called, true),
             Choice::LayOpen((dice, _)) => {
                 table.hidden[usize::from(table.mover)] -= dice.len() as u8;
                 (table.open, table.phase) = (table.open.plus(dice), Phase::MustBid);
@@ -127,11 +146,12 @@ impl LiarsDice {
         }
     }
 
-    /// After a call: the bidder, the bid, and its surplus if no hidden die matches.
+    /// After a call: the call, the bid, and its surplus if no hidden die matches.
     #[inline]
-    pub(super) fn called_bid(&self, table: &Table) -> (usize, Bid, i32) {
+    pub(super) fn called_bid(&self, table: &Table) -> (Call, Bid, i32) {
         let bidder = usize::from(table.mover).checked_sub(1).unwrap_or(self.players() - 1);
         let bid = self.shared.ladder.bid(table.standing.unwrap_or(0));
-        (bidder, bid, i32::from(self.matching(&table.open, bid.face())) - i32::from(bid.quantity()))
+        let call = Call { bidder, is_calza: table.is_calza };
+        (call, bid, i32::from(self.matching(&table.open, bid.face())) - i32::from(bid.quantity()))
     }
 }

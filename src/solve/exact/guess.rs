@@ -6,7 +6,8 @@
 
 use super::matrix::{Matrix, best};
 use super::restricted::Restriction;
-use crate::solve::cfr::rule::Rule;
+use crate::solve::rules::UpdateRule;
+use crate::solve::rules::predictive::Predictive;
 use crate::solve::tuning::exact::{FEW_SEQUENCES, ITERATIONS, LEAST_DEFAULT, LEAST_STAKE};
 use crate::tree::Decisions;
 
@@ -37,7 +38,7 @@ fn rough_plans(form: &Matrix<f64>, expired: &dyn Fn() -> bool) -> [Vec<f64>; 2] 
     let mut regrets = plans.each_ref().map(|plan| vec![0.0; plan.len()]);
     let mut sums = plans.clone();
     for iteration in (1..=ITERATIONS).take_while(|_| !expired()) {
-        let (step, weight) = (Rule::PcfrPlus.step(iteration), Rule::PcfrPlus.weight(iteration));
+        let weight = Predictive.weight(iteration);
         for (player, own) in form.players.iter().enumerate() {
             let (regrets, strategy) = (&mut regrets[player], &mut strategies[player]);
             let mut values = form.utilities(player, &plans[1 - player]);
@@ -45,7 +46,7 @@ fn rough_plans(form: &Matrix<f64>, expired: &dyn Fn() -> bool) -> [Vec<f64>; 2] 
                 let actions = || set.sequences();
                 let (regrets, strategy) = (&mut regrets[actions()], &mut strategy[actions()]);
                 values[set.parent as usize] +=
-                    step.update_set(&values[actions()], regrets, strategy);
+                    Predictive::update_set(&values[actions()], regrets, strategy);
             }
             plans[player] = own.plan(strategy);
             sums[player].iter_mut().zip(&plans[player]).for_each(|(sum, p)| *sum += weight * p);

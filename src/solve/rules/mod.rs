@@ -3,9 +3,11 @@
 //! The built-in rules are written with [`UpdateRule`], so one of your own runs as fast as they do,
 //! on the flat and on the public tree. Hand it to [`Solver::rule`](crate::Solver::rule).
 
+pub(super) mod blended;
 pub(super) mod fictitious;
 pub(super) mod ireg;
 pub(super) mod mirror;
+pub(super) mod predictive;
 pub(super) mod regret;
 
 use serde::{Deserialize, Serialize};

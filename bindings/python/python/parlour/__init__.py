@@ -9,7 +9,7 @@ True
 from importlib.metadata import version as _version
 
 from ._arena import Standing, Standings, arena
-from ._built_in import goofspiel, kuhn, leduc, liars_dice, seven_fields, so_long_sucker
+from ._built_in import goofspiel, holdem, kuhn, leduc, liars_dice, seven_fields, so_long_sucker
 from ._cluster import work
 from ._concepts import (
     Correlated,
@@ -87,6 +87,7 @@ __all__ = [
     "fit_logit",
     "game",
     "goofspiel",
+    "holdem",
     "kuhn",
     "leduc",
     "liars_dice",

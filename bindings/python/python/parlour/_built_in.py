@@ -20,6 +20,20 @@ def leduc(players: int = 2, ranks: int | None = None) -> Game:
     return _built_in("leduc", locals())
 
 
+def holdem(
+    board: str | None = None,
+    *,
+    pot: int | None = None,
+    stack: int | None = None,
+    bets: Sequence[float] | None = None,
+    raises: Sequence[float] | None = None,
+    range0: str | None = None,
+    range1: str | None = None,
+) -> Game:
+    """A river of heads-up no-limit hold'em, or with four cards on the board a turn and river."""
+    return _built_in("holdem", locals())
+
+
 def goofspiel(cards: int = 4, *, open: bool = False) -> Game:
     """Goofspiel, with the prizes in descending order. `open` shows the bids after each trick."""
     return _built_in("goofspiel", locals())
@@ -35,6 +49,8 @@ def liars_dice(
     cut: float | None = None,
     everyone_loses: bool = False,
     reroll: bool = False,
+    calza: bool = False,
+    calza_limit: int | None = None,
     banknotes: int | None = None,
     match: str | None = None,
     rules: str | None = None,

@@ -18,7 +18,7 @@ from ._tables import to_nfg
 from ._types import Path, TableOptions
 from ._walk import MAX_HISTORIES, InformationSet, Walk
 
-_BUILT_IN = ("kuhn", "leduc", "goofspiel", "liars-dice", "seven-fields", "so-long-sucker")
+_BUILT_IN = ("kuhn", "leduc", "holdem", "goofspiel", "liars-dice", "seven-fields", "so-long-sucker")
 
 
 class Game:

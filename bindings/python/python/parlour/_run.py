@@ -8,7 +8,7 @@ from ._calls import call
 from ._errors import OptionError
 from ._game import Game, GameLike
 from ._game import game as to_game
-from ._solution import Solution, as_file
+from ._solution import Solution, origin_files
 from ._strategy import Profile, rows
 from ._types import Options, Path, Record
 
@@ -61,9 +61,13 @@ class Run:
 
 
 def start(
-    game: GameLike, *, resume: Solution | Path | None = None, **options: Unpack[Options]
+    game: GameLike,
+    *,
+    resume: Solution | Path | None = None,
+    warm_start: Solution | Path | None = None,
+    **options: Unpack[Options],
 ) -> Run:
     """Compiles the game once, for a run that you step yourself."""
     ready = to_game(game)
-    with as_file(resume) as earlier:
-        return Run(ready, call(lambda watch: ready._native.start(options, earlier, watch)))
+    with origin_files(resume, warm_start) as (earlier, first):
+        return Run(ready, call(lambda watch: ready._native.start(options, earlier, first, watch)))

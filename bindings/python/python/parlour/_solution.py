@@ -10,6 +10,7 @@ from typing import Any
 
 from . import _native
 from ._calls import call
+from ._errors import OptionError
 from ._game import Game, GameLike
 from ._game import game as to_game
 from ._progress import flat_check
@@ -128,6 +129,17 @@ def as_file(solution: Solution | Path | None) -> Iterator[Path | None]:
             yield path
     else:
         yield solution
+
+
+@contextmanager
+def origin_files(
+    resume: Solution | Path | None, warm_start: Solution | Path | None
+) -> Iterator[tuple[Path | None, Path | None]]:
+    """The paths for the run to resume and for the warm start, of which one at most is given."""
+    if resume is not None and warm_start is not None:
+        raise OptionError("give resume or warm_start, not both")
+    with as_file(resume) as earlier, as_file(warm_start) as first:
+        yield earlier, first
 
 
 def _from_bytes(saved: bytes) -> Solution:

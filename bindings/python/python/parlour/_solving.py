@@ -10,7 +10,7 @@ from ._cluster import Cluster
 from ._game import GameLike
 from ._game import game as to_game
 from ._native import Watch
-from ._solution import Solution, as_file
+from ._solution import Solution, origin_files
 from ._types import Options, Path, Progress
 
 
@@ -18,6 +18,7 @@ def solve(
     game: GameLike,
     *,
     resume: Solution | Path | None = None,
+    warm_start: Solution | Path | None = None,
     save: Path | None = None,
     force: bool = False,
     executor: Executor | None = None,
@@ -30,14 +31,15 @@ def solve(
     0.001 or after 60 seconds. `save` also stores the run now and then on the way, and replaces a
     file of another kind only with `force`. `executor` gets the rounds of a large match.
     Ctrl-C raises `Interrupted`, which holds the solution so far.
+    `resume` goes on with a run; `warm_start` begins a new one from a strategy, with any algorithm.
     """
     ready = to_game(game)
     cluster = None if executor is None else Cluster(executor)
-    with as_file(resume) as earlier:
+    with origin_files(resume, warm_start) as (earlier, first):
 
         def work(watch: Watch) -> Solution:
             found = ready._native.solve(
-                options, earlier, None if save is None else (save, force), cluster, watch
+                options, earlier, first, None if save is None else (save, force), cluster, watch
             )
             if save is not None:
                 ready._native.save(found, save, force)

@@ -8,4 +8,4 @@ mod values;
 pub use files::{Force, Outputs, Saved, evaluation_budget};
 pub use line::parse;
 pub use solver::SolverFlags;
-pub use values::{PerPlayer, amount, count, per_player, seconds, whole_number};
+pub use values::{PerPlayer, amount, count, memory, per_player, seconds, whole_number};

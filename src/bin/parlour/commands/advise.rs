@@ -52,6 +52,7 @@ struct Flags {
         global = true,
         value_name = "SIZE",
         default_value = "4G",
+        value_parser = crate::args::memory,
         allow_hyphen_values = true
     )]
     memory: Bytes,

@@ -2,6 +2,7 @@
 
 mod file;
 mod goofspiel;
+mod holdem;
 mod kuhn;
 mod leduc;
 mod liars_dice;

@@ -64,7 +64,7 @@ impl Presenter<MatchState, Action, MatchView> for Match {
         let Some(round) = self.round_at(&state.standing()) else { return String::new() };
         let told =
             narration::tell(&round, state.round(), action, person, &self.seats(&state.standing()));
-        if *action != Action::Call {
+        if !matches!(action, Action::Call | Action::Calza) {
             return told;
         }
         let after = self.next(state, action).standing();
@@ -86,13 +86,16 @@ impl Presenter<MatchState, Action, MatchView> for Match {
 
 impl ScorePresenter for Match {
     /// A score is a count for each player, and then the opener, unless only one is possible.
+    /// `after 1 calza` gives the right calls of calza so far.
     /// The word `palifico` picks the palifico round, where the same dice also allow a plain one.
     fn read_score(&self, text: &str, possible: &[u64]) -> Result<u64> {
-        let numbers = numbers_of_score(self, text);
+        let (numbers, calzas) = (numbers_of_score(self, text), split_calzas(text).1);
         let is_named = |standing: &Standing| {
             let counts = standing.counts().iter().map(|&count| usize::from(count));
             let all: Vec<usize> = counts.chain(standing.opener()).collect();
-            all.len() > self.players() && (numbers == all || numbers == all[..self.players()])
+            all.len() > self.players()
+                && standing.calzas() == calzas
+                && (numbers == all || numbers == all[..self.players()])
         };
         let mut named: Vec<_> =
             possible.iter().filter_map(|&s| self.standing(s)).filter(is_named).collect();
@@ -149,6 +152,7 @@ impl ScorePresenter for Match {
 
 /// The counts in `text`, and then the opener. An opener alone goes with the first round's counts.
 fn numbers_of_score(game: &Match, text: &str) -> Vec<usize> {
+    let text = split_calzas(text).0;
     let words = text.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty());
     let numbers: Vec<usize> = words.map(|word| word.parse().unwrap_or(usize::MAX)).collect();
     match numbers[..] {
@@ -157,6 +161,16 @@ fn numbers_of_score(game: &Match, text: &str) -> Vec<usize> {
         }
         _ => numbers,
     }
+}
+
+/// The text without `after N calza`, and that number.
+fn split_calzas(text: &str) -> (String, usize) {
+    let text = text.to_lowercase();
+    let found = text.split_once("after").and_then(|(before, rest)| {
+        let (count, rest) = rest.split_once("calza")?;
+        Some((format!("{before} {rest}"), count.trim().parse().unwrap_or(usize::MAX)))
+    });
+    found.unwrap_or((text, 0))
 }
 
 fn is_for_dice(game: &Match) -> bool {

@@ -1,5 +1,7 @@
 //! How a round is told to the person who plays it.
 
+use std::cmp::Ordering;
+
 use crate::explore::games::words::{listed, range, sentence};
 use crate::games::liars_dice::{Action, Dice, LiarsDice, State, View};
 use crate::{Game, Turn};
@@ -15,7 +17,7 @@ pub(super) fn options(actions: &[Action]) -> Option<String> {
     let laying = actions.iter().find(|action| matches!(action, Action::LayOpen(_)));
     sentence([
         range(&bids),
-        listed(actions.iter().filter(|&action| *action == Action::Call)),
+        listed(actions.iter().filter(|action| matches!(action, Action::Call | Action::Calza))),
         listed(laying.map(|action| format!("lay dice open and reroll, as in {action}"))),
     ])
 }
@@ -35,14 +37,20 @@ pub(super) fn tell(
         text = format!("Player {}: {action}\n", players[seat]);
     }
     let history = game.history(&game.view(state));
-    if let (Action::Call, Some(&Action::Bid(bid))) = (action, history.last()) {
+    if let (Action::Call | Action::Calza, Some(&Action::Bid(bid))) = (action, history.last()) {
         let mut all = open_dice(&history);
         for (seat, player) in players.iter().enumerate() {
             all.push(game.hidden_dice(state, seat));
             text += &format!("Player {player} had {}. ", game.hidden_dice(state, seat));
         }
         let count: u8 = all.iter().map(|dice| game.matching(dice, bid.face())).sum();
-        text += &format!("The count is {count}, so {bid} is {}.", count >= bid.quantity());
+        let verdict = match (action, count.cmp(&bid.quantity())) {
+            (Action::Calza, Ordering::Equal) => "exact",
+            (Action::Calza, _) => "not exact",
+            (_, Ordering::Less) => "false",
+            _ => "true",
+        };
+        text += &format!("The count is {count}, so {bid} is {verdict}.");
     }
     text
 }

@@ -35,6 +35,7 @@ fn read_history(game: &LiarsDice, text: &str) -> Result<Vec<Action>> {
             |what: String| Error::option("bids", format!("action {}, {what}", history.len() + 1));
         history.push(match word {
             "call" | "c" | "liar" => Action::Call,
+            "calza" | "exact" => Action::Calza,
             "open" => {
                 let numbers = |word: &&str| read_numbers(word, *game.faces().end());
                 let listed = std::iter::from_fn(|| words.next_if(|word| numbers(word).is_some()));

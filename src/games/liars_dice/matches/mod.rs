@@ -95,6 +95,10 @@ impl fmt::Display for Match {
             f.write_str("Bluff: ")?;
         }
         write!(f, "{}, match {}", self.first_round(), self.kind())?;
+        let calzas = self.shared.builder.most_calzas();
+        if calzas > 0 && matches!(self.shared.goal, Goal::KeepDice) {
+            write!(f, ", up to {calzas} right calls of calza")?;
+        }
         match &self.shared.goal {
             Goal::KeepDice => match self.shared.builder.palifico {
                 Some(least) if least <= self.first_round().dice().len() => {

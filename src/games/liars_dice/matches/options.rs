@@ -11,6 +11,8 @@ const DEFAULT_LIMIT: usize = 3;
 const PALIFICO_PLAYERS: usize = 3;
 /// The most mugs in a tavern match, and the highest limit.
 const MAX_MUGS: usize = 200;
+const DEFAULT_CALZAS: usize = 3;
+const MAX_CALZAS: usize = 100;
 const MAX_THIRST: f64 = 1e9;
 
 /// What the loser of a round suffers, and how the match ends.
@@ -96,6 +98,8 @@ pub struct MatchBuilder {
     limits: Option<Vec<usize>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) palifico: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    calza_limit: Option<usize>,
 }
 
 /// The kind of match with its defaults filled in.
@@ -115,6 +119,7 @@ impl MatchBuilder {
             thirst: None,
             limits: None,
             palifico: None,
+            calza_limit: None,
         }
     }
 
@@ -151,6 +156,17 @@ impl MatchBuilder {
         self
     }
 
+    /// In a match for dice, the right calls after which calza may no longer be called: 3 by
+    /// default. Each gives a die back, so without a limit the match need never end.
+    pub fn calza_limit(mut self, calls: usize) -> Self {
+        self.calza_limit = Some(calls);
+        self
+    }
+
+    pub(super) fn most_calzas(&self) -> usize {
+        usize::from(self.round.calza) * self.calza_limit.unwrap_or(DEFAULT_CALZAS)
+    }
+
     /// The match, or the reason why these options make none.
     pub fn build(self) -> Result<Match> {
         if let Some(option) = self.round.first_money_option() {
@@ -176,6 +192,19 @@ impl MatchBuilder {
             } else if !(2..=MAX_PLAYERS).contains(&least) {
                 let reason = format!("{least} is not a number of players from 2 to {MAX_PLAYERS}");
                 return Err(Error::option("palifico", reason));
+            }
+        }
+        if let Some(calls) = self.calza_limit {
+            if !(self.round.calza && matches!(self.kind, MatchKind::Dice | MatchKind::Bluff)) {
+                return Err(Error::option(
+                    "calza-limit",
+                    "it belongs to a match for dice, with calza",
+                ));
+            } else if !(1..=MAX_CALZAS).contains(&calls) {
+                return Err(Error::option(
+                    "calza-limit",
+                    format!("{calls} is not from 1 to {MAX_CALZAS}"),
+                ));
             }
         }
         let goal = match self.kind {

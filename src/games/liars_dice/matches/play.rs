@@ -77,9 +77,8 @@ impl Match {
     /// The state after the round of `current` has come to the state `called`.
     fn settle(&self, current: &CurrentRound, called: State) -> MatchState {
         let (round, seats) = (current.layout.round(self), &current.seats);
-        let (bidder, surplus) = round.surplus(&called);
-        let standing =
-            self.after(&current.standing, seats, &current.layout.verdict(bidder, surplus));
+        let (call, surplus) = round.surplus(&called);
+        let standing = self.after(&current.standing, seats, &current.layout.verdict(call, surplus));
         let Some(layout) = self.layout_at(&standing) else {
             let (seats, layout) = (seats.clone(), current.layout.clone());
             let current = Arc::new(CurrentRound { standing, seats, layout, memories: Vec::new() });
@@ -144,7 +143,7 @@ impl Game for Match {
     fn next(&self, state: &MatchState, action: &Action) -> MatchState {
         let round = self.round_of(state).next(&state.round, action);
         match action {
-            Action::Call => self.settle(&state.current, round),
+            Action::Call | Action::Calza => self.settle(&state.current, round),
             _ => MatchState { current: state.current.clone(), round },
         }
     }
@@ -211,12 +210,10 @@ impl StagedGame for Match {
 
     fn round(&self, kind: u64, payoffs: &[Vec<f64>], constant_sum: Option<f64>) -> LiarsDice {
         let layout = self.layout(kind);
-        let payoff = |bidder, surplus, seat: usize| {
-            Number::from(payoffs[seat][layout.outcome(bidder, surplus)])
-        };
-        let payoffs =
-            Payoffs::new(layout.dice.len(), layout.dice.iter().sum(), constant_sum, payoff);
-        LiarsDice { shared: layout.round(self).shared.clone(), payoffs: Arc::new(payoffs) }
+        let payoff =
+            |call, surplus, seat: usize| Number::from(payoffs[seat][layout.outcome(call, surplus)]);
+        let shared = layout.round(self).shared.clone();
+        LiarsDice { payoffs: Arc::new(Payoffs::new(&shared.options, constant_sum, payoff)), shared }
     }
 
     fn split_view(&self, view: &MatchView) -> (u64, View) {

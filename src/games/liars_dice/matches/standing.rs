@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_rational::BigRational;
 
 use super::Match;
-use super::layout::{Counts, Layout, PALIFICO, Verdict};
+use super::layout::{CALZA, Counts, Layout, PALIFICO, Verdict};
 use super::options::Goal;
 use crate::games::liars_dice::options::MAX_PLAYERS;
 use crate::{Game, Number};
@@ -19,6 +19,8 @@ pub struct Standing {
     players: u8,
     opener: Option<u8>,
     is_palifico: bool,
+    /// The right calls of calza so far, in a match for dice.
+    calzas: u8,
 }
 
 impl Standing {
@@ -37,12 +39,17 @@ impl Standing {
         self.is_palifico
     }
 
+    /// The right calls of calza so far, in a match for dice.
+    pub fn calzas(&self) -> usize {
+        self.calzas.into()
+    }
+
     /// The number by which the solver knows this score. [`Match::standing`] is the inverse.
     pub fn score(&self) -> u64 {
         let mut bytes = [0; 8];
         bytes[..MAX_PLAYERS].copy_from_slice(&self.counts);
         bytes[MAX_PLAYERS] = self.opener.map_or(0, |opener| opener + 1);
-        bytes[MAX_PLAYERS + 1] = self.is_palifico.into();
+        bytes[MAX_PLAYERS + 1] = self.calzas << 1 | u8::from(self.is_palifico);
         u64::from_le_bytes(bytes)
     }
 }
@@ -50,6 +57,10 @@ impl Standing {
 impl fmt::Display for Standing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let counts = self.counts().iter().map(u8::to_string).collect::<Vec<_>>().join(":");
+        let counts = match self.calzas {
+            0 => counts,
+            calzas => format!("{counts} after {calzas} calza"),
+        };
         f.pad(&match self.opener {
             Some(opener) if self.is_palifico => {
                 format!("{counts}, player {opener} opens, palifico")
@@ -79,7 +90,13 @@ impl Match {
         if let Goal::KeepDice = self.shared.goal {
             counts.iter_mut().zip(self.first_round().dice()).for_each(|(c, &dice)| *c = dice as u8);
         }
-        Standing { counts, players: self.players() as u8, opener: Some(0), is_palifico: false }
+        Standing {
+            counts,
+            players: self.players() as u8,
+            opener: Some(0),
+            is_palifico: false,
+            calzas: 0,
+        }
     }
 
     /// The standing with the number `score`, if that is one of this match.
@@ -87,8 +104,9 @@ impl Match {
         let bytes = score.to_le_bytes();
         let counts = std::array::from_fn(|i| if i < self.players() { bytes[i] } else { 0 });
         let opener = bytes[MAX_PLAYERS].checked_sub(1);
-        let is_palifico = bytes[MAX_PLAYERS + 1] != 0;
-        let standing = Standing { counts, players: self.players() as u8, opener, is_palifico };
+        let (is_palifico, calzas) = (bytes[MAX_PLAYERS + 1] & 1 != 0, bytes[MAX_PLAYERS + 1] >> 1);
+        let standing =
+            Standing { counts, players: self.players() as u8, opener, is_palifico, calzas };
         let counts = || standing.counts().iter().map(|&count| usize::from(count));
         let is_in_range = match &self.shared.goal {
             Goal::KeepDice => {
@@ -105,7 +123,9 @@ impl Match {
             }
             None => self.is_over(&standing),
         };
-        let is_possible = is_in_range && has_right_opener;
+        let is_possible = is_in_range
+            && usize::from(calzas) <= self.shared.builder.most_calzas()
+            && has_right_opener;
         (standing.score() == score
             && is_possible
             && (!is_palifico || self.allows_palifico(&standing)))
@@ -147,7 +167,9 @@ impl Match {
         let standing = self.standing(standing.score())?;
         let dice = self.seats(&standing).into_iter().map(|player| self.dice_of(&standing, player));
         let kind = dice.rev().fold(0, |kind, dice| kind << 8 | u64::from(dice));
-        (kind != 0).then(|| self.layout(kind | if standing.is_palifico { PALIFICO } else { 0 }))
+        let has_calza = usize::from(standing.calzas) < self.shared.builder.most_calzas();
+        let marks = u64::from(standing.is_palifico) * PALIFICO + u64::from(has_calza) * CALZA;
+        (kind != 0).then(|| self.layout(kind | marks))
     }
 
     pub(super) fn dice_of(&self, standing: &Standing, player: usize) -> u8 {
@@ -165,9 +187,16 @@ impl Match {
                 _ => after.counts[player] += loss,
             }
         }
+        if verdict.regains {
+            let caller = seats[verdict.winner];
+            after.counts[caller] =
+                (after.counts[caller] + 1).min(self.first_round().dice()[caller] as u8);
+            after.calzas += 1;
+        }
         let in_turn = seats.iter().cycle().skip(verdict.opener).take(seats.len());
         let opener = in_turn.copied().find(|&player| self.dice_of(&after, player) > 0);
         after.opener = opener.filter(|_| !self.is_over(&after)).map(|opener| opener as u8);
+        after.calzas *= u8::from(after.opener.is_some());
         let has_just_fallen = opener.is_some_and(|opener| before.counts[opener] == 2);
         after.is_palifico = has_just_fallen && self.allows_palifico(&after);
         after

@@ -17,17 +17,18 @@ use crate::eval::public as eval;
 use crate::game::public::Rules;
 use crate::limits::unless_stopped;
 use crate::solve::cfr::random_weights;
-use crate::solve::cfr::rule::Rule;
 use crate::solve::engine::{Engine, Outcome};
 use crate::solve::general_sum::path::{Path, Position};
+use crate::solve::rules::UpdateRule;
+use crate::solve::rules::predictive::Predictive;
 use crate::solve::tuning::flat::{ATTEMPT_GROWTH, CHECK_SHARE};
-use crate::solve::tuning::growth::GROWTH_THRESHOLD;
+use crate::solve::tuning::merged::GROWTH_THRESHOLD;
+use crate::solve::tuning::merged::SLOW_CHECK_SHARE;
 use crate::solve::tuning::merged::*;
-use crate::solve::tuning::public::SLOW_CHECK_SHARE;
+use crate::solve::warm::Start;
 use crate::strategy::{Part, PublicStrategy};
 use crate::{Bounds, Budget, Error, Evaluation, Game, Profile, Result, Turn};
 
-const RULE: Rule = Rule::PcfrPlus;
 /// A difference in NashConv up to this share of the payoffs may be due to rounding.
 const ROUNDING: f64 = 1e-7;
 
@@ -164,8 +165,7 @@ impl<'g> MergedEngine<'g> {
         match &mut state.path {
             None => {
                 pass.run(*rules, graph, &state.policy, Sets::current);
-                let (weight, step) = (RULE.weight(state.age + 1), RULE.step(state.age + 1));
-                pass.update(graph, &mut state.policy, weight, &step);
+                pass.update(graph, &mut state.policy, Predictive.weight(state.age + 1));
             }
             Some(path) if has_ended(path) => {}
             Some(path) => {
@@ -228,6 +228,43 @@ impl<'g> MergedEngine<'g> {
         }
         self.state.is_full = worthy > 0;
         Ok(false)
+    }
+
+    /// Allows all that `strategies` do at the nodes that it thereby comes to, and plays as they do.
+    fn take_up(&mut self, strategies: &Strategies, regret: f64, budget: &Budget) -> Result<()> {
+        for (choice, own) in self.state.policy.choices.iter_mut().zip(strategies) {
+            choice
+                .iter_mut()
+                .for_each(|choice| *choice = Sets::playing(1, own.choice.clone(), regret));
+        }
+        loop {
+            let mut policy = self.state.policy.clone();
+            for (index, node) in
+                self.graph.nodes.iter().enumerate().filter(|(_, node)| node.decision.is_none())
+            {
+                let Turn::Player(mover) = node.turn else { continue };
+                let (own, path) = (&strategies[mover], self.graph.path(index));
+                let spot = path.iter().fold(own.root(), |spot, &action| own.child(spot, action));
+                let Some((edges, weights)) = own.node(spot) else { continue };
+                let actions: Vec<_> = edges.iter().map(|edge| edge.action).collect();
+                if !actions
+                    .iter()
+                    .eq(self.graph.edges[node.edges.clone()].iter().map(|edge| &edge.action))
+                {
+                    let weights = weights.iter().map(|&weight| weight.into()).collect();
+                    let sets = Sets::playing(self.graph.hands[mover], weights, 0.0);
+                    policy.decisions.push(Decision { path, actions, sets });
+                }
+            }
+            if policy.decisions.len() == self.state.policy.decisions.len() {
+                return Ok(());
+            }
+            match Graph::new(self.rules, &policy, budget) {
+                Err(Error::TooLarge { .. }) => return Ok(()),
+                graph => self.graph = graph?,
+            }
+            (self.pass, self.state.policy) = (Pass::new(&self.graph), policy);
+        }
     }
 
     fn policy_with(&self, candidates: &[Candidate]) -> Policy {
@@ -295,6 +332,17 @@ impl<G: Game> Engine<G> for MergedEngine<'_> {
         self.state.iterations
     }
 
+    fn start_from(&mut self, start: &Start<G>, budget: &Budget) -> Result<()> {
+        let strategies = start.public_strategies(budget)?;
+        let policies: Vec<_> =
+            strategies.iter().map(|own| crate::eval::public::Policy::Stored(own)).collect();
+        let found = crate::eval::public::evaluate(self.rules, &policies, budget)?;
+        let stake = found.values().iter().fold(0.0, |most, value| value.abs().max(most));
+        self.take_up(&strategies, stake, budget)?;
+        self.state.best = Some((strategies, found.nash_conv()));
+        Ok(())
+    }
+
     fn advance(&mut self, most: u64, budget: &Budget) -> Result<Option<f64>> {
         if self.is_unverified {
             self.verify(budget)?;
@@ -330,7 +378,7 @@ impl<G: Game> Engine<G> for MergedEngine<'_> {
         let strategies = strategies.unwrap_or_else(|| self.best());
         let actions: usize = strategies.iter().map(|own| own.own_actions()).sum();
         let profile = Profile { parts: strategies.into_iter().map(Part::Public).collect() };
-        let mut outcome = Outcome::new(profile, evaluation, RULE.algorithm());
+        let mut outcome = Outcome::new(profile, evaluation, crate::Algorithm::PcfrPlus);
         (outcome.public_edges, outcome.memory_limited) = (Some(actions as u64), self.state.is_full);
         Ok(outcome)
     }

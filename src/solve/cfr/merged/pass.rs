@@ -5,7 +5,6 @@ use super::policy::{Policy, Sets};
 use crate::Turn;
 use crate::eval::public::dot;
 use crate::game::public::{Hands, Rules};
-use crate::solve::cfr::rule::Coefficients;
 
 /// How play comes to a node.
 #[derive(Clone, Copy)]
@@ -164,17 +163,11 @@ impl Pass {
     }
 
     /// Updates all players at once. The strategies of this pass count for `weight` in the average.
-    pub fn update(
-        &self,
-        graph: &Graph,
-        policy: &mut Policy,
-        weight: f64,
-        step: &Coefficients<f64>,
-    ) {
+    pub fn update(&self, graph: &Graph, policy: &mut Policy, weight: f64) {
         for (choice, &root) in policy.choices.iter_mut().zip(&graph.roots) {
             if let Some(choice) = choice {
                 let values = graph.cells[root].of(&self.values);
-                choice.update(0, values.iter().copied().map(Some), weight, step);
+                choice.update(0, values.iter().copied().map(Some), weight);
             }
         }
         for cell in &graph.cells {
@@ -189,7 +182,7 @@ impl Pass {
                     let is_legal = edge.legal.is_none_or(|legal| legal[hand]);
                     is_legal.then(|| arrival.mass * child.value(&self.values, hand))
                 });
-                policy.decisions[index].sets.update(hand, values, weight * reach, step);
+                policy.decisions[index].sets.update(hand, values, weight * reach);
             }
         }
     }

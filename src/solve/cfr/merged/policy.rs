@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::Turn;
 use crate::eval::public::normalise_hands;
 use crate::game::public::{Cursor, Defaults, Hands, Rules, Step};
-use crate::solve::cfr::rule::Coefficients;
+use crate::solve::rules::predictive::Predictive;
 use crate::strategy::MAX_PUBLIC_DEPTH;
 
 /// One information set for each hand. Each vector holds, for each action, a number for each hand.
@@ -33,6 +33,15 @@ impl Sets {
         Self { hands, regrets: vec![0.0; current.len()], sums: vec![0.0; current.len()], current }
     }
 
+    /// Sets that play in proportion to `weights`, with regrets of this size for doing so.
+    pub fn playing(hands: usize, weights: Vec<f64>, regret: f64) -> Self {
+        let current = Self::new(hands, weights).rounded(Iterate::Last);
+        Self {
+            regrets: current.iter().map(|share| regret * share).collect(),
+            ..Self::new(hands, current)
+        }
+    }
+
     pub fn current(&self) -> &[f64] {
         &self.current
     }
@@ -55,13 +64,7 @@ impl Sets {
 
     /// Takes in what each action is worth with `hand`, which is `None` for one that is not legal.
     /// The strategy that was played counts for `weight` in the average.
-    pub fn update(
-        &mut self,
-        hand: usize,
-        values: impl Iterator<Item = Option<f64>>,
-        weight: f64,
-        step: &Coefficients<f64>,
-    ) {
+    pub fn update(&mut self, hand: usize, values: impl Iterator<Item = Option<f64>>, weight: f64) {
         type Row<T> = SmallVec<[T; 12]>;
         let (places, values): (Row<usize>, Row<f64>) = (hand..)
             .step_by(self.hands)
@@ -70,7 +73,7 @@ impl Sets {
             .unzip();
         let gather = |all: &[f64]| places.iter().map(|&place| all[place]).collect::<Row<f64>>();
         let (mut regrets, mut next) = (gather(&self.regrets), gather(&self.current));
-        step.update_set(&values, &mut regrets, &mut next);
+        Predictive::update_set(&values, &mut regrets, &mut next);
         for (index, &place) in places.iter().enumerate() {
             self.sums[place] += weight * self.current[place];
             (self.regrets[place], self.current[place]) = (regrets[index], next[index]);

@@ -4,7 +4,7 @@ use super::graph::{Cell, Graph};
 use super::pass::Pass;
 use crate::eval::public::{Walker, dot, keep_best};
 use crate::game::public::{Hands, Rules, Step};
-use crate::solve::tuning::growth::SHARED_OFF_PATH_WEIGHT;
+use crate::solve::tuning::merged::OFF_PATH_WEIGHT;
 use crate::solve::tuning::merged::PRIORITY_EXPONENT;
 use crate::{Budget, Result};
 
@@ -89,9 +89,8 @@ fn try_all_actions(
             None => walker.action_values(&[], action, hands),
         };
         let legal = walker.at.cursor.legal_hands(action);
-        let gain = |hand: usize| {
-            (found[hand] - allowed[hand]).max(0.0) * (reach[hand] + SHARED_OFF_PATH_WEIGHT)
-        };
+        let gain =
+            |hand: usize| (found[hand] - allowed[hand]).max(0.0) * (reach[hand] + OFF_PATH_WEIGHT);
         let gain: f64 =
             (0..hands).filter(|&hand| legal.is_none_or(|all| all[hand])).map(gain).sum();
         let priority = walker.at.cursor.priority(action).powi(PRIORITY_EXPONENT);

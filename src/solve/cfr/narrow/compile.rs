@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::form::{Decision, Ending, Form, Lists, MOST_HANDS, Player};
 use crate::Turn;
 use crate::game::public::{Cursor, Hands, Rules, StateKey};
-use crate::solve::cfr::public::simd::vector::{Block, LANES, ZERO, blocks_for, floats, padded};
+use crate::solve::simd::vector::{Block, LANES, ZERO, blocks_for, floats, padded};
 use crate::solve::tuning::narrow::MOST_NODES;
 use crate::strategy::{MAX_PUBLIC_DEPTH, PublicStrategy, Spot};
 
@@ -208,4 +208,41 @@ impl Export<'_> {
         }
         spot
     }
+}
+
+/// The inverse of [`export`].
+pub fn import(
+    rules: &dyn Rules,
+    (form, player): (&Form, usize),
+    stored: &PublicStrategy,
+) -> Vec<Block> {
+    fn visit(
+        cursor: &mut dyn Cursor,
+        stored: &PublicStrategy,
+        spot: Spot,
+        own: (usize, usize, usize),
+        all: &mut Vec<Block>,
+    ) {
+        let (player, hands, width) = own;
+        if cursor.turn() == Turn::Over {
+            return;
+        } else if cursor.turn() == Turn::Player(player) && cursor.actions() > 1 {
+            for shares in stored.shares(cursor, spot, hands).chunks_exact(hands) {
+                // The padding needs a distribution too.
+                let even =
+                    std::iter::repeat_n(1.0 / f64::from(cursor.actions()), width * LANES - hands);
+                all.extend(padded(
+                    shares.iter().copied().chain(even).collect::<Vec<_>>().into_iter(),
+                ));
+            }
+        }
+        for action in 0..cursor.actions() {
+            cursor.push(action);
+            visit(cursor, stored, stored.child(spot, action), own, all);
+            cursor.pop();
+        }
+    }
+    let (mut all, own) = (vec![ZERO; form.width], (player, form.players[player].hands, form.width));
+    visit(&mut *rules.cursor(), stored, stored.root(), own, &mut all);
+    all
 }

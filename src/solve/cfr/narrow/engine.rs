@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::compile::export;
+use super::compile::{export, import};
 use super::form::Form;
 use super::run::{NarrowState, Run};
 use crate::eval::public::{self as eval, Policy};
@@ -11,6 +11,7 @@ use crate::limits::unless_stopped;
 use crate::solve::engine::{Engine, Outcome, foreign};
 use crate::solve::options::Options;
 use crate::solve::tuning::narrow::ROUNDING;
+use crate::solve::warm::Start;
 use crate::strategy::{Part, PublicStrategy};
 use crate::{Algorithm, Bounds, Budget, Evaluation, Game, Profile, Result};
 
@@ -74,6 +75,14 @@ impl<'g> NarrowEngine<'g> {
 impl<G: Game> Engine<G> for NarrowEngine<'_> {
     fn iterations(&self) -> u64 {
         self.run.state.iterations
+    }
+
+    fn start_from(&mut self, start: &Start<G>, budget: &Budget) -> Result<()> {
+        let (stored, form) = (start.public_strategies(budget)?, self.run.form.clone());
+        let strategies = [0, 1].map(|player| import(self.rules, (&form, player), &stored[player]));
+        let state = NarrowState::playing(&form, strategies);
+        self.run = Run::new(form, state);
+        Ok(())
     }
 
     fn advance(&mut self, most: u64, budget: &Budget) -> Result<Option<f64>> {

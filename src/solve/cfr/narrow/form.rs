@@ -3,12 +3,13 @@
 use std::iter::StepBy;
 use std::ops::Range;
 
-use crate::solve::cfr::public::simd::vector::{Block, LANES};
+use crate::solve::simd::vector::{Block, LANES};
 
 /// The most blocks in a vector of hands.
 pub const MOST_BLOCKS: usize = 4;
 pub const MOST_HANDS: usize = MOST_BLOCKS * LANES;
 
+#[derive(Clone)]
 pub struct Form {
     /// The blocks in a vector of hands, for both players.
     pub width: usize,
@@ -21,6 +22,7 @@ pub struct Form {
 }
 
 /// Sequences are numbered in preorder, after the empty one.
+#[derive(Clone)]
 pub struct Player {
     pub hands: usize,
     pub prior: Vec<Block>,
@@ -49,6 +51,7 @@ pub struct Ending {
 }
 
 /// A list for each sequence.
+#[derive(Clone)]
 pub struct Lists<T> {
     starts: Vec<u32>,
     items: Vec<T>,

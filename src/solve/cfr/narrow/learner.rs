@@ -6,10 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::form::{Decision, Ending, Form, Player};
-use crate::solve::cfr::public::simd::vector::{Block, Isa, LANES, ZERO, floats, floats_mut};
-use crate::solve::cfr::rule::Lanes;
-use crate::solve::tuning::NEW_VALUE_SHARE;
-use crate::solve::tuning::narrow as tuning;
+use crate::solve::rules::blended::PREDICTION;
+use crate::solve::simd::vector::{Block, Isa, LANES, Portable, ZERO, floats, floats_mut};
 
 /// The weight of the old strategy in the new. It counts only where a hand has no regret.
 const INERTIA: f32 = 1e-16;
@@ -62,11 +60,11 @@ impl Plan {
                     let mut is_played = false;
                     for at in 0..WIDTH {
                         let after = isa.mul(above[at], strategy[sequence][at]);
-                        let excess = isa.sub(after, isa.splat(NEGLIGIBLE).1);
+                        let excess = isa.sub(after, isa.splat(NEGLIGIBLE));
                         let after = isa.if_positive(excess, after, ZERO);
                         reach[sequence][at] = after;
                         sums[sequence][at] =
-                            isa.mul_add(after, isa.splat(weight).1, sums[sequence][at]);
+                            isa.mul_add(after, isa.splat(weight), sums[sequence][at]);
                         is_played |= isa.any_positive(excess);
                     }
                     played[count] = sequence as u32;
@@ -96,7 +94,7 @@ fn sweep<I: Isa, const WIDTH: usize>(
         for &Ending { sequence, matrix, factor } in own.endings.of(played as usize) {
             let sums = product::<I, WIDTH>(isa, &matrices[matrix as usize..][..hands], reach);
             for (value, sum) in values[sequence as usize].iter_mut().zip(sums) {
-                *value = isa.mul_add(sum, isa.splat(factor).1, *value);
+                *value = isa.mul_add(sum, isa.splat(factor), *value);
             }
         }
         for &decision in own.after_other.of(played as usize).iter().rev() {
@@ -120,8 +118,8 @@ fn product<I: Isa, const WIDTH: usize>(
     let [mut even, mut odd] = [[ZERO; WIDTH]; 2];
     for (rows, reach) in rows.as_chunks::<2>().0.iter().zip(reach.as_chunks::<2>().0) {
         for at in 0..WIDTH {
-            even[at] = isa.mul_add(rows[0][at], isa.splat(reach[0]).1, even[at]);
-            odd[at] = isa.mul_add(rows[1][at], isa.splat(reach[1]).1, odd[at]);
+            even[at] = isa.mul_add(rows[0][at], isa.splat(reach[0]), even[at]);
+            odd[at] = isa.mul_add(rows[1][at], isa.splat(reach[1]), odd[at]);
         }
     }
     for at in 0..WIDTH {
@@ -169,6 +167,29 @@ impl Learner {
         let weights: Vec<f64> = (0..numbers).map(|_| weight()).collect();
         let strategy = normalised(own, &weights, &zeros);
         Self { regrets: zeros.clone(), strategy, recent: zeros, average: vec![0.0; numbers] }
+    }
+
+    /// Plays `strategy`, which weighs `weight` in the average, as if it had found it.
+    pub fn playing(own: &Player, strategy: Vec<Block>, weight: f64) -> Self {
+        let mut reach = own.prior.repeat(own.sequences);
+        let mut decisions = own.after_own.all().to_vec();
+        decisions.sort_by_key(|decision| decision.first);
+        let width = own.prior.len();
+        for (parent, sequence) in
+            decisions.iter().flat_map(|one| one.sequences().map(|own| (one.parent as usize, own)))
+        {
+            for at in 0..width {
+                reach[sequence * width + at] =
+                    Portable.mul(reach[parent * width + at], strategy[sequence * width + at]);
+            }
+        }
+        // An ending's factor is at most 1, and most decisions have far less at stake.
+        let regrets = strategy
+            .iter()
+            .map(|shares| Block(shares.0.map(|share| 0.05 * REGRET_UNIT * share.sqrt())))
+            .collect();
+        let average = floats(&reach).iter().map(|&reach| weight * f64::from(reach)).collect();
+        Self { regrets, recent: vec![ZERO; strategy.len()], strategy, average }
     }
 
     /// Checks that a learner from a file can go on.
@@ -267,21 +288,22 @@ fn decide<I: Isa, const WIDTH: usize>(
         for ((action, regret), share) in values.iter_mut().zip(&mut *regrets).zip(&*strategy) {
             let (action, regret, share) = (&mut action[at], &mut regret[at], share[at]);
             let instant = isa.sub(*action, value);
-            let kept = isa.mul(*regret, isa.splat(discount).1);
-            *regret = isa.max(isa.mul_add(instant, isa.splat(REGRET_UNIT).1, kept), ZERO);
+            let kept = isa.mul(*regret, isa.splat(discount));
+            *regret = isa.max(isa.mul_add(instant, isa.splat(REGRET_UNIT), kept), ZERO);
             let predicted =
-                isa.mul_add(instant, isa.splat(tuning::PREDICTION * REGRET_UNIT).1, *regret);
+                isa.mul_add(instant, isa.splat(PREDICTION as f32 * REGRET_UNIT), *regret);
             let predicted = isa.max(predicted, ZERO);
-            *action = isa.mul_add(predicted, predicted, isa.mul(share, isa.splat(INERTIA).1));
+            *action = isa.mul_add(predicted, predicted, isa.mul(share, isa.splat(INERTIA)));
             (total, gain) = (isa.add(total, *action), isa.mul_add(*action, instant, gain));
         }
-        let scale = isa.div(isa.splat(1.0).1, total);
+        let scale = isa.div(isa.splat(1.0), total);
         for (score, share) in values.iter_mut().zip(&mut *strategy) {
             // A share that fades would become denormal, and so slow.
             let score = std::mem::take(&mut score[at]);
-            share[at] = isa.of(isa.mul(score, scale)).without_denormals().1;
+            let shift = isa.splat(2e-12);
+            share[at] = isa.sub(isa.add(isa.mul(score, scale), shift), shift);
         }
-        *blended = isa.mul_add(isa.mul(gain, scale), isa.splat(NEW_VALUE_SHARE).1, value);
+        *blended = isa.mul_add(isa.mul(gain, scale), isa.splat(0.5), value);
     }
     blended
 }

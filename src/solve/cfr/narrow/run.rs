@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::form::{Form, with_width};
 use super::learner::{Learner, Plan, best_response, is_strategy};
-use crate::solve::cfr::public::simd::vector::{Block, Isa, ZERO, with_isa};
 use crate::solve::cfr::random_weights;
+use crate::solve::simd::squared::{self, GAMMA};
+use crate::solve::simd::vector::{Block, Isa, ZERO, with_isa};
 use crate::solve::tuning::narrow as tuning;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,6 +37,14 @@ impl NarrowState {
         let learners = form.players.each_ref().map(|own| Learner::new(own, &mut weight));
         let best = [0, 1].map(|player| learners[player].average(&form.players[player]));
         Self { learners, iterations: 0, flushed: 0, next_check: 1, best }
+    }
+
+    /// A run that plays these strategies, one probability for each sequence and hand.
+    pub fn playing(form: &Form, best: [Vec<Block>; 2]) -> Self {
+        // The first iteration weighs 1, so the start holds its own for some thirty.
+        let learner =
+            |player: usize| Learner::playing(&form.players[player], best[player].clone(), 2e5);
+        Self { learners: [0, 1].map(learner), iterations: 0, flushed: 0, next_check: 1, best }
     }
 
     /// Checks that a run from a file can go on.
@@ -87,7 +96,7 @@ impl Run {
 
     /// That of the present iteration in the average.
     fn weight(&self) -> f64 {
-        (self.state.iterations as f64 / self.state.flushed.max(1) as f64).powi(tuning::GAMMA)
+        (self.state.iterations as f64 / self.state.flushed.max(1) as f64).powi(GAMMA)
     }
 
     #[inline(always)]
@@ -100,8 +109,8 @@ impl Run {
         );
         while self.state.iterations < end {
             self.state.iterations += 1;
-            let power = (self.state.iterations as f64).powf(tuning::ALPHA);
-            let (discount, weight) = ((power / (power + 1.0)) as f32, self.weight() as f32);
+            let (discount, weight) =
+                (squared::discount(self.state.iterations) as f32, self.weight() as f32);
             for (player, learner) in self.state.learners.iter_mut().enumerate() {
                 let (seat, other) = ((&self.form, player), &self.plans[1 - player]);
                 learner.update::<I, WIDTH>(isa, seat, other, discount, &mut self.values);

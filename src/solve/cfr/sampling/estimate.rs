@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::batch::{Purpose, Training, generator};
 use super::learner::Learner;
@@ -42,9 +42,9 @@ const STANDALONE_TIME: Duration = Duration::from_secs(15);
 pub struct Estimate {
     /// The measured gain of the learned responses, summed over the players, in payoff units.
     pub nash_conv: f64,
-    /// A confidence interval for the true NashConv. Sampling gives no upper bound, so the upper end
-    /// is `f64::MAX`: JSON has no infinity.
-    pub interval: [f64; 2],
+    /// The true NashConv is at least this, with the given confidence. Sampling gives no upper bound.
+    #[serde(alias = "interval", deserialize_with = "lower_end")]
+    pub at_least: f64,
     /// The level of the intervals.
     pub confidence: f64,
     /// Each player's mean payoff.
@@ -60,9 +60,21 @@ pub struct Estimate {
     pub reason: Option<String>,
 }
 
+/// Saved files may hold the bound as the first of two numbers.
+fn lower_end<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<f64, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Bound(f64),
+        Interval([f64; 2]),
+    }
+    let (Stored::Bound(low) | Stored::Interval([low, _])) = Stored::deserialize(deserializer)?;
+    Ok(low)
+}
+
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (low, level) = (self.interval[0], self.confidence * 100.0);
+        let (low, level) = (self.at_least, self.confidence * 100.0);
         match low {
             1e15.. => write!(f, "at least {:.2e}", low * 0.995)?,
             1e-4.. => write!(f, "at least {:.4}", (low * 1e4).floor() / 1e4)?,
@@ -147,7 +159,7 @@ impl Effort {
         Ok(Estimate {
             // Keeping one's strategy gains nothing, so NashConv is never below zero.
             nash_conv: gain.mean.max(0.0),
-            interval: [gain.interval()[0].max(0.0), f64::MAX],
+            at_least: gain.interval()[0].max(0.0),
             confidence: CONFIDENCE,
             values: tallies.iter().map(|tally| tally.mean).collect(),
             value_intervals: tallies.iter().map(Tally::interval).collect(),

@@ -8,6 +8,7 @@ mod estimate;
 mod learner;
 mod outcome;
 mod traversal;
+mod warm;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -28,6 +29,7 @@ use crate::solve::options::Options;
 use crate::solve::tuning::sampling::{
     CHECKED_PER_ITERATION, ESTIMATE_SHARE, HISTORIES_PER_SECOND, MEMORY_SHARE,
 };
+use crate::solve::warm::Start;
 use crate::strategy::Part;
 use crate::tree::Tree;
 use crate::{Bounds, Budget, Error, Game, Profile, Result, Size};
@@ -157,6 +159,12 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
 impl<G: Game> Engine<G> for SamplingEngine<'_, G> {
     fn iterations(&self) -> u64 {
         self.iterations
+    }
+
+    fn start_from(&mut self, start: &Start<G>, budget: &Budget) -> Result<()> {
+        // External sampling weighs its visits by their iteration.
+        let weight = if self.algorithm == Algorithm::OutcomeSampling { 1.0 } else { 50.0 };
+        self.training.watch(start.profile, weight, budget)
     }
 
     fn advance(&mut self, _most: u64, budget: &Budget) -> Result<Option<f64>> {

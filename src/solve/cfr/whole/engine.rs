@@ -9,7 +9,6 @@ use super::sweep::CompiledRule;
 use super::training::Training;
 use crate::eval::Rounded;
 use crate::limits::unless_stopped;
-use crate::solve::cfr::rule::Rule;
 use crate::solve::engine::{Engine, Iterate, Iterates, Outcome};
 use crate::solve::options::Options;
 use crate::solve::rules::UpdateRule;
@@ -17,6 +16,7 @@ use crate::solve::tuning::flat::{
     ATTEMPT_GROWTH, CHEAP_ENDINGS, CHECK_SHARE, FIRST_ATTEMPT, MAX_PREDICTED_SEQUENCES,
     MIN_CHECK_INTERVAL, STEEPEST_FALL,
 };
+use crate::solve::warm::Start;
 use crate::tree::{SequenceForm, normalise};
 use crate::{Algorithm, Bounds, Budget, Error, Evaluation, Game, Profile, Result};
 
@@ -80,7 +80,7 @@ impl Checked<'_> {
     /// last iterate often converges, and sooner than the average.
     fn challenger(&self) -> Result<Option<(Probabilities, f64)>> {
         let (training, state) = (&self.training, &self.training.state);
-        let last = (state.recipe == Recipe::Classic(Rule::PcfrPlus)).then_some(Iterate::Last);
+        let last = matches!(state.recipe, Recipe::Predictive(_)).then_some(Iterate::Last);
         let mut least = state.best.as_ref().filter(|_| state.recipe.keeps_best()).map(|_| self.gap);
         let mut found = None;
         for iterate in [training.answer()].into_iter().chain(last) {
@@ -202,7 +202,7 @@ impl<'a, G: Game> WholeEngine<'a, G> {
             (_, Algorithm::Auto) if is_duel && sequences > MAX_PREDICTED_SEQUENCES => {
                 Recipe::Blended
             }
-            (_, Algorithm::Auto) => Recipe::Classic(Rule::PcfrPlus),
+            (_, Algorithm::Auto) => Recipe::Predictive(0),
             (_, named) => Recipe::Published(named),
         };
         let state = WholeState {
@@ -300,6 +300,13 @@ impl<'a, G: Game> WholeEngine<'a, G> {
 impl<G: Game> Engine<G> for WholeEngine<'_, G> {
     fn iterations(&self) -> u64 {
         self.run.training.state.iterations
+    }
+
+    fn start_from(&mut self, start: &Start<G>, _: &Budget) -> Result<()> {
+        let of_player = |player| self.layout.probabilities(self.game, start.profile, player);
+        let probabilities = (0..self.game.players()).map(of_player).collect::<Result<_>>()?;
+        self.run.training.start_from(probabilities);
+        Ok(())
     }
 
     fn advance(&mut self, _most: u64, budget: &Budget) -> Result<Option<f64>> {

@@ -13,9 +13,8 @@ mod recipe;
 mod state;
 mod sweep;
 mod training;
-mod tuned;
 
 pub(crate) use engine::{Additions, WholeEngine};
 pub(crate) use layout::Layout;
-pub(crate) use state::{FlatState, WholeState};
+pub(crate) use state::WholeState;
 pub(crate) use training::Tilt;

@@ -3,20 +3,21 @@
 use serde::{Deserialize, Serialize};
 
 use super::sweep::CompiledRule;
-use super::tuned::{Blended, Classic};
 use crate::solve::Algorithm;
-use crate::solve::cfr::rule::Rule;
 use crate::solve::options::Parameters;
+use crate::solve::rules::blended::Blended;
 use crate::solve::rules::fictitious::FictitiousPlay;
 use crate::solve::rules::ireg::IregPrmPlus;
 use crate::solve::rules::mirror::MagneticMirrorDescent;
+use crate::solve::rules::predictive::Predictive;
 use crate::solve::rules::regret::{Clipped, Discounted};
 use crate::{Error, Result};
 
 /// Saved files hold the number of the variant, so a new one goes last.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) enum Recipe {
-    Classic(Rule),
+    /// Saved files have a byte here, which is not used.
+    Predictive(u8),
     Blended,
     Published(Algorithm),
     /// The caller's rule of this name.
@@ -42,7 +43,7 @@ impl Recipe {
                 return Err(Error::option("rule", reason));
             }
             (_, Some(_)) => return Err(Error::option("rule", "the run to resume uses another")),
-            (Self::Classic(rule), _) => Box::new(Classic::new(*rule)),
+            (Self::Predictive(_), _) => Box::new(Predictive),
             (Self::Blended, _) => Box::new(Blended::default()),
             (Self::Published(algorithm), _) => return published(*algorithm, given),
         };
@@ -51,12 +52,12 @@ impl Recipe {
 
     /// Whether the answer is the best profile met, and not simply the latest.
     pub fn keeps_best(&self) -> bool {
-        matches!(self, Self::Classic(_) | Self::Blended)
+        matches!(self, Self::Predictive(_) | Self::Blended)
     }
 
     pub fn algorithm(&self) -> Algorithm {
         match self {
-            Self::Classic(rule) => rule.algorithm(),
+            Self::Predictive(_) => Algorithm::PcfrPlus,
             Self::Blended => Algorithm::ParlourCfr,
             Self::Published(algorithm) => *algorithm,
             Self::Own(_) => Algorithm::Custom,
@@ -66,7 +67,9 @@ impl Recipe {
     /// What sets it apart from the published rule of that name.
     pub fn variant(&self) -> Option<String> {
         match self {
-            Self::Classic(_) => Some("averaged after each update; the best profile so far".into()),
+            Self::Predictive(_) => {
+                Some("averaged after each update; the best profile so far".into())
+            }
             Self::Blended => Some(
                 "discounted regrets with prediction and blended values, and no updates where the \
                  opponent never plays; the best profile so far"

@@ -6,8 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::learner::Learner;
 use super::recipe::Recipe;
-use crate::Evaluation;
-use crate::solve::cfr::rule::Rule;
 use crate::solve::options::Parameters;
 use crate::tree::Decisions;
 
@@ -67,38 +65,5 @@ impl WholeState {
         let counts = [self.learners.len(), self.memories.len(), self.locked.len()];
         counts.into_iter().chain(best.map(Vec::len)).all(|count| count == decisions.len())
             && decisions.iter().enumerate().all(player_fits)
-    }
-}
-
-/// A run on the flat tree as version 0.1 saves it. Every rule there averages after the update.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct FlatState {
-    rule: Rule,
-    seed: u64,
-    restarts: bool,
-    iterations: u64,
-    attempt: u64,
-    age: u64,
-    next_check: u64,
-    learners: Vec<Learner>,
-    best: Option<(Probabilities, Evaluation)>,
-}
-
-impl From<FlatState> for WholeState {
-    fn from(old: FlatState) -> Self {
-        let FlatState {
-            rule,
-            seed,
-            restarts,
-            iterations,
-            attempt,
-            age,
-            next_check,
-            learners,
-            best,
-        } = old;
-        let new = Self::new(Recipe::Classic(rule), seed, learners.len());
-        let best = best.map(|(probabilities, _)| probabilities);
-        Self { restarts, iterations, attempt, age, next_check, learners, best, ..new }
     }
 }

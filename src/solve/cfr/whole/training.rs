@@ -9,7 +9,7 @@ use super::sweep::{CompiledRule, Sweep};
 use crate::solve::cfr::random_weights;
 use crate::solve::engine::{Iterate, foreign};
 use crate::solve::rules::{Scheme, Updates};
-use crate::solve::tuning::flat::{HUGE_SEQUENCES, PARALLEL_SEQUENCES};
+use crate::solve::tuning::flat::{FIRST_ATTEMPT, HUGE_SEQUENCES, PARALLEL_SEQUENCES};
 use crate::tree::{Decisions, zeros};
 use crate::{Error, Result, parallel};
 
@@ -114,6 +114,52 @@ impl<'a> Training<'a> {
         }
         (state.age, state.next_check) = (0, 1);
         self.make_plans(f64::from(self.scheme.faces_average));
+    }
+
+    /// Takes these probabilities at all sets that are not locked, with the regrets and the age of a
+    /// run that had found them.
+    pub(super) fn start_from(&mut self, mut probabilities: Probabilities) {
+        for (player, own) in probabilities.iter_mut().enumerate() {
+            let sets = self.shapes[player].decisions.sets.iter().zip(&self.state.locked[player]);
+            for (set, _) in sets.filter(|set| *set.1) {
+                own[set.sequences()]
+                    .copy_from_slice(&self.state.learners[player].strategy[set.sequences()]);
+            }
+        }
+        // The others tremble, so that sets off the path have something at stake too.
+        let trembling = |(shape, own): (&Shape, &Vec<f64>)| {
+            shape.decisions.normalised(&own.iter().map(|share| share + 0.01).collect::<Vec<_>>())
+        };
+        let plans = self
+            .plans_of(&self.shapes.iter().zip(&probabilities).map(trembling).collect::<Vec<_>>());
+        let mut all_at_stake = 0.0;
+        for (player, own) in probabilities.iter().enumerate() {
+            // The best and the worst that each sequence can earn.
+            let mut best = self.utilities_against(player, &plans);
+            let (mut worst, learner) = (best.clone(), &mut self.state.learners[player]);
+            for set in self.shapes[player].decisions.sets.iter().rev() {
+                let high = best[set.sequences()].iter().copied().fold(f64::MIN, f64::max);
+                let low = worst[set.sequences()].iter().copied().fold(f64::MAX, f64::min);
+                (best[set.parent as usize], worst[set.parent as usize]) =
+                    (best[set.parent as usize] + high, worst[set.parent as usize] + low);
+                set.sequences()
+                    .for_each(|sequence| learner.regrets[sequence] = own[sequence] * (high - low));
+            }
+            learner.strategy.clone_from(own);
+            learner.average.fill(0.0);
+            all_at_stake += best[0] - worst[0];
+        }
+        // The gap of these rules falls about as the square of the iterations.
+        let age = (all_at_stake / self.gap(&probabilities))
+            .sqrt()
+            .min(FIRST_ATTEMPT as f64 / 2.0)
+            .max(1.0) as u64;
+        let weight = |age| {
+            self.gamma.map_or_else(|| self.rule.weight(age), |gamma| (age as f64).powf(gamma))
+        };
+        let total = (1..=age).map(weight).sum();
+        (self.state.age, self.state.next_check) = (age, age + 1);
+        self.make_plans(total);
     }
 
     /// Makes a set keep these probabilities, from the next fresh start on.

@@ -34,6 +34,9 @@ pub struct Args {
     /// Go on from a saved run; GAME may then be left out, and --iterations counts further ones
     #[arg(long, global = true, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Start from the strategy in a saved file, with any algorithm; the payoffs may have changed
+    #[arg(long, global = true, value_name = "FILE", conflicts_with = "resume")]
+    from: Option<PathBuf>,
     /// Also write a page for exploring the strategy
     #[arg(long, global = true, value_name = "PAGE")]
     report: Option<PathBuf>,
@@ -49,17 +52,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<(), Failure> {
-    let (Args { game, save, resume, report, seeds, force, flags, kind }, started) =
+    let (Args { game, save, resume, from, report, seeds, force, flags, kind }, started) =
         (args, Instant::now());
     let mut outputs = Outputs::new(force);
     let report = report.map(|path| outputs.claim(&path, Report::KIND)).transpose()?;
-    let has_run = save.is_some() || resume.is_some() || seeds.is_some();
+    let has_run = save.is_some() || resume.is_some() || from.is_some() || seeds.is_some();
     let other = kind.task(&flags, has_run, report.clone(), output)?;
     let searched = resume.as_deref().filter(|path| SavedSearch::is_at(path));
     let earlier = resume.as_ref().filter(|_| searched.is_none()).map(SavedSolution::read);
     let earlier = earlier.transpose()?.map(|file| file.memory(flags.memory));
     let searched = searched.map(SavedSearch::read).transpose()?;
-    let chosen = match (game, &earlier, &searched) {
+    let start = from.map(SavedSolution::read).transpose()?.map(|file| file.memory(flags.memory));
+    let chosen = match (game, earlier.as_ref().or(start.as_ref()), &searched) {
         (Some(game), ..) => {
             game.choose(&Budget::new().memory(flags.memory).time(allowed(&flags, None)))?
         }
@@ -74,7 +78,8 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
     }
     let searches =
         matches!(flags.algorithm, Algorithm::Auto | Algorithm::Search) && !flags.has_research();
-    let search = chosen.search.as_ref().filter(|_| searches && earlier.is_none());
+    let search =
+        chosen.search.as_ref().filter(|_| searches && earlier.is_none() && start.is_none());
     let kind = if search.is_some() { SavedSearch::KIND } else { SavedSolution::KIND };
     let save = save.map(|path| outputs.claim(&path, kind)).transpose()?;
     match search {
@@ -88,7 +93,16 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
         _ if searched.is_some() => Err(Failure::Input(
             "the file is a saved search, which goes on only as a search of its own game".into(),
         )),
-        _ => chosen.run(Solve { flags: *flags, seeds, save, report, earlier, started, output }),
+        _ => chosen.run(Solve {
+            flags: *flags,
+            seeds,
+            save,
+            report,
+            earlier,
+            start,
+            started,
+            output,
+        }),
     }
 }
 
@@ -98,6 +112,7 @@ struct Solve {
     save: Option<Destination>,
     report: Option<Destination>,
     earlier: Option<SavedSolution>,
+    start: Option<SavedSolution>,
     started: Instant,
     output: Output,
 }
@@ -108,9 +123,13 @@ impl Task for Solve {
     fn run<G: Shown>(mut self, game: &'static G) -> Result<(), Failure> {
         let load = |file: SavedSolution| progress::during("reading", || file.solution(game));
         let earlier = self.earlier.take().map(load).transpose()?;
+        let load = |file: SavedSolution| progress::during("reading", || file.start(game));
+        let start = self.start.take().map(load).transpose()?;
         let mut solver = self.flags.solver(game, self.started.elapsed(), game.held());
         if let Some(earlier) = earlier {
             solver = solver.resume(earlier);
+        } else if let Some(profile) = start {
+            solver = solver.warm_start(profile);
         }
         if let Some(path) = &self.save {
             solver = solver.autosave(path.clone(), AUTOSAVE_INTERVAL);

@@ -37,6 +37,12 @@ pub struct Flags {
     /// Before bidding, a player may lay open two or more dice and roll the rest again
     #[arg(long)]
     reroll: bool,
+    /// A player may call the standing bid exact, and wins the round if it is
+    #[arg(long)]
+    calza: bool,
+    /// The right calls of calza that a match for dice allows; each gives a die back [default: 3]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole_number)]
+    calza_limit: Option<usize>,
     /// Two players hold serial numbers of so many digits instead of dice [default: 7]
     #[arg(long, value_name = "DIGITS", num_args = 0..=1, default_missing_value = "7", allow_negative_numbers = true, value_parser = whole_number)]
     banknotes: Option<usize>,
@@ -102,6 +108,7 @@ impl Flags {
                     self.palifico.is_some(),
                     "--palifico needs --match dice --raise perudo, or --rules perudo",
                 ),
+                (self.calza_limit.is_some(), "--calza-limit needs --calza and a match for dice"),
                 (self.mugs.is_some(), "--mugs needs --match tavern"),
                 (self.thirst.is_some(), "--thirst needs --match tavern"),
                 (self.limits.is_some(), "--limits needs --match last-standing"),
@@ -110,6 +117,7 @@ impl Flags {
             return stray.map_or(Ok(None), |(_, cause)| Err(Failure::Input(cause.into())));
         };
         let builder = self.palifico.into_iter().fold(builder, MatchBuilder::palifico);
+        let builder = self.calza_limit.into_iter().fold(builder, MatchBuilder::calza_limit);
         let builder = self.mugs.into_iter().fold(builder, MatchBuilder::mugs);
         let builder = self.thirst.into_iter().fold(builder, MatchBuilder::thirst);
         Ok(Some(
@@ -134,7 +142,8 @@ impl Flags {
         let mut builder = LiarsDice::builder()
             .raise(self.raise.unwrap_or_default())
             .everyone_loses(self.everyone_loses)
-            .reroll(self.reroll);
+            .reroll(self.reroll)
+            .calza(self.calza);
         if let Some(PerPlayer(dice)) = self.dice.clone() {
             builder = builder.dice(dice);
         }

@@ -49,8 +49,12 @@ impl Shown for Match {
         });
         for (standing, ScoreValue { reach, evaluation, .. }) in standings {
             let Some(opener) = standing.opener() else { continue };
+            let counts = standing.counts().iter().map(u8::to_string).collect::<Vec<_>>().join(":");
             rows.push([
-                standing.counts().iter().map(u8::to_string).collect::<Vec<_>>().join(":"),
+                match standing.calzas() {
+                    0 => counts,
+                    calzas => format!("{counts} after {calzas} calza"),
+                },
                 format!("{opener}{}", if standing.is_palifico() { ", palifico" } else { "" }),
                 format!("{:6.2}%", 100.0 * reach),
                 format!("{:.1e}", evaluation.nash_conv()),
@@ -68,6 +72,7 @@ impl Shown for Match {
                 "counts": standing.counts(),
                 "opener": standing.opener(),
                 "palifico": standing.is_palifico(),
+                "calzas": standing.calzas(),
                 "reach": row.reach,
                 "values": row.evaluation.values(),
                 "nash_conv": row.evaluation.nash_conv(),

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use parlour::explore::{Report, SuckerProof};
+use parlour::formats::Destination;
 use parlour::formats::saved::{SavedSearch, StoredGame};
-use parlour::formats::{Destination, FileKind};
 use parlour::game::PlayerSet;
 use parlour::games::so_long_sucker::{PLAYER_LETTERS, SoLongSucker};
 use parlour::{Game, Search};
@@ -22,8 +22,6 @@ use crate::{interrupt, progress};
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// A report or a proof gets the time that is left, and no less than this.
 const LEAST_REPORT_TIME: Duration = Duration::from_secs(1);
-
-const PROOF: FileKind = FileKind::new("written proof", |start| start.starts_with(b"parlour proof"));
 
 /// What to ask of the search.
 #[derive(clap::Args, Default)]
@@ -95,7 +93,8 @@ fn solve(
     SearchFiles { earlier, save, page, mut outputs }: SearchFiles,
     output: Output,
 ) -> Result<(), Failure> {
-    let proof = questions.proof.as_ref().map(|path| outputs.claim(path, PROOF)).transpose()?;
+    let proof =
+        questions.proof.as_ref().map(|path| outputs.claim(path, SuckerProof::KIND)).transpose()?;
     let (started, time) = (Instant::now(), flags.time.unwrap_or(DEFAULT_TIME));
     let mut search = Search::new(game).memory(flags.memory).time(time);
     search = search.stop_handle(interrupt::stop_handle());
@@ -182,5 +181,5 @@ fn write_proof(
         "the coalition forces no win, so it has no proof; ask for that of the other players";
     let proof =
         SuckerProof::find(search, coalition)?.ok_or_else(|| Failure::Input(cause.into()))?;
-    Ok(destination.write(PROOF, proof.text().as_bytes())?)
+    Ok(destination.write(SuckerProof::KIND, proof.text().as_bytes())?)
 }

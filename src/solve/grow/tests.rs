@@ -1,0 +1,192 @@
+//! The solver's own arithmetic, against the plain walk of `eval`.
+
+use std::sync::Arc;
+
+use super::graph::ROOT;
+use super::learner::Learner;
+use super::openings::{fewer_quiet, first_quiet};
+use super::{Known, Payoffs, Round, Setting, outcome_chances};
+use crate::eval::public::{Policy, evaluate};
+use crate::eval::stages::chances;
+use crate::game::public::Rules;
+use crate::game::stages::{Plan, Stages};
+use crate::games::liars_dice::{Builder, LiarsDice, Match, MatchKind, Raise, Wild};
+use crate::games::{Holdem, Leduc, SevenFields};
+use crate::strategy::PublicStrategy;
+use crate::{Budget, Evaluation};
+
+fn dice(dice: &[usize], faces: usize) -> Builder {
+    LiarsDice::builder().dice(dice.iter().copied()).faces(faces)
+}
+
+fn policies(strategies: &[Arc<PublicStrategy>]) -> Vec<Policy<'_>> {
+    strategies.iter().map(|own| Policy::Stored(own)).collect()
+}
+
+fn exact(rules: &dyn Rules, round: &Round) -> Evaluation {
+    assert!(round.has_strategies_of(rules));
+    evaluate(rules, &policies(&round.strategies), &Budget::new()).unwrap()
+}
+
+fn run_epoch(round: &mut Round, setting: Setting) {
+    assert!(round.run(setting, u64::MAX, f64::INFINITY, &Budget::new()).unwrap());
+}
+
+/// A game with no constant sum that the solver knows of.
+struct Unsummed<'a>(&'a dyn Rules);
+
+impl Rules for Unsummed<'_> {
+    fn players(&self) -> usize {
+        self.0.players()
+    }
+
+    fn hands(&self, player: usize) -> crate::game::Hands<'_> {
+        self.0.hands(player)
+    }
+
+    fn constant_sum(&self) -> Option<f64> {
+        None
+    }
+
+    fn quiet_openings(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    fn cursor(&self) -> Box<dyn crate::game::public::Cursor<'_> + '_> {
+        self.0.cursor()
+    }
+}
+
+/// Solves to `target` in scaled payoffs, and on the way holds the reviews to `eval`. Then starts
+/// again from the answer.
+fn assert_solves(name: &str, rules: &dyn Rules, shares: bool, target: f64) -> Round {
+    let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
+    let setting = known.setting(&payoffs, Some(&rules));
+    let new = || Round { learner: Learner::new(0, shares), ..Round::new(rules, 0) };
+    let assert_exact = |round: &Round| {
+        let found = payoffs.best_responses(&exact(rules, round));
+        let mut pairs = round.best_responses.iter().zip(&found);
+        assert!(
+            pairs.all(|(own, exact)| (own - exact).abs() < 5e-5),
+            "{name}: {:?} for {found:?}",
+            round.best_responses
+        );
+    };
+    let (mut round, mut epochs) = (new(), 0u32);
+    while round.nash_conv() > target {
+        run_epoch(&mut round, setting);
+        epochs += 1;
+        assert!(epochs < 90, "{name}: {}", round.nash_conv());
+        if epochs.is_power_of_two() {
+            assert_exact(&round);
+            // What a file leaves out is restored for another reading of the game.
+            let mut copy: Round =
+                postcard::from_bytes(&postcard::to_stdvec(&round).unwrap()).unwrap();
+            let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
+            assert!(copy.learner.attach(known.setting(&payoffs, Some(&rules))), "{name}");
+        }
+    }
+    assert_exact(&round);
+
+    let mut warm = Round { strategies: round.strategies.clone(), ..new() };
+    warm.start_from(setting, round.best_responses.clone());
+    let review = warm.learner.review_now(setting);
+    // The quiet openings share one answer again, which changes the strategy a little.
+    assert!((review.iter().sum::<f64>() - round.nash_conv()).abs() < target, "{name}: {review:?}");
+    run_epoch(&mut warm, setting);
+    assert_exact(&warm);
+    round
+}
+
+#[test]
+fn bidding_games_are_solved_with_exact_reviews() {
+    let games = [
+        dice(&[2, 1], 3),
+        dice(&[2, 2], 3).raise(Raise::Perudo),
+        dice(&[2, 2], 2).wild(Wild::Top).raise(Raise::Face),
+        dice(&[1, 1], 5).raise(Raise::Max),
+        dice(&[2, 2], 3).calza(true),
+        dice(&[9, 1], 2),
+        dice(&[1, 2, 1], 3).raise(Raise::Bluff).cut(0.25),
+        dice(&[1, 1, 1], 3).everyone_loses(true).calza(true),
+        dice(&[1, 1, 2, 1], 2),
+    ];
+    let mut shares_an_answer = 0;
+    for game in games.map(|builder| builder.build().unwrap()) {
+        let round = assert_solves(&game.to_string(), &game, false, 0.02);
+        shares_an_answer += usize::from(round.learner.policy.quiet_openings > 1);
+    }
+    assert!(shares_an_answer >= 2);
+}
+
+#[test]
+fn redeals_are_solved_with_and_without_shared_branches() {
+    let duel = dice(&[3, 3], 3).reroll(true).build().unwrap();
+    assert_solves("unshared", &dice(&[3, 2], 3).reroll(true).build().unwrap(), false, 0.03);
+    let round = assert_solves("shared", &duel, true, 0.1);
+    assert!(round.learner.trees.iter().any(|tree| tree.first_shared < tree.branches.len()));
+    assert_solves("calza", &dice(&[3, 2], 2).reroll(true).calza(true).build().unwrap(), true, 0.05);
+    assert_solves("three", &dice(&[3, 1, 1], 2).reroll(true).build().unwrap(), false, 0.05);
+}
+
+#[test]
+fn games_without_claims_are_solved_too() {
+    assert_solves("chance", &Leduc::new(), false, 0.003);
+    assert_solves("three without tables", &Leduc::with(3, 2).unwrap(), false, 0.1);
+    let holdem = Holdem::builder().stack(1000).ranges([Some("AA,KK,76s,J7s"), Some("QQ,T9s")]);
+    assert_solves("ranges", &holdem.build().unwrap(), false, 0.005);
+    let fields = SevenFields::builder().fields(4);
+    assert_solves("chosen hands", &fields.clone().budgets([2, 1]).build().unwrap(), false, 0.01);
+    let teams = fields.budgets([1, 1, 1]).teams([0, 1, 0]).build().unwrap();
+    assert_solves("defaults by hand", &teams, false, 0.01);
+    assert_solves("no constant sum", &Unsummed(&dice(&[2, 1], 3).build().unwrap()), false, 0.02);
+}
+
+#[test]
+fn the_chances_of_outcomes_are_those_of_eval() {
+    let round = dice(&[3, 1, 1], 2).reroll(true).calza(true);
+    let game = Match::builder(MatchKind::Bluff).round(round).build().unwrap();
+    let plan = Plan::within(&game, &Budget::new()).unwrap();
+    let (_, first) = plan.forwards().next().unwrap();
+    let outcomes = first.next.len();
+    let paid =
+        |seat: usize| (0..outcomes).map(|outcome| ((outcome + seat) % 3) as f64 - 1.0).collect();
+    let numbers: Vec<f64> = (0..outcomes).map(|outcome| outcome as f64).collect();
+    let rules = Stages::round(&game, first.kind, &vec![numbers; 3], None);
+    let rules: &dyn Rules = &*rules;
+    let (known, payoffs) =
+        (Known::new(rules), Payoffs::of_stakes((0..3).map(paid).collect(), true));
+    let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
+    (0..6).for_each(|_| run_epoch(&mut round, setting));
+    let own = outcome_chances(setting, &round.strategies, outcomes).unwrap();
+    let exact = chances(&game, first.kind, outcomes, &policies(&round.strategies), &Budget::new());
+    assert!(own.iter().zip(exact.unwrap()).all(|(own, exact)| (own - exact.value).abs() < 1e-4));
+    assert!(own.iter().filter(|&&chance| chance > 0.01).count() > 2);
+}
+
+#[test]
+fn quiet_openings_end_just_below_the_top_of_a_level() {
+    // Five openings a quantity. With ten dice 3x5 and 3x6 are free, and with eight 2x6.
+    for (each, first) in [(5, 13), (4, 9)] {
+        let game = dice(&[each; 2], 6).raise(Raise::Perudo).build().unwrap();
+        let rules: &dyn Rules = &game;
+        let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
+        let setting = known.setting(&payoffs, Some(&rules));
+        assert_eq!((first_quiet(setting), known.graph.states[ROOT].series), (first, 5));
+        let stalls =
+            [(13, 0.001), (12, 0.001), (11, 0.001), (13, 0.01), (12, 0.01), (13, 0.1), (4, 0.1)];
+        let fewer = stalls.map(|(quiet, floor)| fewer_quiet(setting, quiet, floor));
+        assert!(each == 4 || fewer == [12, 11, 9, 12, 9, 9, 0]);
+    }
+}
+
+impl Learner {
+    /// The best responses to the averages as they stand.
+    fn review_now(&mut self, setting: Setting) -> Vec<f64> {
+        let mut copy = self.clone();
+        for branch in copy.trees.iter_mut().flat_map(|tree| &mut tree.branches) {
+            branch.averages[1].clone_from(&branch.regrets[1]);
+        }
+        copy.review(setting, &Budget::new()).unwrap().best_responses
+    }
+}

@@ -1,0 +1,233 @@
+//! The walk of a whole tree: its root, its openings side by side, and its shared branches in order.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
+use super::graph::ROOT;
+use super::line::{Line, Reach, with_ranges};
+use super::missing::{Candidate, Search, Terms};
+use super::outside::Outside;
+use super::setting::Setting;
+use super::showdown::Showdown;
+use super::tree::{Branch, RESPONSE, Responders, STRATEGY, Tree};
+use super::tuning;
+use super::walk::{Entry, Openings, Update, Walk};
+use crate::solve::simd::rows;
+use crate::solve::simd::vector::{Block, Isa, ZERO, floats, padded, with_isa};
+use crate::{Budget, parallel};
+
+thread_local! {
+    static SCRATCH: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
+}
+
+fn with_scratch(blocks: usize, work: impl FnOnce(&mut [Block])) {
+    SCRATCH.with_borrow_mut(|scratch| {
+        if scratch.len() < blocks {
+            scratch.resize(blocks, ZERO);
+        }
+        work(scratch);
+    });
+}
+
+#[derive(Clone, Copy)]
+pub enum Task<'a> {
+    Update(Update),
+    /// Without terms it looks for no missing actions, which only a strategy's review may leave out.
+    Review(Option<Terms<'a>>, &'a Budget),
+}
+
+/// One player's part in an iteration or in a review.
+#[derive(Clone, Copy)]
+pub struct Traversal<'a> {
+    pub setting: Setting<'a>,
+    pub player: usize,
+    pub play: usize,
+    pub responders: Responders,
+    pub task: Task<'a>,
+}
+
+impl<'a> Traversal<'a> {
+    /// Returns the player's value, and the candidates of a review.
+    pub fn run(&self, tree: &mut Tree) -> (f64, Vec<Candidate>) {
+        with_isa!(|isa| self.run_on(isa, tree))
+    }
+
+    fn run_on<I: Isa>(&self, isa: I, tree: &mut Tree) -> (f64, Vec<Candidate>) {
+        match (self.setting.is_duel(), self.task) {
+            (true, Task::Update(_)) => self.run_as::<I, true, false>(isa, tree),
+            (false, Task::Update(_)) => self.run_as::<I, false, false>(isa, tree),
+            (true, Task::Review(..)) => self.run_as::<I, true, true>(isa, tree),
+            (false, Task::Review(..)) => self.run_as::<I, false, true>(isa, tree),
+        }
+    }
+
+    fn walk<'b, I: Isa, const DUEL: bool, const REVIEW: bool>(
+        &self,
+        isa: I,
+        branches: &'b mut [Branch],
+    ) -> Walk<'a, 'b, I, DUEL, REVIEW> {
+        let (update, search) = match self.task {
+            Task::Update(update) => (update, Search::default()),
+            Task::Review(terms, budget) => (
+                Update::default(),
+                Search { terms, outside: Outside::new(budget), ..Search::default() },
+            ),
+        };
+        let showdown = Showdown::new(isa, self.setting, self.player, self.play);
+        let (branch, openings) = (Branch::default(), Openings::Enter);
+        Walk { showdown, update, stride: 1.0, search, branch, branches, openings }
+    }
+
+    fn run_as<I: Isa, const DUEL: bool, const REVIEW: bool>(
+        &self,
+        isa: I,
+        tree: &mut Tree,
+    ) -> (f64, Vec<Candidate>) {
+        let (Self { player, play, responders, .. }, graph) = (*self, self.setting.graph);
+        let (chosen, root) = (self.chosen_hands(tree), &graph.states[ROOT]);
+        let first_reach = |player: usize, play: usize| match chosen.get(player) {
+            Some(chosen) if graph.chooses[player] => &chosen[play][..],
+            _ => &graph.hands_of(root, player).prior,
+        };
+        let of_other = |other| {
+            (
+                other,
+                [if DUEL { 1 - play } else { STRATEGY }, RESPONSE]
+                    .map(|play| first_reach(other, play)),
+            )
+        };
+        let reach: SmallVec<[Reach; 4]> =
+            (0..graph.players()).filter(|&other| other != player).map(of_other).collect();
+        let prior = first_reach(player, play);
+        let own = if REVIEW && play == STRATEGY { prior } else { &[] };
+        let (scratch, shared) = (tree.scratch, tree.first_shared..tree.branches.len());
+        let is_parallel = shared.is_empty()
+            && rayon::current_num_threads() > 1
+            && tree.blocks() >= tuning::LEAST_PARALLEL_BLOCKS;
+        let mut values: SmallVec<[Block; 4]> = smallvec::smallvec![ZERO; prior.len()];
+        let mut walk = self.walk::<I, DUEL, REVIEW>(isa, &mut tree.branches);
+        let mut from_root = |walk: &mut Walk<I, DUEL, REVIEW>| {
+            values.fill(ZERO);
+            with_ranges(&reach, None, &mut |ranges| {
+                let line = Line { ranges, responders, chance: 1.0, own };
+                with_scratch(scratch, |scratch| walk.enter(0, line, &mut values, scratch));
+            });
+        };
+        if is_parallel {
+            let weights = std::mem::take(&mut walk.update.weights);
+            walk.openings = Openings::Note(Vec::new());
+            from_root(&mut walk);
+            walk.update.weights = weights;
+            self.open_all(&mut walk, scratch);
+        }
+        // The response needs the values of later branches, and the strategy the reach of earlier ones.
+        if play == RESPONSE {
+            shared.clone().rev().for_each(|index| self.enter_shared(&mut walk, index, scratch));
+        }
+        from_root(&mut walk);
+        if play == STRATEGY {
+            shared.for_each(|index| self.enter_shared(&mut walk, index, scratch));
+        }
+        let candidates = walk.search.candidates;
+        if !graph.chooses[player] {
+        } else if let Task::Update(update) = self.task {
+            tree.choices[player].update(play, &values, update.discount);
+        } else if play == RESPONSE {
+            let all = &floats(&values)[..graph.hands_of(root, player).count];
+            return (all.iter().copied().fold(f32::MIN, f32::max).into(), candidates);
+        }
+        (if REVIEW { rows::precise_dot(&values, prior) } else { 0.0 }, candidates)
+    }
+
+    /// For each player and kind of play, the probability of each hand, if any are chosen.
+    fn chosen_hands(&self, tree: &mut Tree) -> Vec<[Vec<Block>; 2]> {
+        let choices = tree
+            .choices
+            .iter_mut()
+            .enumerate()
+            .filter(|_| self.setting.graph.chooses.contains(&true));
+        let of_player = choices.map(|(player, choice)| {
+            [STRATEGY, RESPONSE].map(|play| match self.task {
+                Task::Update(update) => {
+                    choice.play(play, update.weights[play] * f32::from(player != self.player))
+                }
+                Task::Review(..) => padded(choice.average(play).into_iter()),
+            })
+        });
+        of_player.collect()
+    }
+
+    /// Walks the openings that `root` has noted, and hands it their values.
+    fn open_all<I: Isa, const DUEL: bool, const REVIEW: bool>(
+        &self,
+        root: &mut Walk<I, DUEL, REVIEW>,
+        scratch: usize,
+    ) {
+        let Openings::Note(entries) = &root.openings else { return };
+        let mut found = vec![(Vec::new(), Vec::new()); entries.len()];
+        let branches = entries.iter().map(|entry| std::mem::take(&mut root.branches[entry.branch]));
+        let mut branches: Vec<Branch> = branches.collect();
+        let mut tasks: Vec<_> = entries.iter().zip(&mut branches).zip(&mut found).collect();
+        tasks.sort_by_key(|((_, branch), _)| Reverse(branch.blocks()));
+        let (isa, graph) = (root.showdown.isa, self.setting.graph);
+        parallel::for_each_if(true, tasks, |((entry, branch), (values, candidates))| {
+            let Entry { responders, chance, ref own, .. } = *entry;
+            let state = &graph.states[branch.nodes[0].state];
+            values.resize(graph.hands_of(state, self.player).prior.len(), ZERO);
+            let mut walk = self.walk::<I, DUEL, REVIEW>(isa, std::slice::from_mut(branch));
+            walk.stride = entry.stride;
+            let reach = entry
+                .reach
+                .iter()
+                .map(|(other, [first, second])| (*other, [&first[..], &second[..]]));
+            with_ranges(&reach.collect::<Vec<Reach>>(), None, &mut |ranges| {
+                let line = Line { ranges, responders, chance, own };
+                with_scratch(scratch, |scratch| walk.enter(0, line, values, scratch));
+            });
+            *candidates = walk.search.candidates;
+            candidates.iter_mut().for_each(|candidate| candidate.branch = entry.branch as u32);
+        });
+        for (entry, branch) in entries.iter().zip(branches) {
+            root.branches[entry.branch] = branch;
+        }
+        let (values, candidates): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        root.search.candidates = candidates.concat();
+        root.openings = Openings::Take(values.into_iter());
+    }
+
+    /// Walks a shared branch, unless nothing can have changed there.
+    fn enter_shared<I: Isa, const DUEL: bool, const REVIEW: bool>(
+        &self,
+        walk: &mut Walk<I, DUEL, REVIEW>,
+        index: usize,
+        scratch: usize,
+    ) {
+        let (Self { player, play, responders, .. }, graph) = (*self, self.setting.graph);
+        let Branch { nodes, shared, .. } = &mut walk.branches[index];
+        let mut reach = std::mem::take(&mut shared.reach);
+        if play == STRATEGY {
+            shared.is_unreached = reach.is_empty();
+        }
+        if shared.is_unreached && (play == STRATEGY || walk.update.skips) {
+            return shared.reach = reach;
+        }
+        walk.stride = if shared.is_unreached { walk.update.stride } else { 1.0 };
+        let [own, other] =
+            [player, 1 - player].map(|of| &graph.hands_of(&graph.states[nodes[0].state], of).prior);
+        let mut values = vec![ZERO; own.len()];
+        let other = if play == STRATEGY { &reach } else { other };
+        with_ranges(&[(1 - player, [&other[..]; 2])], None, &mut |ranges| {
+            let own = if REVIEW && play == STRATEGY { &own[..] } else { &[] };
+            let line = Line { ranges, responders, chance: 1.0, own };
+            with_scratch(scratch, |scratch| walk.enter(index, line, &mut values, scratch));
+        });
+        reach.clear();
+        let shared = &mut walk.branches[index].shared;
+        (shared.reach, walk.stride) = (reach, 1.0);
+        if play == RESPONSE {
+            shared.values = values;
+        }
+    }
+}
