@@ -206,7 +206,14 @@ test("seven fields: the picks, the bidding and the step", async () => {
       assert.ok(await checkCell(page, cell, advise("fields", card, actions)));
       if (next) actions.push(await takeAction(page, next));
     }
-    assert.ok(await page.getByRole("heading", { name: "Seat 0 to stay or step" }).isVisible());
+    // Only the actions that are played are listed, and the heading follows them.
+    const labels = await page.locator("table.actions .action b").allInnerTexts();
+    assert.ok(
+      labels.length > 0 && labels.every((label) => /^(stay|step)/.test(label)),
+      `${labels}`,
+    );
+    const name = labels.join() === "stay" ? "Seat 0 to act" : "Seat 0 to stay or step";
+    assert.ok(await page.getByRole("heading", { name }).isVisible());
   });
 });
 
