@@ -4,7 +4,6 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::time::Duration;
 
-use parlour::formats::saved::StoredGame;
 use parlour::play::{Answer, Arena, Entrant, Question};
 use parlour::{Budget, Error};
 use pyo3::prelude::*;
@@ -52,7 +51,7 @@ pub fn arena(
     let (think, time) = (seconds("think", think)?, time.map(|it| seconds("time", it)).transpose()?);
     let budget = time.into_iter().fold(Budget::new().stop_handle(watch.stop.clone()), Budget::time);
     let contest = Contest { entries, games, seed, aivat, think, budget };
-    pooled(py, None, || contest.hold(&game.0))
+    pooled(py, None, || contest.run(&*game.0))
 }
 
 impl Contest {
@@ -95,19 +94,3 @@ fn ask(
     let answer = call().map_err(|exception| raised.replace(Some(exception))).unwrap_or_default();
     Answer::from_json(&answer)
 }
-
-/// Makes `hold` from the library's list of built-in games.
-macro_rules! dispatch {
-    ($($name:literal => $variant:ident($game:ty) $(, $command:ident in $module:ident)?;)*) => {
-        impl Contest {
-            fn hold(&self, game: &StoredGame) -> Result<String> {
-                match game {
-                    $(StoredGame::$variant(game) => self.run(game),)*
-                    _ => unreachable!("StoredGame comes from the same list"),
-                }
-            }
-        }
-    };
-}
-
-parlour::built_in_games!(dispatch);

@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::call::{KeptPool, Watch, detached, pooled};
-use crate::erased::{AnyGame, Erased, Extras, Origin, Solved, Steps, erase};
+use crate::erased::{AnyGame, Erased, Extras, Origin, Solved, Steps};
 use crate::errors::{Fault, Result};
 use crate::executor::Function;
 use crate::keywords::Keywords;
@@ -36,7 +36,7 @@ pub struct Solution(Solved);
 
 impl Game {
     fn rules(&self) -> &dyn AnyGame {
-        erase(&self.0)
+        &*self.0
     }
 
     fn of(game: StoredGame) -> Self {
@@ -143,7 +143,7 @@ impl Game {
             Stepping::try_new(self.0.clone(), |game| {
                 let origin =
                     Origin { resume: resume.as_deref(), warm_start: warm_start.as_deref() };
-                erase(game).start_run(&options, origin, watch)
+                game.start_run(&options, origin, watch)
             })
         })?;
         Ok(Run { steps: Mutex::new(steps), pool: KeptPool::new(threads), threads })
@@ -305,7 +305,7 @@ impl Run {
 #[pyfunction]
 pub fn work<'py>(py: Python<'py>, job: &[u8]) -> Result<Bound<'py, PyBytes>> {
     let answer = pooled(py, Some(1), || match jobs::game_of(job)? {
-        Some(game) => erase(&game).work(job),
+        Some(game) => game.work(job),
         None => Ok(jobs::work(job)?),
     })?;
     Ok(PyBytes::new(py, &answer))

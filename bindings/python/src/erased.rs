@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use parlour::formats::Destination;
 use parlour::formats::gambit::to_efg;
-use parlour::formats::saved::{SavedSolution, StoredGame};
+use parlour::formats::saved::SavedSolution;
 use parlour::{Budget, Evaluator, Game, Profile, Run, Solution, Solver, jobs};
 use serde_json::{Value, json};
 
@@ -208,17 +208,3 @@ impl<G: Game + Any> AnyRun for (&G, Run<'_, G>) {
         Ok(Solved::new(self.1.solution()?))
     }
 }
-
-/// Makes `erase` from the library's list of built-in games.
-macro_rules! dispatch {
-    ($($name:literal => $variant:ident($game:ty) $(, $command:ident in $module:ident)?;)*) => {
-        pub fn erase(game: &StoredGame) -> &dyn AnyGame {
-            match game {
-                $(StoredGame::$variant(game) => game,)*
-                _ => unreachable!("StoredGame comes from the same list"),
-            }
-        }
-    };
-}
-
-parlour::built_in_games!(dispatch);

@@ -37,7 +37,7 @@ macro_rules! built_in_games {
 /// Declares [`StoredGame`] from the list.
 macro_rules! stored_games {
     ($($name:literal => $variant:ident($game:ty) $(, $command:ident in $module:ident)?;)*) => {
-        /// The game in a saved file.
+        /// Any built-in game, as a saved file holds it. It is a [`Game`] itself.
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[serde(tag = "kind", content = "rules")]
         #[non_exhaustive]
@@ -53,10 +53,10 @@ macro_rules! stored_games {
         impl StoredGame {
             /// The stored form of `game`, if it is one of these types.
             pub(super) fn of(game: &dyn Any) -> Option<Self> {
-                None$(.or_else(|| game.downcast_ref::<$game>().cloned().map(Self::$variant)))*
+                game.downcast_ref().cloned()$(.or_else(|| game.downcast_ref::<$game>().cloned().map(Self::$variant)))*
             }
 
-            fn title(&self) -> Option<String> {
+            fn own_title(&self) -> Option<String> {
                 match self {
                     $(Self::$variant(game) => game.presenter().map(|own| own.title()),)*
                 }
@@ -77,7 +77,7 @@ impl StoredGame {
     pub(super) fn may_be(&self, game: &dyn Any) -> bool {
         // The JSON tells a default from the same value spelt out. The title does not.
         let is_same = |other: Self| {
-            discriminant(&other) == discriminant(self) && other.title() == self.title()
+            discriminant(&other) == discriminant(self) && other.own_title() == self.own_title()
         };
         !self.has_options() || Self::of(game).is_some_and(is_same)
     }

@@ -5,6 +5,7 @@
 
 mod autosave;
 mod container;
+mod dispatch;
 mod fault;
 mod figures;
 mod fingerprint;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use dispatch::{BuiltIn, StoredAction, StoredState, StoredView};
 pub use games::StoredGame;
 pub use search::SavedSearch;
 

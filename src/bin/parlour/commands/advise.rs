@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parlour::explore::{Advice, Advisor, Source, caution};
-use parlour::formats::saved::SavedSolution;
+use parlour::formats::saved::{SavedSolution, StoredGame};
 use parlour::{Budget, Bytes};
 use serde_json::json;
 
 use crate::args::{Saved, seconds, whole_number};
 use crate::failure::Failure;
-use crate::games::{Chosen, GameArgs, Shown, Task, title};
+use crate::games::{Chosen, GameArgs, Task, title};
 use crate::output::{self, Output};
 use crate::progress;
 
@@ -85,7 +85,7 @@ struct Advise {
 }
 
 impl Task for Advise {
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let profile;
         let (spinner, flags) = (progress::spinner("weighing the actions"), &self.flags);
         let advisor = match &self.saved {

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use parlour::Budget;
+use parlour::Game;
+use parlour::formats::saved::StoredGame;
 use parlour::play::{Arena, Entrant, Standings};
 
 use crate::args::{seconds, whole_number};
 use crate::failure::Failure;
-use crate::games::{GameArgs, Shown, Task, title};
+use crate::games::{GameArgs, Task, title};
 use crate::output::{self, Output};
 use crate::{interrupt, progress};
 
@@ -60,7 +62,7 @@ struct Seat {
 }
 
 impl Task for Seat {
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let (flags, spinner) = (&self.flags, progress::spinner("playing"));
         let mut arena = Arena::new(game).games(flags.games).seed(flags.seed).aivat(!flags.no_aivat);
         for entry in flags.entries(game.players())? {

@@ -2,13 +2,13 @@
 //! a written proof.
 
 use parlour::explore::SuckerProof;
-use parlour::formats::saved::SavedSolution;
+use parlour::formats::saved::{SavedSolution, StoredGame};
 use parlour::{Budget, Error, Estimate, Evaluation, Evaluator};
 use serde_json::json;
 
 pub use crate::args::Saved as Args;
 use crate::failure::Failure;
-use crate::games::{Chosen, Shown, Task, check_proof, title};
+use crate::games::{Chosen, Task, check_proof, title};
 use crate::output::{self, Output};
 use crate::progress;
 
@@ -28,7 +28,7 @@ struct Check {
 }
 
 impl Task for Check {
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let spinner = progress::spinner("finding the best responses");
         let profile = self.file.profile(game)?;
         match Evaluator::new(game).budget(self.args.budget(&self.file)).evaluate(&profile) {

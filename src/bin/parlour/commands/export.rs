@@ -2,10 +2,11 @@
 
 use parlour::Budget;
 use parlour::formats::gambit::{to_efg, to_named_nfg, to_nfg};
+use parlour::formats::saved::StoredGame;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::games::{GameArgs, Shown, Task, title};
+use crate::games::{GameArgs, Task, title};
 use crate::output::Output;
 use crate::progress;
 
@@ -36,7 +37,7 @@ pub fn run(args: Args, output: Output) -> Result<(), Failure> {
 struct Export(Output, Format);
 
 impl Task for Export {
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let (key, text) = progress::during("writing the game", || match self.1 {
             Format::Efg => to_efg(game, &title(game)).map(|text| ("efg", text)),
             Format::Nfg => to_nfg(game, &title(game)).map(|text| ("nfg", text)),

@@ -1,11 +1,12 @@
 //! `parlour info`: a game's size, and the figures of uniform play that fingerprint its rules.
 
+use parlour::formats::saved::StoredGame;
 use parlour::game::presentation::signed;
-use parlour::{Budget, Bytes, Error, Evaluator, Profile, Size};
+use parlour::{Budget, Bytes, Error, Evaluator, Game, Profile, Size};
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::games::{GameArgs, Shown, Task, Uniform, title};
+use crate::games::{GameArgs, Task, Uniform, shown, title};
 use crate::output::{self, Output};
 use crate::progress;
 
@@ -33,8 +34,8 @@ struct Info {
 
 impl Info {
     /// The values and the NashConv of uniform play, unless the game is too large.
-    fn uniform<G: Shown>(&self, game: &G) -> Uniform {
-        if let Some(searched) = game.uniform_by_search(self.memory) {
+    fn uniform(&self, game: &StoredGame) -> Uniform {
+        if let Some(searched) = shown(game).uniform_by_search(self.memory) {
             return searched;
         }
         match Evaluator::new(game).memory(self.memory).evaluate(&Profile::uniform(game)) {
@@ -46,7 +47,7 @@ impl Info {
 }
 
 impl Task for Info {
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let size = progress::during("estimating the size", || Size::estimate(game))?;
         let uniform = progress::during("evaluating uniform play", || self.uniform(game))?;
         let grows = game.public_form().is_some() || game.staged_form().is_some();

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use parlour::explore::Report;
 use parlour::formats::Destination;
-use parlour::formats::saved::SavedSolution;
+use parlour::formats::saved::{SavedSolution, StoredGame};
 use parlour::game::presentation::printable;
 use serde_json::json;
 
 use crate::args::{Force, Outputs, Saved};
 use crate::failure::Failure;
-use crate::games::{Chosen, Shown, Task, title};
+use crate::games::{Chosen, Task, title};
 use crate::output::Output;
 use crate::progress;
 
@@ -40,7 +40,7 @@ struct Write {
 }
 
 impl Task for Write {
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let solution = progress::during("evaluating the strategy", || {
             self.file.evaluated(game, &self.saved.budget(&self.file))
         })?;

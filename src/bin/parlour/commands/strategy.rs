@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use parlour::Budget;
-use parlour::formats::saved::SavedSolution;
+use parlour::formats::saved::{SavedSolution, StoredGame};
 use parlour::formats::strategy_list::InformationSets;
 
 pub use crate::args::Saved as Args;
 use crate::failure::Failure;
-use crate::games::{Chosen, Shown, Task};
+use crate::games::{Chosen, Task};
 use crate::output::Output;
 use crate::progress;
 
@@ -24,7 +24,7 @@ struct List {
 }
 
 impl Task for List {
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let list = progress::during("listing the strategy", || {
             InformationSets::all(game, &self.budget)?.of_profile(&self.file.profile(game)?)
         })?;

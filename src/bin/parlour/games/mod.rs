@@ -1,4 +1,4 @@
-//! The flags and tables of each game, and the step from a chosen game to code for its type.
+//! The flags and tables of each game, and the choice among them.
 
 mod file;
 mod goofspiel;
@@ -20,16 +20,15 @@ pub use so_long_sucker::{check_proof, resumed as resumed_search};
 use crate::failure::Failure;
 use shown::GameFlags;
 
-/// A command's work, for whichever game it is given. It is compiled once for each game, so keep in
-/// it only what needs the game's type.
+/// A command's work, for whichever game it is given.
 pub trait Task {
     /// Whether it heeds `--report`.
     const WRITES_PAGE: bool = false;
 
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure>;
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure>;
 }
 
-/// Makes the subcommands and the dispatch from the library's list of built-in games.
+/// Makes the subcommands and [`shown`] from the library's list of built-in games.
 macro_rules! command_line {
     ($($name:literal => $variant:ident($game:ty) $(, $command:ident in $module:ident)?;)*) => {
         #[derive(clap::Subcommand)]
@@ -46,9 +45,10 @@ macro_rules! command_line {
             }
         }
 
-        fn dispatch(game: &'static StoredGame, task: impl Task) -> Result<(), Failure> {
+        /// The game's own additions to the commands.
+        pub fn shown(game: &StoredGame) -> &dyn Shown {
             match game {
-                $(StoredGame::$variant(game) => task.run(game),)*
+                $(StoredGame::$variant(game) => game,)*
                 _ => unreachable!("StoredGame comes from the same list"),
             }
         }
@@ -67,6 +67,6 @@ impl Chosen {
     pub fn run<T: Task>(self, task: T) -> Result<(), Failure> {
         self.search.iter().try_for_each(|search| search.refuse_questions(T::WRITES_PAGE))?;
         // The game lives until the process ends, so a thread that is left behind can borrow it.
-        dispatch(Box::leak(Box::new(self.game)), task)
+        task.run(Box::leak(Box::new(self.game)))
     }
 }

@@ -43,10 +43,12 @@ impl GameFlags for Flags {
 }
 
 impl Shown for SevenFields {
-    const DETAILS_KEY: Option<&str> = Some("seat_report");
+    fn details_key(&self) -> Option<&'static str> {
+        Some("seat_report")
+    }
 
-    fn highlights(&self, found: &Found<Self>) -> Result<String, Failure> {
-        let report = self.seat_report_within(&found.profile, &found.budget)?;
+    fn highlights(&self, found: &Found) -> Result<String, Failure> {
+        let report = self.seat_report_within(&found.profile.of_game(found.game)?, &found.budget)?;
         let mut heading = ["Seat", "Player", "Value", "  Bids"].map(String::from).to_vec();
         heading.extend((1..=self.fields()).map(|field| format!("{:>6}", format!("On {field}"))));
         let mut rows = vec![heading];
@@ -64,7 +66,9 @@ impl Shown for SevenFields {
         Ok(output::table(&rows) + &accuracy.unwrap_or_default())
     }
 
-    fn details(&self, found: &Found<Self>) -> Result<Option<Value>, Failure> {
-        Ok(Some(json!(self.seat_report_within(&found.profile, &found.budget)?)))
+    fn details(&self, found: &Found) -> Result<Option<Value>, Failure> {
+        Ok(Some(json!(
+            self.seat_report_within(&found.profile.of_game(found.game)?, &found.budget)?
+        )))
     }
 }

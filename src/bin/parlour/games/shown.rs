@@ -53,8 +53,9 @@ pub trait Searched {
 }
 
 /// What `solve` has found.
-pub struct Found<G: Game> {
-    pub profile: Profile<G>,
+pub struct Found {
+    pub game: &'static StoredGame,
+    pub profile: Profile<StoredGame>,
     pub summary: Summary,
     /// For the evaluations that a table needs.
     pub budget: Budget,
@@ -64,17 +65,19 @@ pub struct Found<G: Game> {
 pub type Uniform = Result<Option<(Vec<f64>, f64)>, Failure>;
 
 /// A game's own additions to the commands. All are optional.
-pub trait Shown: Game + 'static {
+pub trait Shown: Sync {
     /// The key of `solve --json` that holds the [`details`](Self::details).
-    const DETAILS_KEY: Option<&str> = None;
+    fn details_key(&self) -> Option<&'static str> {
+        None
+    }
 
     /// What people want to know about the strategy, beyond its value.
-    fn highlights(&self, _found: &Found<Self>) -> Result<String, Failure> {
+    fn highlights(&self, _found: &Found) -> Result<String, Failure> {
         Ok(String::new())
     }
 
     /// The same for scripts. `None` leaves the key out.
-    fn details(&self, _found: &Found<Self>) -> Result<Option<Value>, Failure> {
+    fn details(&self, _found: &Found) -> Result<Option<Value>, Failure> {
         Ok(None)
     }
 
@@ -83,14 +86,13 @@ pub trait Shown: Game + 'static {
         Bytes::new(0)
     }
 
-    /// The figures of uniform play, in a game of perfect information. Only a game that asks for it
-    /// here has the search compiled for its type.
+    /// The figures of uniform play, in a game of perfect information.
     fn uniform_by_search(&self, _memory: Bytes) -> Option<Uniform> {
         None
     }
 
     /// An opponent that needs no strategy, because it searches each move, for `time` if given.
-    fn searcher(&self, _time: Option<Duration>) -> Option<Box<dyn Computer<Self> + '_>> {
+    fn searcher(&self, _time: Option<Duration>) -> Option<Box<dyn Computer<StoredGame> + '_>> {
         None
     }
 }

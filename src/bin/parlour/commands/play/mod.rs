@@ -8,13 +8,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use parlour::explore::{Advisor, caution};
-use parlour::formats::saved::SavedSolution;
+use parlour::formats::saved::{SavedSolution, StoredGame};
 use parlour::game::presentation::printable;
 use parlour::{Budget, Game, Solution, Solver};
 
 use crate::args::{count, evaluation_budget, seconds, whole_number};
 use crate::failure::Failure;
-use crate::games::{Chosen, GameArgs, Shown, Task, title};
+use crate::games::{Chosen, GameArgs, Task, shown, title};
 use crate::output::{self, Output};
 use crate::progress;
 use session::Session;
@@ -81,12 +81,12 @@ struct Play {
 }
 
 impl Task for Play {
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let playable = game.presenter().and_then(|presenter| presenter.playable());
         let seat = self.seat(&playable.unwrap_or_else(|| (0..game.players()).collect()))?;
         if self.file.is_none()
             && self.flags.iterations.is_none()
-            && let Some(searcher) = game.searcher(self.flags.think.or(self.flags.time))
+            && let Some(searcher) = shown(game).searcher(self.flags.think.or(self.flags.time))
         {
             let about = "The computer plays perfectly once it can search to the end.";
             return self.play(&mut Typed::new(game, &*searcher), seat, &title(game), about);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use parlour::equilibria::{self, Belief, Continuum, Correlated};
 use parlour::formats::Destination;
+use parlour::formats::saved::StoredGame;
 use parlour::formats::strategy_list::{InformationSets, StrategyList};
 use parlour::{Budget, Bytes, Solution, Summary};
 use serde_json::{Value, json};
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 use super::{page, strategy};
 use crate::args::{SolverFlags, amount};
 use crate::failure::Failure;
-use crate::games::{Found, Shown, Task, title};
+use crate::games::{Found, Task, shown, title};
 use crate::output::{self, Output};
 use crate::{interrupt, progress};
 
@@ -91,14 +92,14 @@ type Printed = (Value, String);
 impl Task for Find {
     const WRITES_PAGE: bool = true;
 
-    fn run<G: Shown>(self, game: &'static G) -> Result<(), Failure> {
+    fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let (Self { kind, budget, report, memory, output }, spinner) =
             (self, progress::spinner("solving"));
-        let budget = budget.holding(game.held());
+        let budget = budget.holding(shown(game).held());
         // The answer is worth listing even if the time has just run out.
         let sets = || InformationSets::all(game, &Budget::new());
         // On the public tree, a game shows its own tables and at most a short list, as it does for Nash.
-        let profile = |solution: &Solution<G>, gap| -> Result<Printed, Failure> {
+        let profile = |solution: &Solution<StoredGame>, gap| -> Result<Printed, Failure> {
             let summary = solution.summary();
             if summary.public_edges.is_none() {
                 return Ok(one(summary, Some(&sets()?.of_solution(solution)?), Some(gap)));
@@ -106,10 +107,12 @@ impl Task for Find {
             let list = strategy::list(game, solution, output, DEFAULT_TIME);
             let (mut json, mut text) = one(summary, list.as_ref(), Some(gap));
             let (profile, budget) = (solution.profile().clone(), budget.clone());
-            let found = Found { profile, summary: summary.clone(), budget };
-            match G::DETAILS_KEY.filter(|_| output.is_json()) {
-                Some(key) => json[key] = game.details(&found).ok().flatten().into(),
-                None => text += &format!("\n{}", game.highlights(&found).unwrap_or_default()),
+            let found = Found { game, profile, summary: summary.clone(), budget };
+            match shown(game).details_key().filter(|_| output.is_json()) {
+                Some(key) => json[key] = shown(game).details(&found).ok().flatten().into(),
+                None => {
+                    text += &format!("\n{}", shown(game).highlights(&found).unwrap_or_default())
+                }
             }
             Ok((json, text))
         };

@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 
 use parlour::explore::Report;
 use parlour::formats::Destination;
-use parlour::formats::saved::{SavedSearch, SavedSolution};
+use parlour::formats::saved::{SavedSearch, SavedSolution, StoredGame};
 use parlour::{Algorithm, Budget, Solution, Spread, StopHandle};
 
 use crate::args::{Force, Outputs, SolverFlags, whole_number};
 use crate::failure::Failure;
-use crate::games::{Chosen, Found, GameArgs, SearchFiles, Shown, Task, resumed_search, title};
+use crate::games::{Chosen, Found, GameArgs, SearchFiles, Task, resumed_search, shown, title};
 use crate::output::{self, Output};
 use crate::progress;
 use answer::{Answer, Seeds};
@@ -120,12 +120,12 @@ struct Solve {
 impl Task for Solve {
     const WRITES_PAGE: bool = true;
 
-    fn run<G: Shown>(mut self, game: &'static G) -> Result<(), Failure> {
+    fn run(mut self, game: &'static StoredGame) -> Result<(), Failure> {
         let load = |file: SavedSolution| progress::during("reading", || file.solution(game));
         let earlier = self.earlier.take().map(load).transpose()?;
         let load = |file: SavedSolution| progress::during("reading", || file.start(game));
         let start = self.start.take().map(load).transpose()?;
-        let mut solver = self.flags.solver(game, self.started.elapsed(), game.held());
+        let mut solver = self.flags.solver(game, self.started.elapsed(), shown(game).held());
         if let Some(earlier) = earlier {
             solver = solver.resume(earlier);
         } else if let Some(profile) = start {
@@ -145,11 +145,11 @@ impl Task for Solve {
 }
 
 impl Solve {
-    fn finish<G: Shown>(
+    fn finish(
         &self,
-        game: &'static G,
-        solution: &Solution<G>,
-        spread: Option<&Spread<G>>,
+        game: &'static StoredGame,
+        solution: &Solution<StoredGame>,
+        spread: Option<&Spread<StoredGame>>,
     ) -> Result<(), Failure> {
         // If the disk has filled up meanwhile, the figures are still worth showing.
         let saved = self.save.clone().map_or(Ok(()), |path| solution.save(game, path));
@@ -168,15 +168,19 @@ impl Solve {
         let caution = if is_judged { tables::caution_in_time(game, summary)? } else { None };
         let mut answer =
             Answer { title: title(game), summary, caution, seeds, strategy, tables: None };
-        if let Some(key) = G::DETAILS_KEY {
+        if let Some(key) = shown(game).details_key() {
             let wrap_up = StopHandle::new();
             let budget = Budget::new().memory(self.flags.memory).stop_handle(wrap_up.clone());
-            let found =
-                Found { profile: solution.profile().clone(), summary: summary.clone(), budget };
+            let found = Found {
+                game,
+                profile: solution.profile().clone(),
+                summary: summary.clone(),
+                budget,
+            };
             let is_json = self.output.is_json();
             let make = Box::new(move || match is_json {
-                true => game.details(&found),
-                false => game.highlights(&found).map(|text| Some(text.into())),
+                true => shown(game).details(&found),
+                false => shown(game).highlights(&found).map(|text| Some(text.into())),
             });
             answer.tables = tables::in_time(make, &wrap_up, left())?.map(|tables| (key, tables));
         }

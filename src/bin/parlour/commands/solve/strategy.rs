@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use parlour::formats::saved::StoredGame;
 use parlour::formats::strategy_list::{Entry, InformationSets, StrategyList};
 use parlour::{Budget, Size, Solution};
 
-use crate::games::Shown;
+use crate::games::shown;
 use crate::output::{self, Output};
 
 /// The most information sets in JSON, and for people.
@@ -19,13 +20,13 @@ const LEAST_TIME: Duration = Duration::from_millis(200);
 const MOST_TIME: Duration = Duration::from_secs(10);
 
 /// The list for JSON, or its head for people. A game that has tables of its own shows people those.
-pub fn list<G: Shown>(
-    game: &G,
-    solution: &Solution<G>,
+pub fn list(
+    game: &StoredGame,
+    solution: &Solution<StoredGame>,
     output: Output,
     left: Duration,
 ) -> Option<StrategyList> {
-    if G::DETAILS_KEY.is_some()
+    if shown(game).details_key().is_some()
         && (!output.is_json() || Size::estimate(game).ok()?.histories() > MOST_HISTORIES)
     {
         return None;

@@ -12,10 +12,12 @@ use crate::output;
 const TYPICAL_HANDS: usize = 6;
 
 impl Shown for LiarsDice {
-    const DETAILS_KEY: Option<&str> = Some("patterns");
+    fn details_key(&self) -> Option<&'static str> {
+        Some("patterns")
+    }
 
-    fn highlights(&self, found: &Found<Self>) -> Result<String, Failure> {
-        let mut parts = vec![first_moves(self, &found.profile)?];
+    fn highlights(&self, found: &Found) -> Result<String, Failure> {
+        let mut parts = vec![first_moves(self, &found.profile.of_game(found.game)?)?];
         if self.players() > 2 {
             parts.push(players(self, found));
         }
@@ -23,16 +25,18 @@ impl Shown for LiarsDice {
         Ok(parts.join("\n"))
     }
 
-    fn details(&self, found: &Found<Self>) -> Result<Option<Value>, Failure> {
+    fn details(&self, found: &Found) -> Result<Option<Value>, Failure> {
         Ok(patterns(self, found)?.map(|both| json!(both)))
     }
 }
 
 impl Shown for Match {
-    const DETAILS_KEY: Option<&str> = Some("scores");
+    fn details_key(&self) -> Option<&'static str> {
+        Some("scores")
+    }
 
-    fn highlights(&self, found: &Found<Self>) -> Result<String, Failure> {
-        let Some(scores) = scores(self, found)? else { return Ok(String::new()) };
+    fn highlights(&self, found: &Found) -> Result<String, Failure> {
+        let Some(scores) = scores(found)? else { return Ok(String::new()) };
         let counted = match self.kind() {
             MatchKind::Dice | MatchKind::Bluff => "Dice",
             _ => "Drunk",
@@ -61,11 +65,11 @@ impl Shown for Match {
                 output::values(evaluation.values()),
             ]);
         }
-        let opening = found.profile.round_at(self, first.score())?;
+        let opening = found.profile.of_game::<Self>(found.game)?.round_at(self, first.score())?;
         Ok(format!("{}\n{}", first_moves(self.first_round(), &opening)?, output::table(&rows)))
     }
 
-    fn details(&self, found: &Found<Self>) -> Result<Option<Value>, Failure> {
+    fn details(&self, found: &Found) -> Result<Option<Value>, Failure> {
         let row = |row: &ScoreValue| {
             let standing = self.standing(row.score)?;
             Some(json!({
@@ -79,20 +83,20 @@ impl Shown for Match {
                 "bounds": row.evaluation.bounds(),
             }))
         };
-        let rows = scores(self, found)?.map(|all| all.iter().filter_map(row).collect::<Vec<_>>());
+        let rows = scores(found)?.map(|all| all.iter().filter_map(row).collect::<Vec<_>>());
         Ok(Some(json!(rows)))
     }
 }
 
 /// The values by score, unless the match was solved as one tree.
-fn scores(game: &Match, found: &Found<Match>) -> Result<Option<Vec<ScoreValue>>, Failure> {
-    match Evaluator::new(game).budget(found.budget.clone()).scores(&found.profile) {
+fn scores(found: &Found) -> Result<Option<Vec<ScoreValue>>, Failure> {
+    match Evaluator::new(found.game).budget(found.budget.clone()).scores(&found.profile) {
         Err(Error::Unsupported { .. }) => Ok(None),
         scores => Ok(Some(scores?)),
     }
 }
 
-fn players(game: &LiarsDice, found: &Found<LiarsDice>) -> String {
+fn players(game: &LiarsDice, found: &Found) -> String {
     let mut rows = vec![["Player", "Dice", "Value"].map(String::from)];
     for (player, (dice, &value)) in game.dice().iter().zip(&found.summary.values).enumerate() {
         rows.push([player.to_string(), dice.to_string(), output::values(&[value])]);
@@ -103,14 +107,12 @@ fn players(game: &LiarsDice, found: &Found<LiarsDice>) -> String {
 
 /// On banknotes, each player's value of each pattern of digits. A sampled strategy plays every line,
 /// which makes exact figures too slow.
-fn patterns(
-    game: &LiarsDice,
-    found: &Found<LiarsDice>,
-) -> Result<Option<[Vec<PatternValue>; 2]>, Failure> {
+fn patterns(game: &LiarsDice, found: &Found) -> Result<Option<[Vec<PatternValue>; 2]>, Failure> {
     if *game.faces().start() != 0 || found.summary.algorithm == Algorithm::Mccfr {
         return Ok(None);
     }
-    let of_player = |player| game.pattern_values_within(&found.profile, player, &found.budget);
+    let profile = found.profile.of_game(found.game)?;
+    let of_player = |player| game.pattern_values_within(&profile, player, &found.budget);
     Ok(Some([of_player(0)?, of_player(1)?]))
 }
 

@@ -9,6 +9,7 @@ mod watch;
 
 use std::time::Duration;
 
+use parlour::formats::saved::StoredGame;
 use parlour::games::SoLongSucker;
 use parlour::{Bytes, Game, Search};
 
@@ -30,7 +31,7 @@ impl Shown for SoLongSucker {
         })
     }
 
-    fn searcher(&self, time: Option<Duration>) -> Option<Box<dyn Computer<Self> + '_>> {
+    fn searcher(&self, time: Option<Duration>) -> Option<Box<dyn Computer<StoredGame> + '_>> {
         Some(Box::new(opponent::Searcher::new(self, time)))
     }
 }

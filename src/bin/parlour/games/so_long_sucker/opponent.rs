@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use parlour::explore::SuckerBot;
+use parlour::formats::saved::{BuiltIn, StoredAction, StoredGame};
 use parlour::games::so_long_sucker::{Action, SoLongSucker, State};
 use parlour::{Game, Result};
 use rand::RngExt;
@@ -30,16 +31,25 @@ impl<'a> Searcher<'a> {
     }
 }
 
-impl Computer<SoLongSucker> for Searcher<'_> {
-    fn choose(&self, prompt: &Prompt<SoLongSucker>, random: &mut ChaCha8Rng) -> Result<usize> {
-        let (action, _) = self.player.choose(&prompt.view, random.random())?;
-        Ok(prompt.actions.iter().position(|legal| *legal == action).unwrap_or(0))
+fn state(prompt: &Prompt<StoredGame>) -> &State {
+    SoLongSucker::own_view(&prompt.view).expect("a searcher plays only its own game")
+}
+
+fn index(prompt: &Prompt<StoredGame>, action: Action) -> usize {
+    let action = SoLongSucker::stored_action(action);
+    prompt.actions.iter().position(|legal| *legal == action).unwrap_or(0)
+}
+
+impl Computer<StoredGame> for Searcher<'_> {
+    fn choose(&self, prompt: &Prompt<StoredGame>, random: &mut ChaCha8Rng) -> Result<usize> {
+        let (action, _) = self.player.choose(state(prompt), random.random())?;
+        Ok(index(prompt, action))
     }
 
-    fn hint(&self, prompt: &Prompt<SoLongSucker>) -> Result<String> {
-        let state: &State = &prompt.view;
+    fn hint(&self, prompt: &Prompt<StoredGame>) -> Result<String> {
+        let state = state(prompt);
         let (action, is_proven) = self.hinter.choose(state, 0)?;
-        let number = prompt.actions.iter().position(|legal| *legal == action).unwrap_or(0) + 1;
+        let number = index(prompt, action) + 1;
         let grounds = match is_proven {
             true => "The search proves that no move is better.",
             false => "This is a guess from a tree search: no proof was found in time.",
@@ -47,7 +57,8 @@ impl Computer<SoLongSucker> for Searcher<'_> {
         Ok(format!("Try {number}: {}. {grounds}", self.game.describe(state, action)))
     }
 
-    fn understand(&self, text: &str, actions: &[Action]) -> Option<usize> {
-        actions.iter().position(|action| self.game.action_label(action).eq_ignore_ascii_case(text))
+    fn understand(&self, text: &str, actions: &[StoredAction]) -> Option<usize> {
+        let is_named = |action| self.game.action_label(action).eq_ignore_ascii_case(text);
+        actions.iter().position(|action| SoLongSucker::own_action(action).is_some_and(is_named))
     }
 }
