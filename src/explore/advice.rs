@@ -81,7 +81,7 @@ pub struct AdvisedAction {
 
 impl Advice {
     /// The value of an action, if it is one that bears on this advice.
-    fn shown_value(&self, action: &AdvisedAction) -> Option<f64> {
+    pub(super) fn shown_value(&self, action: &AdvisedAction) -> Option<f64> {
         let value = match self.source {
             Source::Values | Source::Player => action.value.or(action.fallback_value),
             Source::Saved | Source::Repaired if self.on_path => {

@@ -121,13 +121,15 @@ impl<'a, G: Game> Advisor<'a, G> {
     /// The same at a `score` of a match, such as `2:1, player 0 opens`, or `2:1` if only one player
     /// can open there. The values are those of the whole match.
     pub fn ask_at(&self, score: &str, hand: &str, history: &str) -> Result<Advice> {
+        self.read(self.read_score(score)?, hand, history)
+    }
+
+    pub(super) fn read_score(&self, score: &str) -> Result<Option<u64>> {
         if !self.has_scores() {
             return Err(Error::option("score", "only a match has one"));
         }
         let rounds = match &self.guide {
-            Guide::Player(..) => {
-                return self.read(table::read_score(self.game, score)?, hand, history);
-            }
+            Guide::Player(..) => return table::read_score(self.game, score),
             Guide::Saved { unevaluated: Some(reason), .. } => {
                 return Err(Error::unsupported(format!("the scores were not evaluated: {reason}")));
             }
@@ -139,7 +141,43 @@ impl<'a, G: Game> Advisor<'a, G> {
                  solve it with the algorithm auto",
             )
         })?;
-        self.read(Some(scores.read(score)?), hand, history)
+        scores.read(score).map(Some)
+    }
+
+    /// Calls `work` with the public play at `score`, or of the whole game, if the game presents
+    /// that. It also gets what people call the actions.
+    #[cfg(feature = "serve")]
+    pub(super) fn visit(
+        &self,
+        score: Option<u64>,
+        work: &mut dyn FnMut(&super::lines::Lines, &super::lines::Labels),
+    ) -> Result<()> {
+        let (game, Some(presenter)) = (self.game, self.game.presenter()) else { return Ok(()) };
+        let viewer = score.zip(game.staged_form()).map(|(score, it)| (it.viewer)(game, score));
+        let names = |seat: usize, place: &crate::game::Place| {
+            let found = match &viewer {
+                Some(viewer) => viewer(seat, place),
+                None => game.public_form().and_then(|form| (form.view_at)(game, seat, place)),
+            };
+            found
+                .map(|(_, actions)| super::report::names::action_names(game, &actions))
+                .unwrap_or_default()
+        };
+        let own = match &self.guide {
+            Guide::Player(own, _) => own,
+            Guide::Saved { rounds, .. } => {
+                let visit = |lines: &super::lines::Lines| {
+                    work(lines, &names);
+                    Ok(())
+                };
+                return rounds.with_lines(score, visit).map(drop);
+            }
+        };
+        let of_round = score.and_then(|score| presenter.score_presenter()?.round_presenter(score));
+        if let Some(hands) = of_round.as_deref().or(presenter.hand_presenter()) {
+            table::visit(&*own.rounds.at(score)?, hands, &names, work);
+        }
+        Ok(())
     }
 
     /// Advises `player`, who sees `view` and has these legal `actions`.
@@ -184,7 +222,7 @@ impl<'a, G: Game> Advisor<'a, G> {
         actions.iter().map(|action| self.game.action_label(action)).collect()
     }
 
-    fn read(&self, score: Option<u64>, hand: &str, history: &str) -> Result<Advice> {
+    pub(super) fn read(&self, score: Option<u64>, hand: &str, history: &str) -> Result<Advice> {
         let presenter = self.game.presenter().ok_or_else(Error::no_hands)?;
         let (player, view, actions) = presenter.read_situation(score, hand, history)?;
         self.advice(player, &view, &actions, EarlierHands::Unknown)

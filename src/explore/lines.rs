@@ -157,6 +157,12 @@ impl Lines<'_> {
         next
     }
 
+    /// The point after an `action` that says no more of the `mover`'s hand than that it was legal.
+    pub fn after_any_hand(&self, point: &Point, mover: usize, action: Step) -> Point {
+        let always = Mix::new(mover, vec![action], vec![1.0; point.ranges[mover].prior.len()]);
+        self.after(point, &always, action, true)
+    }
+
     /// The point after an action that says nothing about any hand, such as one of chance.
     pub fn advance(&self, point: &Point, action: Step) -> Point {
         let mut next = point.clone();

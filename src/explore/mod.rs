@@ -1,6 +1,6 @@
-//! Looking into a strategy: advice at one point of play, and the HTML report.
+//! Looking into a strategy: advice at one point of play, the HTML report, and the live page.
 //!
-//! Both work for any game, and show more of one that hands over a
+//! All work for any game, and show more of one that hands over a
 //! [`Presenter`](crate::game::presentation::Presenter).
 //!
 //! ```
@@ -30,6 +30,8 @@ mod report;
 mod resolve;
 mod rounds;
 mod scores;
+#[cfg(feature = "serve")]
+pub mod serve;
 mod situation;
 mod table;
 

@@ -42,6 +42,35 @@ pub(super) fn advice(
     })
 }
 
+/// Calls `work` with the lines of a round that has no saved strategy.
+#[cfg(feature = "serve")]
+pub(super) fn visit(
+    round: &crate::play::Round,
+    presenter: &dyn HandPresenter,
+    labels: &super::lines::Labels,
+    work: &mut dyn FnMut(&super::lines::Lines, &super::lines::Labels),
+) {
+    let seats = round.players.len();
+    let lines = super::lines::Lines {
+        rules: round.rules(),
+        worst_case: &|_| None,
+        score: round.score,
+        stake: &|| Ok(1.0),
+        stores: &|_, _| false,
+        memory: &Default::default(),
+        table_player: Some(round),
+        presenter,
+        players: &round.players,
+        minds_losing: &vec![true; seats],
+        labels,
+        policies: &vec![crate::eval::public::Policy::Default; seats],
+        ask: &|_, _| Ok(None),
+        lookups: &super::lines::Lookups::unlimited(),
+        is_bounded: true,
+    };
+    work(&lines, labels);
+}
+
 /// The score that a person means by `text`. No text means the first, which needs no number.
 pub(super) fn read_score<G: Game>(game: &G, text: &str) -> Result<Option<u64>> {
     let presenter = game.presenter().and_then(|presenter| presenter.score_presenter());

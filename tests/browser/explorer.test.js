@@ -14,6 +14,7 @@ import {
   parlour,
   report,
   runShown,
+  serve,
   shown,
 } from "./support.js";
 
@@ -173,6 +174,11 @@ test("a match: the values by score, and the round at each", async () => {
     assert.ok(await page.getByText("Player 0's chance of winning, proven").isVisible());
 
     await page.locator(".scores tbody .score").click();
+    // Two dice are still picked, and player 1 now has one.
+    await page.locator(".chart").hover();
+    await page.locator("h1").hover();
+    assert.match(await page.locator(".detail").innerText(), /3,3 is 2 dice, but Player 1 holds 1/);
+    assert.equal(await page.locator(".detail .entry, .command").count(), 0);
     assert.equal(await page.locator(".part").innerText(), "The round at 2:1, player 1 opens");
     assert.ok(await page.getByRole("heading", { name: "Player 1 to act" }).isVisible());
     await takeAction(page);
@@ -214,6 +220,15 @@ test("seven fields: the picks, the bidding and the step", async () => {
     );
     const name = labels.join() === "stay" ? "Seat 0 to act" : "Seat 0 to stay or step";
     assert.ok(await page.getByRole("heading", { name }).isVisible());
+    await takeAction(page);
+    for (const ending of await page.locator(".ending").all()) {
+      const text = await ending.innerText();
+      assert.match(text, /(wins|share the win)\./);
+      assert.ok(
+        text.includes(`seat 1 on ${numbers(actions[1])}, seat 2 on ${numbers(actions[2])}`),
+      );
+    }
+    assert.ok((await page.locator(".ending .pawn.wins").count()) > 0);
   });
 });
 
@@ -234,6 +249,7 @@ test("a game file: the tree folds, is searched, and keeps labels as text", async
     assert.equal(await page.locator("h1 span").innerText(), `${label}title`);
     assert.equal(await page.locator("h2").first().innerText(), `Player 0: ${label}<!--`);
     assert.equal(await page.locator("tbody th").first().innerText(), `${label}in`);
+    assert.equal(await page.locator(".figure").first().innerText(), solved.exact_value);
     assert.equal(await page.locator("img, h1 b, h2 b, th b").count(), 0);
 
     const inner = page.locator(".set .set");
@@ -252,11 +268,16 @@ test("a game file: the tree folds, is searched, and keeps labels as text", async
 });
 
 test("So Long Sucker: the chips and the winners along the main line", async () => {
-  const solved = parlour("solve so-long-sucker --players 3 --chips 2 --report sucker.html");
+  const solved = parlour(
+    "solve so-long-sucker --players 3 --chips 2 --chances --save sucker.search",
+  );
+  parlour("report sucker.search --chances");
   const initials = async (locator) => (await locator.allInnerTexts()).map((name) => name.trim()[0]);
   await visit("sucker", async (page) => {
     const winners = page.locator(".figure").first().locator(".side");
     assert.deepEqual(await initials(winners), solved.possible_winners);
+    const chances = numbers(await page.locator(".figure").last().innerText());
+    for (const seat of [0, 1, 2]) assertNear(chances[seat], solved.win_chances[seat], 0.00051);
     assert.equal((await page.locator(".seat .chip").allInnerTexts()).join(""), "rrbbyy");
 
     const played = [];
@@ -294,6 +315,10 @@ test("So Long Sucker: any move opens, and a drag is one step of the history", as
     await page.goBack();
     await page.getByText("Step 0 of").waitFor();
 
+    while ((await page.locator(".move").count()) < 2) await page.keyboard.press("ArrowRight");
+    await page.locator(".move").last().press("Enter");
+    for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowRight");
+    assert.ok((await page.locator(".move").count()) > 0, "a side line goes on");
     while ((await page.locator(".move").count()) > 0) {
       const move = page.locator(".move").last();
       const words = await move.locator("span").innerText();
@@ -301,8 +326,8 @@ test("So Long Sucker: any move opens, and a drag is one step of the history", as
       assert.equal(await page.locator(".position h2").first().innerText(), `${words}.`);
     }
     assert.ok(await page.getByText("off the main line").isVisible());
-    const further = await page.locator(".command").innerText();
-    assert.ok(runShown(`${further} --time 1`).possible_winners);
+    const further = page.locator(".command");
+    if (await further.isVisible()) assert.match(await further.innerText(), /serve.*path=\d/);
   });
 });
 
@@ -326,7 +351,8 @@ test("a typed hand stays picked, a double click is one move, and no line is a de
     for (const more of await page.locator(".more").all()) await more.click();
     const label = await page.locator(".beyond b").first().innerText();
     await page.locator(".beyond").first().click();
-    assert.ok(runShown(await page.locator(".command").innerText()).view.endsWith(label));
+    await page.getByRole("searchbox").fill("");
+    assert.ok(runShown(await page.locator(".command").first().innerText()).view.endsWith(label));
   });
 });
 
@@ -339,6 +365,11 @@ test("Leduc: a search puts the sets of the typed card first, and keeps the focus
         assert.match(await tree.locator("summary b").first().innerText(), /^Ks: raise/);
       }
     }
+    const first = page.locator(".trees .card summary b").first();
+    await page.getByRole("searchbox").fill("ks check raise");
+    assert.equal(await first.innerText(), "Ks: call raise");
+    await page.getByRole("searchbox").fill("ks raise raise");
+    assert.equal(await first.innerText(), "Ks: raise raise");
     await page.getByRole("searchbox").fill("raise");
     const more = page.locator(".trees .card").first().locator(".more");
     while (await more.isVisible()) await more.press("Enter");
@@ -352,5 +383,49 @@ test("seven fields: a team has one name", async () => {
     const text = await page.locator("body").innerText();
     assert.ok(text.includes("Value to Team 0") && text.includes("Team 0's cards"));
     assert.doesNotMatch(text, /[Pp]layer \d|Seat \d/);
+
+    const selected = await page.locator(".detail strong").innerText();
+    assert.ok((await page.locator(".command").innerText()).includes(`--hand ${selected}`));
+    await page.getByRole("searchbox").fill("2,7");
+    await takeAction(page);
+    assert.ok(await page.getByText("Team 1's cards").isVisible());
+    assert.equal(await page.getByRole("searchbox").inputValue(), "");
+  });
+});
+
+test("a mistyped hand, a pooled one, and an action that is never taken", async () => {
+  report("notes", "liars-dice --banknotes 4 --iterations 3");
+  await visit("notes", async (page) => {
+    assert.match(await page.locator(".caution").innerText(), /far from an equilibrium/);
+    await page.getByRole("searchbox").fill("22x7");
+    assert.match(await page.locator(".detail").innerText(), /not a hand/);
+    assert.equal(await page.locator(".detail .entry, .command").count(), 0);
+    await page.getByRole("searchbox").fill("2257");
+    assert.match(await page.locator(".detail").innerText(), /only the average of its pool, 22··/);
+    assert.equal(await page.locator(".detail .entry").count(), 0);
+
+    await page.locator(".others summary").click();
+    const label = await page.locator(".others button").first().innerText();
+    await page.locator(".others button").first().click();
+    const [advice, live] = await page.locator(".command").allInnerTexts();
+    assert.equal(runShown(advice).view, `2,2,5,7: ${label}`);
+    const opened = await browser.newPage();
+    await opened.goto(await serve(live));
+    await opened.locator("[aria-current=step]", { hasText: label }).waitFor();
+    await opened.close();
+  });
+});
+
+test("small payoffs keep their digits", async () => {
+  writeFileSync(join(folder, "tiny.csv"), "0.000003,-0.000001\n-0.000002,0.000001\n");
+  report("tiny", "file tiny.csv");
+  await visit("tiny", async (page) => {
+    const value = page.locator("tbody td:last-child").first();
+    for (const figure of [page.locator(".figure").first(), value]) {
+      const [numerator, denominator = 1] = (await figure.innerText())
+        .split("/")
+        .map((it) => numbers(it)[0]);
+      assertNear(numerator / denominator, 1e-6 / 7, 1e-8);
+    }
   });
 });

@@ -3,12 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import puppeteer from "puppeteer-core";
-import { addressOf, findChromium, findFirefox, report } from "./support.js";
-
-const BROWSERS = {
-  Chromium: () => ({ executablePath: findChromium(), args: ["--no-sandbox", "--disable-quic"] }),
-  Firefox: () => ({ browser: "firefox", executablePath: findFirefox() }),
-};
+import { addressOf, BROWSERS, cutOff, report } from "./support.js";
 
 before(() => {
   report("five", "liars-dice --dice 5,5 --iterations 100");
@@ -69,6 +64,16 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       const page = await open("match");
       await page.$eval(".scores", (table) => table.setAttribute("open", ""));
       assert.deepEqual(await page.$$eval(".scores td, .grid td", brokenFigures), []);
+    });
+
+    test("nothing is cut off at 320 px, with text of the usual size and of twice that", async () => {
+      for (const report of ["five", "match"]) {
+        const page = await open(report);
+        await page.setViewport({ width: 320, height: 640 });
+        assert.deepEqual(await page.evaluate(cutOff), []);
+        await page.addStyleTag({ content: ":root { font-size: 30px }" });
+        assert.deepEqual(await page.evaluate(cutOff), []);
+      }
     });
 
     test("the text of a cell stands out from every colour in dark mode", async () => {

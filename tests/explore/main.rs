@@ -12,6 +12,8 @@ mod report;
 #[cfg(feature = "cli")]
 mod running;
 mod safety;
+#[cfg(feature = "cli")]
+mod serve;
 
 #[track_caller]
 fn assert_near(found: f64, expected: f64, tolerance: f64) {

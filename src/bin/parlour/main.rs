@@ -49,9 +49,5 @@ fn usage(error: clap::Error) -> Result<(), Failure> {
     if let DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion = error.kind() {
         error.exit();
     }
-    let text = error.render().to_string();
-    let cause =
-        text.lines().take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
-    let words: Vec<&str> = cause.flat_map(str::split_whitespace).collect();
-    Err(Failure::Input(words.join(" ").trim_start_matches("error: ").to_owned()))
+    Err(args::one_line(&error))
 }

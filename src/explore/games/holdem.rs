@@ -1,8 +1,11 @@
 //! Presents hold'em endgames.
 
+use serde_json::Value;
+
+use super::cards;
 use super::public::state_after;
 use super::words::{listed, sentence};
-use crate::game::presentation::{HandPresenter, Presenter};
+use crate::game::presentation::{Cell, Chart, HandPresenter, Presenter};
 use crate::game::{Place, PublicGame};
 use crate::games::holdem::{Action, Card, Holdem, Hole, State, View};
 use crate::{Error, Game, Result, Turn};
@@ -88,6 +91,11 @@ impl Presenter<State, Action, View> for Holdem {
         Some(self)
     }
 
+    /// With so many hands, the table player's search ends after a few iterations.
+    fn needs_solve(&self) -> bool {
+        true
+    }
+
     fn scene(&self, view: &View) -> Option<String> {
         let river = view.history().iter().filter(|action| matches!(action, Action::River(_)));
         let board: Vec<String> =
@@ -97,6 +105,20 @@ impl Presenter<State, Action, View> for Holdem {
 
     fn options(&self, actions: &[Action]) -> Option<String> {
         sentence([listed(actions)])
+    }
+
+    fn picture(
+        &self,
+        state: &State,
+        taken: &[(Turn, Action)],
+        viewer: Option<usize>,
+    ) -> Option<Value> {
+        let hole = |player| state.hole(player).into_iter().flat_map(Hole::cards);
+        let hands = [0, 1].map(|player| hole(player).map(|card| card.to_string()).collect());
+        let river = taken.iter().filter(|(_, action)| matches!(action, Action::River(_)));
+        let river = river.map(|(_, action)| action.to_string());
+        let board: Vec<String> = self.board().iter().map(Card::to_string).chain(river).collect();
+        Some(cards::picture(&hands, &board, self.pot() + state.bets(), viewer))
     }
 
     fn tell(&self, state: &State, action: &Action, person: usize) -> String {
@@ -121,5 +143,35 @@ impl HandPresenter for Holdem {
         let mut weights = vec![0.0; beliefs[player].len()];
         self.deal_weights(&state_after(self, path), player, beliefs, &mut weights);
         weights[hand]
+    }
+
+    fn live_chart(&self) -> Option<&dyn Chart> {
+        Some(self)
+    }
+
+    fn chance_label(&self, path: &[usize], action: usize) -> Option<String> {
+        Some(self.public_action(&state_after(self, path), action).to_string())
+    }
+}
+
+impl Chart for Holdem {
+    /// Hands are pooled as in a range, such as `AKs`, and listed under their higher card.
+    fn cells(&self, _: usize, _: &[usize]) -> Vec<Cell> {
+        let cell = |hole: &Hole| {
+            let [high, low] = hole.cards();
+            let (kind, mark) = match (high.rank() == low.rank(), high.suit() == low.suit()) {
+                (true, _) => (0, ""),
+                (_, true) => (1, "s"),
+                _ => (2, "o"),
+            };
+            let ranks: String = hole.to_string().chars().step_by(2).collect();
+            let order = [-i32::from(high.rank()), kind, -i32::from(low.rank())];
+            Cell::new(ranks + mark, order).group(high.rank())
+        };
+        self.holes().iter().map(cell).collect()
+    }
+
+    fn typed_hand(&self, _: usize, _: &[usize], hand: usize) -> String {
+        self.holes()[hand].to_string()
     }
 }

@@ -7,5 +7,6 @@ mod liars_dice;
 mod seven_fields;
 pub(super) mod so_long_sucker;
 
+mod cards;
 mod public;
 mod words;

@@ -1,11 +1,11 @@
 // What the bidding so far says about each player's hand.
 
-/** @import { BiddingBody, Point } from "./types.js" */
+/** @import { Pieces, Point, Round } from "./types.js" */
 import { hasPips } from "./chart.js";
 import { card, die, el, percent, remark, signed, tableHead } from "./dom.js";
 
 /**
- * @param {BiddingBody} body
+ * @param {Round} body
  * @param {Point} point
  */
 export function beliefCard(body, point) {
@@ -27,7 +27,7 @@ export function beliefCard(body, point) {
 
 /**
  * A column for each field, as high as its chance.
- * @param {BiddingBody} body
+ * @param {Pieces} body
  * @param {number[]} chances
  */
 export function fieldBars(body, chances) {
@@ -40,12 +40,12 @@ export function fieldBars(body, chances) {
 }
 
 /**
- * @param {BiddingBody} body
+ * @param {Round} body
  * @param {Point} point
  * @param {number} player
  */
 function diceTable(body, point, player) {
-  const [now, atFirst] = [point.beliefs[player], body.nodes[0].beliefs[player]];
+  const [now, atFirst] = [point.beliefs[player], body.first[player]];
   /** @param {number[]} chances */
   const mean = (chances) => chances.reduce((sum, chance, count) => sum + chance * count, 0);
   // The last column takes in all higher counts, so that the table stays narrow.
@@ -72,13 +72,14 @@ function diceTable(body, point, player) {
   });
   const more = last < now[0].length - 1 ? "+" : "";
   const names = counts.map((count) => `${count}${count === last ? more : ""}`);
-  return el(
+  const table = el(
     "table",
     { class: "belief" },
     el("caption", {}, `Player ${body.players[player]}'s hand`),
     tableHead(["Face", ...names, "Mean", "Shift"]),
     el("tbody", {}, rows),
   );
+  return el("div", { class: "wide", tabindex: 0 }, table);
 }
 
 /**

@@ -1,30 +1,65 @@
 // Clicking through the public play of a game with hidden hands.
 
-/** @import { BiddingBody, Context, Point, Side } from "./types.js" */
-import { beliefCard, fieldBars } from "./beliefs.js";
-import { paintOf, rangeChart } from "./chart.js";
+/** @import { BiddingBody, Context, Ending, Holder, Point, Reading } from "./types.js" */
+import { actionTable, originNote, trail } from "./actions.js";
+import { beliefCard } from "./beliefs.js";
+import { rangeChart } from "./chart.js";
 import { command, fileWord, savingHint } from "./command.js";
-import {
-  button,
-  card,
-  counted,
-  el,
-  meter,
-  moveButton,
-  percent,
-  rarity,
-  remark,
-  tableHead,
-} from "./dom.js";
-import { handInput, heldOr } from "./hand.js";
-
-/** The actions listed before the reader asks for all. */
-const LISTED_ACTIONS = 9;
-
-/** @typedef {{ place: number[], label: string, mover: string, hand: string }} Step */
+import { card, counted, el, moveButton, notice, percent, rarity, remark } from "./dom.js";
+import { endingCard, pickCard } from "./fields.js";
+import { facesIn, handInput, misfit } from "./hand.js";
 
 /**
- * A place is the number of a point, and then that of an action if the line after it is left out.
+ * @typedef {object} Step
+ * @property {number[]} place
+ * @property {string} label
+ * @property {string} mover
+ * @property {[string, number] | null} next a hand that the next mover may hold, and that seat
+ * @property {Ending[]} endings
+ * @property {number} frequency 0 for an action that the strategy does not take
+ */
+
+/**
+ * The picked hands. They stay picked from move to move, and from score to score.
+ * @type {Holder[]}
+ */
+const holders = [];
+
+/**
+ * A side's cards are its own, but dice may be anyone's.
+ * @param {BiddingBody} body
+ * @param {number} seat
+ */
+function holderOf(body, seat) {
+  const key = body.sides ? seat : 0;
+  holders[key] ??= { text: "" };
+  return holders[key];
+}
+
+/**
+ * The actions at a point: those that the strategy takes, and then all the other legal ones.
+ * @param {BiddingBody} body
+ * @param {number} index
+ * @returns {Step[]}
+ */
+function stepsFrom(body, index) {
+  const { mover, actions, legal } = body.nodes[index];
+  const all = body.legal[legal].flatMap(({ labels, next, endings = [] }) => {
+    return labels.map((label) => ({ label, mover, next, endings, frequency: 0 }));
+  });
+  const taken = actions.map(({ label, frequency, endings = [] }) => {
+    const next = all.find((step) => step.label === label)?.next ?? null;
+    return { label, mover, next, endings, frequency };
+  });
+  const others = all.filter(({ label }) => !actions.some((action) => action.label === label));
+  return [...taken, ...others].map((step, action) => {
+    const node = actions[action]?.next ?? null;
+    return { ...step, place: node === null ? [index, action] : [node] };
+  });
+}
+
+/**
+ * A place is the number of a point, and then that of an action if no point follows it on the page.
  * @param {BiddingBody} body
  * @param {Context} context
  * @param {(place: number[]) => void} go
@@ -36,6 +71,15 @@ export function biddingView(body, context, go) {
   body.nodes.forEach(({ actions }, index) => {
     for (const [action, { next }] of actions.entries()) origins.set(next, [index, action]);
   });
+  /** @type {Step} */
+  const start = {
+    place: [0],
+    label: "Start",
+    mover: "",
+    next: [body.hand, 0],
+    endings: [],
+    frequency: 1,
+  };
 
   /**
    * The steps from the start to an action at a point; without one, the start alone.
@@ -43,27 +87,25 @@ export function biddingView(body, context, go) {
    * @returns {Step[]}
    */
   const stepsTo = (origin) => {
-    if (!origin) return [{ place: [0], label: "Start", mover: "", hand: body.hand }];
-    const { mover, actions } = body.nodes[origin[0]];
-    const { next, label, hand = "" } = actions[origin[1]];
-    const step = { place: next === null ? origin : [next], label, mover, hand };
-    return [...stepsTo(origins.get(origin[0])), step];
+    if (!origin) return [start];
+    return [...stepsTo(origins.get(origin[0])), stepsFrom(body, origin[0])[origin[1]]];
   };
 
   /** @param {number[]} place */
   const show = ([asked, action]) => {
     const index = body.nodes[asked] ? asked : 0;
     const point = body.nodes.at(index);
-    const branch = point?.actions[action];
-    const isLeftOut = branch !== undefined && branch.next === null && !branch.ends;
-    const steps = stepsTo(isLeftOut ? [index, action] : origins.get(index));
+    const last = point && stepsFrom(body, index)[action];
+    const beyond = last?.place.length === 2 ? last : null;
+    const steps = stepsTo(beyond ? [index, action] : origins.get(index));
     const hadFocus = stage.contains(document.activeElement);
-    const reach = (point?.reach ?? 1) * (isLeftOut ? branch.frequency : 1);
-    const shown =
-      point && !isLeftOut
-        ? pointCards(body, index, context, steps, go)
-        : leftOutCard(body, context, steps);
-    stage.replaceChildren(trail(steps, reach > 0 && rarity(reach, whole), go), shown);
+    const reach = (point?.reach ?? 1) * (beyond?.frequency ?? 1);
+    let shown;
+    if (beyond && !beyond.next) shown = overCard(body, beyond);
+    else if (point && !beyond) shown = pointCards(body, index, context, steps, go);
+    else shown = leftOutCard(body, context, steps);
+    const back = trail(steps, (step) => go(steps[step].place), reach > 0 && rarity(reach, whole));
+    stage.replaceChildren(back, shown);
     if (hadFocus) shown.querySelector("h2")?.focus({ preventScroll: true });
     if (stage.getBoundingClientRect().top < 0) stage.scrollIntoView();
   };
@@ -72,45 +114,40 @@ export function biddingView(body, context, go) {
     `This page holds ${counted(body.nodes.length, "point")} of play, the likeliest, and follows ` +
       `${percent(Math.floor(body.coverage * 1000 + 1e-6) / 1000, 1)} of ${whole} to their end.`,
   );
-  const picks = body.sides && body.nodes.length > 0 && pickCard(body, body.sides);
+  const picks = body.sides && pickCard(body, body.sides, body.first);
   return { parts: [picks, stage, coverage], show };
 }
 
 /**
- * @param {Step[]} steps
- * @param {string | false} reach
- * @param {(place: number[]) => void} go
+ * @param {BiddingBody} body
+ * @param {Step} step
  */
-function trail(steps, reach, go) {
-  const links = steps.map((step) => {
-    const current = { "aria-current": step === steps.at(-1) && "step" };
-    const mover = step.mover && el("small", {}, step.mover);
-    const link = moveButton(current, () => go(step.place), mover, step.label);
-    return el("li", {}, link);
-  });
-  const often = el("span", { class: "reach" }, reach && `Reached in ${reach}`);
-  return el("nav", { class: "trail", "aria-label": "The bidding" }, el("ol", {}, links), often);
+function overCard(body, { endings, frequency }) {
+  if (endings.length > 0) return endingCard(body, endings, frequency > 0);
+  return card("The play is over", remark("The hands are shown, and nobody has a decision left."));
 }
 
 /**
- * The command that asks about the last of `steps`, and a way to renew it for another hand.
+ * The commands that ask about the last of `steps`: for a hand, and for the whole chart.
  * @param {BiddingBody} body
  * @param {Context} context
  * @param {Step[]} steps
+ * @param {Omit<Reading, "cell">} reading
  */
-function question(body, { file, score }, steps) {
-  const bids = steps.slice(1).map(({ label }) => label);
-  const box = el("div");
-  const renew = () => {
-    // The command knows only the built-in games.
-    if (body.kind === "hands") return box.replaceChildren(el("code", {}, "Advisor::ask"));
-    const words = ["advise", fileWord(file), "--hand", heldOr(body, steps[bids.length].hand)];
-    if (bids.length > 0) words.push("--bids", bids.join(","));
-    if (score) words.push("--score", score);
-    box.replaceChildren(command(words));
-  };
-  renew();
-  return { box, renew };
+function question(body, { file, score }, steps, { hand, fault }) {
+  // The command knows only the built-in games.
+  if (body.kind === "hands") return [el("code", {}, "Advisor::ask")];
+  if (fault) return [notice(fault)];
+  if (hand === null) return [remark("Type a hand, and its command will stand here.")];
+  const words = ["advise", fileWord(file), "--hand", hand];
+  if (steps.length > 1) words.push("--bids", labelsOf(steps).join(","));
+  if (score) words.push("--score", score);
+  return [command(words)];
+}
+
+/** @param {Step[]} steps */
+function labelsOf(steps) {
+  return steps.slice(1).map(({ label }) => label);
 }
 
 /**
@@ -119,12 +156,29 @@ function question(body, { file, score }, steps) {
  * @param {Step[]} steps
  */
 function leftOutCard(body, context, steps) {
-  const { box, renew } = question(body, context, steps);
+  const [example, seat] = steps.at(-1)?.next ?? [body.hand, 0];
+  const [held, box] = [holderOf(body, seat), el("div", { "aria-live": "polite" })];
+  const who = body.sides?.[seat].name ?? `Player ${body.players[seat]}`;
+  const renew = () => {
+    const text = held.text.trim() || example;
+    const reading = {
+      hand: facesIn(body, text).join(","),
+      fault: misfit(body, text, example, who),
+    };
+    box.replaceChildren(...question(body, context, steps, reading));
+  };
+  renew();
   const why = remark(
-    "The page had no room or no time for it. This command answers for the hand that you type.",
+    `The page does not hold it. This command answers for the hand of ${who} that you type.`,
     savingHint(context.file),
   );
-  return card("This line is left out", handInput(steps[steps.length - 1].hand, renew), why, box);
+  const place = new URLSearchParams({ view: "explore", line: labelsOf(steps).join(";") });
+  if (context.score) place.set("score", context.score);
+  const live = body.kind !== "hands" && [
+    remark("This one opens the chart here, and after any further action:"),
+    command(["serve", fileWord(context.file), "--at", String(place)]),
+  ];
+  return card("This line is left out", handInput(held, example, renew), why, box, live);
 }
 
 /**
@@ -135,119 +189,34 @@ function leftOutCard(body, context, steps) {
  * @param {(place: number[]) => void} go
  */
 function pointCards(body, index, context, steps, go) {
-  const point = body.nodes[index];
-  const { box, renew } = question(body, context, steps);
-  const { parts, highlight } = rangeChart(body, point, steps[steps.length - 1].hand, renew);
-  /** @param {number} action */
-  const take = (action) => {
-    const { next } = point.actions[action];
-    go(next === null ? [index, action] : [next]);
+  const [point, ways, box] = [body.nodes[index], stepsFrom(body, index), el("div")];
+  const { finder, parts, highlight } = rangeChart(body, point, body.charts[point.chart].cells, {
+    held: holderOf(body, point.seat),
+    example: steps.at(-1)?.next?.[0] ?? body.hand,
+    elsewhere: "The command below gives its own mix.",
+    picked: (reading) => box.replaceChildren(...question(body, context, steps, reading)),
+  });
+  /** @param {Point["actions"][number]} action */
+  const follows = ({ ends, endings, next }) => {
+    if (ends) return endings ? "shown" : "nothing";
+    return next === null ? "left out" : "shown";
   };
+  const table = actionTable(body, point, (action) => go(ways[action].place), highlight, follows);
+  const others = ways.slice(point.actions.length).map(({ label, place }) => {
+    return moveButton({}, () => go(place), label);
+  });
+  const summary = el("summary", {}, `${counted(others.length, "other action")}, hardly ever taken`);
+  const rest =
+    others.length > 0 && el("details", { class: "others" }, summary, el("div", {}, others));
   const verb = point.actions.some(({ kind }) => kind === "step") ? "stay or step" : "act";
-  const table = actionTable(body, point, take, highlight);
-  const actions = card(`${point.mover} to ${verb}`, table, originNote(point, context));
+  const note = originNote(point, context.isDuel);
   const holder = body.sides ? `${body.sides[point.seat].name}'s cards` : `${point.mover}'s hands`;
-  const ask = remark(
-    "For any hand, and after any action not listed here:",
-    savingHint(context.file),
-  );
+  const ask = remark("The exact mix, and the value of each action:", savingHint(context.file));
   return el(
     "div",
     { class: "point" },
-    actions,
-    card(holder, parts, ask, box),
+    card(`${point.mover} to ${verb}`, table, rest, note),
+    card(holder, finder, parts, ask, box),
     beliefCard(body, point),
   );
-}
-
-/**
- * @param {Point} point
- * @param {Context} context
- */
-function originNote({ origin }, { isDuel }) {
-  if (origin === "saved") return null;
-  if (origin === "player") {
-    return remark(
-      "This is good play at a real table. The figures at the top are those of the saved equilibrium.",
-    );
-  }
-  if (origin === "unsolved") {
-    const text =
-      "Nothing is stored here, and this default may be bad. The command below says more.";
-    return el("p", { class: "remark warning" }, text);
-  }
-  const bound = isDuel
-    ? "Any bound at the top holds for this play too."
-    : "This play has no guarantee, and the figures at the top do not cover it.";
-  return remark(`Nothing is stored here, so the subgame was solved. ${bound}`);
-}
-
-/**
- * @param {BiddingBody} body
- * @param {Side[]} sides
- */
-function pickCard(body, sides) {
-  const panels = sides.map(({ name, seats, budgets, picks }, player) => {
-    const seated = name.startsWith("Team")
-      ? `seat${seats.length > 1 ? "s" : ""} ${seats.join(", ")}; `
-      : "";
-    const budget = el("small", {}, `${seated}budget ${budgets.join(", ")}`);
-    const listed = picks.map(([cards, chance]) => `{${cards}} ${percent(chance, 1)}`).join(" · ");
-    const bars = fieldBars(body, body.nodes[0].beliefs[player][0]);
-    return el("div", {}, el("h3", {}, name, budget), bars, listed && remark(listed));
-  });
-  return card("The secret pick", el("div", { class: "picks" }, panels));
-}
-
-/**
- * @param {BiddingBody} body
- * @param {Point} point
- * @param {(action: number) => void} take
- * @param {(action: number | null) => void} highlight
- */
-function actionTable(body, point, take, highlight) {
-  const isDice = body.kind === "dice";
-  const ranked = [...point.actions.entries()].sort((a, b) => b[1].frequency - a[1].frequency);
-  const rows = ranked.map(([index, action]) => {
-    const { next, label, bluff, untrue } = action;
-    const paint = paintOf(point, action);
-    const name = [el("span", { class: "swatch" }, el("span", paint)), el("b", {}, label)];
-    const fate = next === null && el("small", {}, action.ends ? "ends" : "left out");
-    const control = action.ends
-      ? el("span", { class: "action", tabindex: 0 }, name, fate)
-      : moveButton(
-          { class: next === null ? "action beyond" : "action" },
-          () => take(index),
-          name,
-          fate,
-        );
-    const figures = [bluff, untrue].map((share) => {
-      return isDice && el("td", {}, share === undefined ? "" : percent(share));
-    });
-    const often = el("td", { class: "often" }, meter(action.frequency, paint));
-    const row = el("tr", {}, el("th", { scope: "row" }, control), often, figures);
-    for (const type of ["mouseenter", "focusin"])
-      row.addEventListener(type, () => highlight(index));
-    for (const type of ["mouseleave", "focusout"])
-      row.addEventListener(type, () => highlight(null));
-    return row;
-  });
-
-  const rest = rows.length > LISTED_ACTIONS + 1 ? rows.splice(LISTED_ACTIONS) : [];
-  const list = el("tbody", {}, rows);
-  const unfold = () => {
-    list.append(...rest);
-    /** @type {HTMLElement | null} */ (rest[0].querySelector(".action"))?.focus();
-    more.remove();
-  };
-  const more = button({ class: "more" }, unfold, `Show ${rest.length} rarer actions`);
-  const headings = ["Action", "How often", ...(isDice ? ["Bluff", "False"] : [])];
-  const key = remark(
-    el("b", {}, "Bluff"),
-    ": how often the bidder gives the bid one chance in three, or less. ",
-    el("b", {}, "False"),
-    ": how often the bid made, or called, is false.",
-  );
-  const table = el("table", { class: "actions" }, tableHead(headings), list);
-  return [table, rest.length > 0 && more, isDice && key];
 }

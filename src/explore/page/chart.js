@@ -1,13 +1,16 @@
 // The range chart: a cell for each hand, split by how often it takes each action.
 
-/** @import { BiddingBody, Branch, Point } from "./types.js" */
-import { button, die, el, remark } from "./dom.js";
-import { handInput, held, heldCell, spelled } from "./hand.js";
+/** @import { Branch, Cell, Holder, Pieces, Point, Reading } from "./types.js" */
+import { button, die, el, notice, remark } from "./dom.js";
+import { handInput, isPool, readHand, spelled } from "./hand.js";
 
 /** The hue of each face, from 0. */
 const HUES = [350, 25, 70, 145, 200, 260, 315, 105, 172, 288, 45];
 
-/** @param {BiddingBody} body */
+/** The most actions that are listed for a cell. */
+const LISTED_SHARES = 12;
+
+/** @param {Pieces} body */
 export function hasPips(body) {
   return body.kind === "dice" && body.faces[0] === 1 && body.faces.length <= 6;
 }
@@ -28,15 +31,18 @@ export function paintOf(point, action) {
 }
 
 /**
- * @param {BiddingBody} body
+ * @param {Pieces} body
  * @param {Point} point
- * @param {string} example a hand that the mover may hold
- * @param {() => void} picked is called when the reader has picked another hand
+ * @param {Cell[]} cells
+ * @param {object} hand
+ * @param {Holder} hand.held
+ * @param {string} hand.example a hand that the mover may hold
+ * @param {string} hand.elsewhere says where a pooled hand's own mix is
+ * @param {(reading: Reading) => void} hand.picked is called at once, and for each other hand
  */
-export function rangeChart(body, point, example, picked) {
-  const { cells } = body.charts[point.chart];
+export function rangeChart(body, point, cells, { held, example, elsewhere, picked }) {
   const paints = point.actions.map((action) => paintOf(point, action));
-  const detail = el("p", { class: "detail", "aria-live": "polite" });
+  const detail = el("div", { class: "detail", "aria-live": "polite" });
   /** @param {number} cell */
   const mixOf = (cell) => {
     const all = point.actions.map(({ label, shares }, at) => ({ label, at, share: shares[cell] }));
@@ -44,17 +50,28 @@ export function rangeChart(body, point, example, picked) {
   };
 
   /** @param {number} cell */
-  const describe = (cell) => {
+  const wordsFor = (cell) => {
     const mix = mixOf(cell).sort((a, b) => b.share - a.share);
-    const entries = mix.map(({ label, at, share }) => {
+    const entries = mix.slice(0, LISTED_SHARES).map(({ label, at, share }) => {
       const swatch = el("span", { class: "swatch" }, el("span", paints[at]));
       return el("span", { class: "entry" }, swatch, `${label} ${share}%`);
     });
-    const absent = mix.length === 0 ? ["This hand hardly ever gets here."] : [];
-    const [{ label }, written] = [cells[cell], spelled(body, cells[cell].label)];
+    const rest = mix.length > LISTED_SHARES ? [`and ${mix.length - LISTED_SHARES} rarer`] : [];
+    const never = point.presence[cell] < 0 ? "cannot be held" : "hardly ever gets";
+    const absent = mix.length === 0 ? [`This hand ${never} here.`] : [];
+    const { label } = cells[cell];
+    const written = isPool(cells[cell]) ? "the average of its hands" : spelled(body, cells[cell]);
     const aside = written === label ? [] : [el("small", {}, written)];
-    detail.replaceChildren(el("strong", {}, label), ...aside, ...entries, ...absent);
+    return [el("strong", {}, label), ...aside, ...entries, ...rest, ...absent];
   };
+  /** @param {(Node | string)[]} words */
+  const say = (words) => {
+    // If it shrank after a long message, the cells would move between a touch and its click.
+    if (!detail.querySelector(".entry")) detail.style.minHeight = `${detail.offsetHeight}px`;
+    detail.replaceChildren(...words);
+  };
+  /** @param {number} cell */
+  const describe = (cell) => say(wordsFor(cell));
 
   const buttons = cells.map(({ label }, cell) => {
     const mix = mixOf(cell);
@@ -84,31 +101,43 @@ export function rangeChart(body, point, example, picked) {
   });
 
   let selected = Math.max(point.presence.indexOf(100), 0);
-  /** @param {number} cell */
-  const select = (cell) => {
+  /** @returns {Reading} */
+  const read = () => {
+    const reading = readHand(body, cells, held.text, example, point.mover);
+    if (reading.cell < 0 && !reading.fault) {
+      const hand = isPool(cells[selected]) ? null : spelled(body, cells[selected]);
+      return { cell: selected, hand, fault: null };
+    }
+    if (reading.fault || point.presence[reading.cell] >= 0) return reading;
+    const fault = `${point.mover} cannot hold ${held.text.trim()} after these actions.`;
+    return { cell: -1, hand: null, fault };
+  };
+  const describeHeld = () => {
+    const { cell, hand, fault } = read();
+    if (fault) say([notice(fault)]);
+    else if (hand && isPool(cells[cell])) {
+      const why = `The chart has only the average of its pool, ${cells[cell].label}. ${elsewhere}`;
+      say([el("strong", {}, hand), why]);
+    } else describe(cell);
+  };
+  const find = () => {
+    const reading = read();
     buttons[selected].tabIndex = -1;
-    selected = cell;
+    if (reading.cell >= 0) selected = reading.cell;
     buttons[selected].tabIndex = 0;
-    describe(cell);
+    grid.classList.toggle("unpicked", reading.fault !== null);
+    finder.ariaInvalid = String(reading.fault !== null);
+    describeHeld();
+    picked(reading);
   };
   /** @param {number} cell */
   const pick = (cell) => {
-    select(cell);
-    held.text = spelled(body, cells[cell].label);
+    held.text = spelled(body, cells[cell]);
     finder.value = held.text;
-    picked();
+    find();
   };
-  const find = () => {
-    const found = heldCell(body, cells);
-    select(found < 0 ? selected : found);
-    return found >= 0 || held.text.trim() === "";
-  };
-  const finder = handInput(example, () => {
-    if (!find()) detail.replaceChildren(`No such hand here. Type one like ${example}.`);
-    picked();
-  });
+  const finder = handInput(held, example, find);
   finder.addEventListener("keydown", ({ key }) => key === "Enter" && buttons[selected].focus());
-  find();
 
   const longest = Math.max(...cells.map((cell) => cell.label.length));
   const isSmall = cells.length <= 30 && longest <= 5;
@@ -116,7 +145,8 @@ export function rangeChart(body, point, example, picked) {
   const groups = isGrouped ? [...new Set(cells.map((cell) => cell.group))] : [null];
   const rows = groups.map((group) => {
     const members = buttons.filter((_, cell) => group === null || cells[cell].group === group);
-    const heading = group !== null && groups.length > 1 && die(group, hasPips(body));
+    const heading =
+      group !== null && groups.length > 1 && body.kind !== "hands" && die(group, hasPips(body));
     return el("div", { class: "group" }, heading, el("div", { class: "cells" }, members));
   });
   const widest = Math.max(...rows.map((row) => row.querySelectorAll(".cell").length));
@@ -125,7 +155,7 @@ export function rangeChart(body, point, example, picked) {
     style: `--letters:${longest};--widest:${isSmall ? Math.min(widest, 10) : widest}`,
   };
   const grid = el("div", { ...attributes, role: "group", "aria-label": "Hands" }, rows);
-  grid.addEventListener("mouseleave", () => describe(selected));
+  grid.addEventListener("mouseleave", describeHeld);
   grid.addEventListener("keydown", (event) => {
     const target = neighbour(buttons, selected, event.key);
     if (target) event.preventDefault();
@@ -152,7 +182,12 @@ export function rangeChart(body, point, example, picked) {
       slice.classList.toggle("faded", isOther);
     }
   };
-  return { parts: [finder, detail, grid, key], highlight };
+  // The longest description, unseen, makes room for any other.
+  const counts = cells.map((_, cell) => mixOf(cell).length);
+  const fullest = wordsFor(counts.indexOf(Math.max(...counts)));
+  const room = el("div", { class: "room", "aria-hidden": "true" }, fullest);
+  find();
+  return { finder, parts: [el("div", { class: "details" }, detail, room), grid, key], highlight };
 }
 
 /**

@@ -81,9 +81,18 @@ export function remark(...children) {
   return el("p", { class: "remark" }, ...children);
 }
 
+/**
+ * A message that stays until its cause is gone.
+ * @param {(Child | Child[])[]} children
+ */
+export function notice(...children) {
+  return el("p", { class: "notice" }, ...children);
+}
+
 /** @param {Child[]} headings */
 export function tableHead(headings) {
-  const cells = headings.map((heading) => el("th", { scope: "col" }, heading));
+  const shown = headings.filter((heading) => heading !== false);
+  const cells = shown.map((heading) => el("th", { scope: "col" }, heading));
   return el("thead", {}, el("tr", {}, cells));
 }
 
@@ -129,11 +138,40 @@ export function signed(value, decimals = 3) {
 }
 
 /**
+ * The size of the largest of some payoffs. What rounding leaves of zero counts as 1.
+ * @param {number[]} payoffs
+ */
+export function scaleOf(payoffs) {
+  const largest = payoffs.reduce((most, payoff) => Math.max(most, Math.abs(payoff)), 0);
+  return largest < 1e-14 ? 1 : largest;
+}
+
+/**
+ * A payoff among others of this `scale`, with as many digits as they would have at a scale of 1.
+ * @param {number} value
+ * @param {number} scale
+ * @param {number} decimals
+ */
+export function payoff(value, scale, decimals = 3) {
+  const power = Math.floor(Math.log10(scale));
+  if (power >= -3) return signed(value, decimals + Math.max(-power - 1, 0));
+  const digits = signed(value / 10 ** power, decimals - 1);
+  return /[1-9]/.test(digits) ? `${digits}e${power}` : "0";
+}
+
+/**
  * Rounds outwards, so that the interval shown still holds the value.
  * @param {[number, number]} bounds
  * @param {boolean} isChance
+ * @param {number} size the scale of the payoffs
+ * @returns {string}
  */
-export function interval([low, high], isChance) {
+export function interval([low, high], isChance, size = 1) {
+  const power = Math.floor(Math.log10(size));
+  if (power < -3 && !isChance) {
+    const ends = interval([low / 10 ** power, high / 10 ** power], false).split(" to ");
+    return ends.map((end) => `${end}e${power}`).join(" to ");
+  }
   const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(high - low)), 4), 9);
   const scale = 10 ** decimals;
   const ends = [Math.floor(low * scale), Math.ceil(high * scale)];

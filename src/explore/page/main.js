@@ -30,11 +30,15 @@ function viewOf({ body, file, run }) {
 
 /** @param {Figures} figures */
 function showPage(figures) {
-  const { title, run, body } = figures;
+  const { title, run, body, chances } = figures;
   const areChances = body.kind === "match" && body.areChances;
   document.title = title ? `${title} · Parlour` : "Parlour";
   const heading = el("h1", {}, el("small", {}, "Parlour"), el("span", {}, title || "A game"));
-  const summary = body.kind === "sucker" ? suckerSummary(body) : run && runSummary(run, areChances);
+  const payoffs = body.kind === "sets" ? body.sets.flatMap((set) => set.action_values ?? []) : [];
+  const summary =
+    body.kind === "sucker"
+      ? suckerSummary(body, chances)
+      : run && runSummary(run, areChances, payoffs);
   document.body.append(el("header", {}, heading, summary), el("main", {}, viewOf(figures)));
 }
 

@@ -31,7 +31,9 @@ export function matchView(body, context) {
       const heading = el("h2", { class: "part", tabindex: -1 }, `The round at ${score.label}`);
       const here = { ...context, score: score.label };
       const view = round
-        ? biddingView({ ...round, charts: body.charts }, here, (place) => go([index, ...place]))
+        ? biddingView({ ...round, charts: body.charts, legal: body.legal }, here, (place) =>
+            go([index, ...place]),
+          )
         : { parts: [missingRound(body, score, context)], show: () => {} };
       stage.replaceChildren(el("div", {}, heading, view.parts));
       [shown, showInRound] = [index, view.show];
@@ -53,7 +55,9 @@ function missingRound({ counted, rounds }, { label, counts, opener }, { file }) 
   const hand = counted === "dice" ? Array(counts[opener]).fill(1).join(",") : rounds[0]?.hand;
   const words = ["advise", fileWord(file), "--hand", hand ?? "HAND", "--score", label];
   const why = remark("The page had no room for it. Ask with your own hand:", savingHint(file));
-  return card("This round is left out", why, command(words));
+  const place = new URLSearchParams({ view: "explore", score: label });
+  const live = command(["serve", fileWord(file), "--at", String(place)]);
+  return card("This round is left out", why, command(words), remark("Or open its chart:"), live);
 }
 
 /**

@@ -8,10 +8,11 @@ import {
   counted,
   el,
   meter,
+  payoff,
   percent,
   rarity,
   remark,
-  signed,
+  scaleOf,
   tableHead,
 } from "./dom.js";
 
@@ -32,6 +33,8 @@ export function setsView(body, file) {
     (parent ? children[parent[0]] : roots[player]).push(index);
   });
 
+  const scale = scaleOf(sets.flatMap((set) => set.action_values ?? []));
+
   /**
    * What lies inside is built when it is first unfolded.
    * @param {number} index
@@ -46,7 +49,7 @@ export function setsView(body, file) {
         const after = children[index].filter((child) => sets[child].parent?.[1] === taken);
         return after.length > 0 && el("div", {}, el("h3", {}, `After ${action}`), list(after));
       });
-      details.append(el("div", { class: "inside" }, mixTable(set), branches));
+      details.append(el("div", { class: "inside" }, mixTable(set, scale), branches));
     };
     details.addEventListener("toggle", fill);
     fill();
@@ -114,36 +117,69 @@ export function setsView(body, file) {
   return [tools, trees, el("div", {}, remark(notes.filter(Boolean).join(" ")), rest)];
 }
 
+/** @param {string} text */
+function wordsOf(text) {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
 /**
- * Finds the sets that have every word of a text, whatever stands between the words. Those whose
- * label begins as the text does come first.
+ * The words of a set's label and then those of its actions, each with all that it may be called.
+ * In poker a call or a pass with nothing to pay is a check, and a raise there is a bet.
+ * @param {InformationSet} set
+ */
+function namesOf({ view, actions }) {
+  /** @type {Record<string, string>} */
+  const unraised = { call: "check", pass: "check", raise: "bet" };
+  /**
+   * @param {string} word
+   * @param {boolean} isRaised
+   */
+  const named = (word, isRaised) => {
+    return !isRaised && Object.hasOwn(unraised, word) ? [word, unraised[word]] : [word];
+  };
+  let isRaised = false;
+  const label = wordsOf(view).map((word) => {
+    const names = named(word, isRaised);
+    // Any other word, such as a board card, begins a new round of betting.
+    isRaised = ["raise", "bet"].includes(word) || (isRaised && ["call", "fold"].includes(word));
+    return names;
+  });
+  const mustPay = actions.includes("fold") || /^\d+p*b/.test(view);
+  return { label, actions: actions.flatMap(wordsOf).map((word) => named(word, mustPay)) };
+}
+
+/**
+ * Finds the sets that have the words of a text in its order, whatever stands between them. The
+ * last may be an action. Those whose label begins as the text does come first.
  * @param {InformationSet[]} sets
  */
 function searcher(sets) {
-  /** @param {string} text */
-  const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const texts = sets.map((set) => [set.view, ...set.actions].join("\n").toLowerCase());
+  /** @type {ReturnType<typeof namesOf>[]} */
+  const known = [];
   /** @param {string} wanted */
   return (wanted) => {
     const words = wordsOf(wanted);
-    const parts = words.length > 0 ? words : [wanted];
-    /** @param {number} index */
-    const rank = (index) => {
-      const own = wordsOf(sets[index].view);
-      const leading = [...words, null].findIndex((word, at) => word !== own[at]);
-      return (
-        leading * (words.length + 1) + words.filter((word) => own.some((it) => it === word)).length
-      );
+    /** @param {InformationSet} set @param {number} index */
+    const rank = (set, index) => {
+      if (words.length === 0) return [set.view, ...set.actions].join().includes(wanted) ? 0 : -1;
+      known[index] ??= namesOf(set);
+      const { label, actions } = known[index];
+      let [matched, whole] = [0, 0];
+      for (const names of [...label, ...actions]) {
+        if (matched === words.length || !names.some((name) => name.includes(words[matched])))
+          continue;
+        whole += Number(names.includes(words[matched++]));
+      }
+      const leading = [...words, ""].findIndex((word, at) => !label[at]?.includes(word));
+      return matched === words.length ? leading * (words.length + 1) + whole : -1;
     };
-    const found = [...sets.keys()].filter((index) =>
-      parts.every((part) => texts[index].includes(part)),
-    );
-    const ranked = found.map((index) => ({
+    const ranked = sets.map((set, index) => ({
       index,
-      rank: rank(index),
-      size: sets[index].view.length,
+      rank: rank(set, index),
+      size: set.view.length,
     }));
-    return ranked.sort((a, b) => b.rank - a.rank || a.size - b.size).map(({ index }) => index);
+    const found = ranked.filter(({ rank }) => rank >= 0);
+    return found.sort((a, b) => b.rank - a.rank || a.size - b.size).map(({ index }) => index);
   };
 }
 
@@ -163,17 +199,24 @@ function setHeading({ view, actions, probabilities }) {
   return el("summary", {}, name, mix, el("span", { class: "stack" }, slices));
 }
 
-/** @param {InformationSet} set */
-function mixTable({ actions, probabilities, action_values: values, reach }) {
+/**
+ * @param {InformationSet} set
+ * @param {number} largest the scale of the whole game's values
+ */
+function mixTable({ actions, probabilities, action_values: values, reach }, largest) {
+  // Values far below the game's own are what rounding leaves of zero.
+  const own = scaleOf(values ?? []);
+  const scale = own < 1e-9 * largest ? largest : Math.min(own, largest);
   const rows = actions.map((action, index) => {
     const often = meter(probabilities[index], { class: "paint", style: hueOf(action) });
-    const value = el("td", {}, values ? signed(values[index]) : "–");
+    const value = el("td", {}, values ? payoff(values[index], scale) : "–");
     const name = el("th", { scope: "row" }, action);
     return el("tr", {}, name, el("td", { class: "often" }, often), value);
   });
   const caption = el("caption", {}, `Reached in ${rarity(reach)}`);
   const head = tableHead(["Action", "How often", "Value"]);
-  return el("table", { class: "actions" }, caption, head, el("tbody", {}, rows));
+  const table = el("table", { class: "actions" }, caption, head, el("tbody", {}, rows));
+  return el("div", { class: "wide" }, table);
 }
 
 /** @type {Map<string, number>} */

@@ -1,59 +1,38 @@
 // So Long Sucker: the chips on the table along the main line, and after any other move.
 
 /** @import { Move, Position, SuckerBody } from "./types.js" */
+import { chipBoard, playerList, sideList } from "./chips.js";
 import { command } from "./command.js";
-import { button, card, el, moveButton, navigation, remark, tableHead } from "./dom.js";
+import { button, card, el, moveButton, navigation, percent, remark, tableHead } from "./dom.js";
 import { statistic } from "./summary.js";
 
-const COLOURS = ["red", "blue", "yellow", "green"];
-
-/**
- * A chip bears its colour's letter.
- * @param {number} colour
- */
-function chip(colour) {
-  const name = COLOURS[colour];
-  return el("span", { class: `chip ${name}`, role: "img", "aria-label": name }, name[0]);
-}
-
 /**
  * @param {SuckerBody} body
- * @param {number[][]} proven
- * @param {number[][]} open
+ * @param {number[] | null} chances
  */
-function sideList(body, proven, open) {
-  /** @param {number[]} side */
-  const name = (side) => side.map((player) => body.players[player]).join("+");
-  const tags = proven.map((side) => {
-    const dots = side.map((player) => el("span", { class: `dot ${COLOURS[player]}` }));
-    return el("span", { class: "side" }, dots, name(side));
-  });
-  const rest = open.length > 0 && el("small", {}, `still open: ${open.map(name).join(", ")}`);
-  return el("span", { class: "sides" }, tags, rest, tags.length + open.length === 0 && "Nobody");
-}
-
-/**
- * @param {SuckerBody} body
- * @param {number[]} proven
- * @param {number[]} open
- */
-function playerList(body, proven, open) {
-  /** @param {number[]} players */
-  const alone = (players) => players.map((player) => [player]);
-  return sideList(body, alone(proven), alone(open));
-}
-
-/** @param {SuckerBody} body */
-export function suckerSummary(body) {
-  const winners = playerList(body, body.winners, body.openWinners);
-  const coalitions = sideList(body, body.coalitions, body.openCoalitions);
-  const kingmakers = playerList(body, body.kingmakers, body.openKingmakers);
+export function suckerSummary(body, chances) {
+  const winners = playerList(body.players, body.winners, body.openWinners);
+  const coalitions = sideList(body.players, body.coalitions, body.openCoalitions);
+  const kingmakers = playerList(body.players, body.kingmakers, body.openKingmakers);
+  const shares = chances?.map((chance, player) => `${body.players[player]} ${percent(chance, 1)}`);
+  const how = "If all pick evenly among their best moves";
   const answers = [
     statistic("Possible winners", winners, "Each wins in some equilibrium"),
     statistic("Force a win", coalitions, "Whatever the others do"),
     statistic("Kingmakers", kingmakers, "They cannot win, but pick who does"),
+    shares && statistic("Win chances", shares.join(", ") || "still open", how),
   ];
   return el("div", { class: "summary" }, el("dl", {}, answers));
+}
+
+/**
+ * @param {SuckerBody} body
+ * @param {Move} move
+ */
+function winnersAfter({ players }, [, proven, open]) {
+  /** @param {number} bits */
+  const listed = (bits) => [...players.keys()].filter((player) => bits & (1 << player));
+  return playerList(players, listed(proven), listed(open));
 }
 
 /**
@@ -62,24 +41,19 @@ export function suckerSummary(body) {
  */
 export function suckerView(body) {
   const last = body.steps - 1;
-  let [shown, position] = [[0], body.positions[0]];
+  let shown = [0];
+  /** @type {Position | null} It is null after a move whose position is left out. */
+  let position = body.positions[0];
+  const isOnLine = () => shown.length === 1 && shown[0] < last;
   /** @param {number} index */
   const take = (index) => {
-    const staysOnLine = shown.length === 1 && position.moves?.[index].played;
-    go(staysOnLine ? [shown[0] + 1] : [...shown, index]);
-  };
-  /** The main line's move, or else one after which the player to decide can win. */
-  const natural = () => {
-    const { actor, moves } = position;
-    const ranks = (moves ?? []).map(({ played, winners }) => {
-      return 2 * Number(played) + Number(actor !== null && winners.includes(actor));
-    });
-    return ranks.indexOf(Math.max(...ranks));
+    go(isOnLine() && position?.natural === index ? [shown[0] + 1] : [...shown, index]);
   };
   /** @param {number} by */
   const move = (by) => {
+    const natural = position?.natural ?? null;
     if (by < 0) go(shown.length > 1 ? shown.slice(0, -1) : [Math.max(shown[0] - 1, 0)]);
-    else if (natural() >= 0) take(natural());
+    else if (natural !== null) take(natural);
   };
   const back = button({}, () => move(-1), "← Back");
   const forward = button({}, () => move(1), "Next →");
@@ -100,29 +74,35 @@ export function suckerView(body) {
 
   const go = navigation(([asked, ...taken]) => {
     const step = asked <= last ? asked : 0;
-    const passed = body.positions.slice(0, step + 1);
-    const made = passed
-      .slice(0, -1)
-      .flatMap(({ moves }) => moves?.find(({ played }) => played) ?? []);
-    [shown, position] = [[step], passed[step]];
+    const line = body.positions.slice(0, step).map(({ natural }) => natural ?? 0);
+    let made = step > 0 ? body.positions[step - 1].moves[line[step - 1]] : null;
+    [shown, position] = [[step], body.positions[step]];
     for (const index of taken) {
-      const next = position.moves?.[index];
+      /** @type {Move | undefined} */
+      const next = position?.moves[index];
       if (!next) break;
-      position = body.positions[next.next];
+      [made, position] = [next, next[3] === null ? null : body.positions[next[3]]];
       shown.push(index);
-      passed.push(position);
-      made.push(next);
     }
     slider.value = String(step);
-    back.ariaDisabled = String(made.length === 0);
-    forward.ariaDisabled = String(natural() < 0);
+    back.ariaDisabled = String(made === null);
+    forward.ariaDisabled = String((position?.natural ?? null) === null);
     const aside = shown.length > 1 ? ", then off the main line" : "";
     status.textContent = `Step ${step} of ${last}${aside}`;
     const hadFocus = stage.contains(document.activeElement);
-    const choices = moveCard(body, position, take, made.at(-1));
-    const isOpen = position.moves?.some(({ open }) => open.length > 0) ?? position.actor !== null;
-    if (isOpen) choices.append(...furtherSearch(body, passed, made));
-    stage.replaceChildren(board(body, position, made.at(-1)?.words), choices);
+    const heading = made ? `${body.words[made[0]]}.` : "The starting position";
+    const choices = position
+      ? moveCard(body, position, take, isOnLine())
+      : card(
+          heading,
+          el("p", {}, "Who can win: ", made && winnersAfter(body, made)),
+          remark("The page ends here."),
+        );
+    if (position?.moves.some(([, , open]) => open !== 0) ?? true) {
+      choices.append(...furtherSearch(body, [...line, ...shown.slice(1)]));
+    }
+    const board = position ? [card(heading, chipBoard(body.players, position))] : [];
+    stage.replaceChildren(...board, choices);
     if (hadFocus) choices.querySelector("h2")?.focus({ preventScroll: true });
   });
   addEventListener("keydown", (event) => {
@@ -132,7 +112,7 @@ export function suckerView(body) {
   });
 
   const controls = [back, forward, slider, status];
-  const hasOpen = body.positions.some(({ moves }) => moves?.some(({ open }) => open.length > 0));
+  const hasOpen = body.positions.some(({ moves }) => moves.some(([, , open]) => open !== 0));
   const proof =
     body.complete && !hasOpen
       ? "Everything shown is proven by exhaustive search."
@@ -145,86 +125,39 @@ export function suckerView(body) {
 }
 
 /**
- * The command for a page from the last position that can be typed.
+ * The command for the live page after these moves.
  * @param {SuckerBody} body
- * @param {Position[]} passed
- * @param {Move[]} made
+ * @param {number[]} path
  */
-function furtherSearch({ deals }, passed, made) {
-  const from = Math.max(
-    passed.findLastIndex(({ typed }) => typed !== null),
-    0,
-  );
-  const since = made.slice(from).map(({ words }) => words);
-  const then = since.length > 0 ? ` On its page, open: ${since.join(". ")}.` : "";
-  const words = [
-    "solve",
-    "so-long-sucker",
-    "--position",
-    passed[from].typed ?? "",
-    "--deals",
-    deals,
-  ];
+function furtherSearch({ start, deals }, path) {
+  const game = ["so-long-sucker", "--position", start, "--deals", deals];
   return [
-    remark(`This command searches on.${then}`),
-    command([...words, "--report", "further.html"]),
+    remark("This command opens the position, and searches on after any move:"),
+    command(["serve", ...game, "--at", `view=explore&path=${path.join(".")}`]),
   ];
-}
-
-/**
- * @param {SuckerBody} body
- * @param {Position} position
- * @param {string | undefined} lastMove
- */
-function board(body, { hands, piles, living, actor }, lastMove) {
-  const seats = hands.map((counts, player) => {
-    const isIn = living.includes(player);
-    const chips = counts.flatMap((count, colour) => Array.from(Array(count), () => chip(colour)));
-    const role = player === actor ? "to decide" : actor === null && "wins";
-    const name = el("h3", {}, body.players[player], el("small", {}, isIn ? role : "out"));
-    const state = isIn ? role && "active" : "out";
-    const held = el("div", { class: "chips" }, isIn && (chips.length > 0 ? chips : "No chips"));
-    return el("div", { class: `seat ${COLOURS[player]} ${state || ""}` }, name, held);
-  });
-  const stacks = piles.map((pile, index) => {
-    const chips = el("div", { class: "chips" }, pile.map(chip));
-    return el("div", { class: "pile" }, chips, `Pile ${index + 1}`);
-  });
-  const felt = el("div", { class: "felt" }, stacks.length > 0 ? stacks : el("p", {}, "No piles"));
-  const heading = lastMove ? `${lastMove}.` : "The starting position";
-  return card(heading, el("div", { class: "seats" }, seats), felt);
 }
 
 /**
  * @param {SuckerBody} body
  * @param {Position} position
  * @param {(move: number) => void} take
- * @param {Move | undefined} lastMove
+ * @param {boolean} isOnLine
  */
-function moveCard(body, { moves, actor, living }, take, lastMove) {
+function moveCard(body, { actor, living, moves, natural }, take, isOnLine) {
   if (actor === null) {
     return card(`${body.players[living[0]]} wins`, remark("The last player left is the winner."));
   }
-  if (moves === null) {
-    const winners = playerList(body, lastMove?.winners ?? [], lastMove?.open ?? []);
-    const rest = remark("The moves from here are left out of this page.");
-    return card(`${body.players[actor]} decides`, el("p", {}, "Who can win: ", winners), rest);
-  }
-  const rows = moves
-    .toSorted((a, b) => Number(b.played) - Number(a.played))
-    .map((move) => {
-      const mark = move.played && el("small", {}, "main line");
-      const open = moveButton(
-        { class: "move" },
-        () => take(moves.indexOf(move)),
-        el("span", {}, move.words),
-        mark,
-      );
-      const words = el("th", { scope: "row" }, open);
-      const winners = el("td", {}, playerList(body, move.winners, move.open));
-      return el("tr", { class: move.played && "played" }, words, winners);
+  const rows = [...moves.entries()]
+    .sort(([a], [b]) => Number(b === natural) - Number(a === natural))
+    .map(([index, move]) => {
+      const isPlayed = isOnLine && index === natural;
+      const mark = isPlayed && el("small", {}, "main line");
+      const words = el("span", {}, body.words[move[0]]);
+      const open = moveButton({ class: "move" }, () => take(index), words, mark);
+      const cells = [el("th", { scope: "row" }, open), el("td", {}, winnersAfter(body, move))];
+      return el("tr", { class: isPlayed && "played" }, cells);
     });
   const head = tableHead(["Move", "Who can then win"]);
   const table = el("table", { class: "moves" }, head, el("tbody", {}, rows));
-  return card(`${body.players[actor]} decides`, table);
+  return card(`${body.players[actor]} decides`, el("div", { class: "wide" }, table));
 }

@@ -1,7 +1,7 @@
 // The top of the page: the value, its bound, and how the solver got there.
 
 /** @import { Check, Run } from "./types.js" */
-import { counted, el, interval, percent, signed, svg } from "./dom.js";
+import { counted, el, interval, notice, payoff, percent, scaleOf, svg } from "./dom.js";
 
 const EXACT = "payoff units, by exact best responses";
 
@@ -18,21 +18,29 @@ export function statistic(name, figure, detail) {
 /**
  * @param {Run} run
  * @param {boolean} areChances whether each value is a chance of winning
+ * @param {number[]} payoffs any others of the game, which show their scale
  */
-export function runSummary({ summary, history, caution, first }, areChances) {
-  const { values, bounds, estimate, nash_conv: nashConv } = summary;
-  const figures = values.map((value) => (areChances ? percent(value, 2) : signed(value, 4)));
-  const payoffs = (summary.exact_values ?? figures).join(", ");
+export function runSummary({ summary, history, caution, first }, areChances, payoffs = []) {
+  const { values, bounds, estimate, nash_conv: nashConv, exact_values: fractions } = summary;
+  const scale = scaleOf([
+    ...values,
+    history[0]?.nash_conv ?? 0,
+    scaleOf(payoffs) * Number(payoffs.length > 0),
+  ]);
+  const figures = values.map((value) => (areChances ? percent(value, 2) : payoff(value, scale, 4)));
+  const exact = fractions?.map((fraction) => fraction.replace("-", "−"));
+  const played = (exact ?? figures).join(", ");
   const [one, all] = areChances
     ? [`${first}'s chance of winning`, "Chances of winning"]
     : [`Value to ${first}`, "Values"];
-  const value = bounds
-    ? statistic(`${one}, proven`, interval(bounds, areChances), `As played: ${payoffs}`)
-    : statistic(estimate ? `${all}, estimated` : all, payoffs, `In order, from ${first}`);
+  const range = bounds && interval(bounds, areChances, scale);
+  let value = statistic(estimate ? `${all}, estimated` : all, played, `In order, from ${first}`);
+  if (range && exact) value = statistic(`${one}, exactly`, exact[0], `That is ${figures[0]}`);
+  else if (range) value = statistic(`${one}, proven`, range, `As played: ${played}`);
   const distance =
     nashConv === null
       ? sampledDistance(estimate)
-      : statistic("NashConv", magnitude(nashConv), caution ? `${EXACT}. ${caution}` : EXACT);
+      : statistic("NashConv", magnitude(nashConv), EXACT);
   const ending = summary.converged ? "target reached" : "stopped before the target";
   const iterations = counted(summary.iterations, "iteration");
   const method = statistic(
@@ -40,7 +48,9 @@ export function runSummary({ summary, history, caution, first }, areChances) {
     `${summary.algorithm} in ${summary.seconds.toFixed(2)} s`,
     `${iterations}, ${ending}`,
   );
-  return el("div", { class: "summary" }, el("dl", {}, value, distance, method), plot(history));
+  const warning = caution && notice(el("strong", { class: "caution" }, caution));
+  const statistics = el("dl", {}, value, distance, method);
+  return el("div", { class: "summary" }, warning, statistics, plot(history));
 }
 
 /**
@@ -58,7 +68,7 @@ function sampledDistance(estimate) {
 }
 
 /** @param {number | null} value */
-function magnitude(value) {
+export function magnitude(value) {
   if (!value) return value === 0 ? "0" : "unknown";
   return value < 0.001 ? value.toExponential(2) : value.toPrecision(3);
 }
@@ -67,7 +77,7 @@ function magnitude(value) {
  * NashConv by iterations, both on log scales.
  * @param {Check[]} history
  */
-function plot(history) {
+export function plot(history) {
   const checks = history.filter((check) => check.nash_conv > 0 && check.iterations > 0);
   const source = history.some((check) => !check.confirmed)
     ? ". Before the last point these are the solver's own figures."

@@ -3,6 +3,8 @@
 export interface Figures {
   /** The saved strategy, for the commands that the page gives. */
   file: string | null;
+  /** In So Long Sucker, the chances to win if they were asked for; empty if time ran out. */
+  chances: number[] | null;
   title: string;
   run: Run | null;
   body: BiddingBody | MatchBody | SetsBody | SuckerBody;
@@ -41,15 +43,55 @@ export interface Check {
   iterations: number;
   seconds: number;
   nash_conv: number;
+  bounds: [number, number] | null;
   /** False for a figure of the solver's own. */
   confirmed: boolean;
 }
 
-export interface BiddingBody {
+/** What a game's hands are made of. */
+export interface Pieces {
   kind: "dice" | "fields" | "hands";
   faces: number[];
   sides?: Side[];
+}
+
+export interface Round extends Pieces {
+  /** The player in each seat. */
   players: number[];
+  /** The beliefs before the first action. */
+  first: number[][][];
+}
+
+/** Keeps a hand as it was typed, or the label of the cell that was picked. */
+export interface Holder {
+  text: string;
+}
+
+export interface Reading {
+  /** -1 if there is none. */
+  cell: number;
+  /** Null for a whole pool. */
+  hand: string | null;
+  fault: string | null;
+}
+
+/** Legal actions that lead to the same kind of point. */
+export interface Alike {
+  labels: string[];
+  next: [string, number] | null;
+  endings?: Ending[];
+}
+
+export interface Ending {
+  fields: number[];
+  winners: number[];
+  /** The seat whose card the actions do not show, and that card. */
+  hidden: [number, number] | null;
+  chance: number;
+}
+
+export interface BiddingBody extends Round {
+  legal: Alike[][];
   hand: string;
   charts: { cells: Cell[] }[];
   nodes: Point[];
@@ -66,12 +108,15 @@ export interface Side {
 export interface Cell {
   label: string;
   group: number;
+  /** On the live page, its hands as they are typed. */
+  hands?: string[];
 }
 
 export interface Point {
   mover: string;
   reach: number;
   chart: number;
+  legal: number;
   seat: number;
   origin: "saved" | "resolved" | "unsolved" | "player";
   presence: number[];
@@ -90,7 +135,7 @@ export interface Branch {
   shares: number[];
   ends: boolean;
   next: number | null;
-  hand?: string;
+  endings?: Ending[];
 }
 
 export interface MatchBody {
@@ -100,8 +145,9 @@ export interface MatchBody {
   total: number;
   areChances: boolean;
   charts: BiddingBody["charts"];
+  legal: BiddingBody["legal"];
   /** One for each of the first scores. */
-  rounds: (Omit<BiddingBody, "charts"> | null)[];
+  rounds: (Omit<BiddingBody, "charts" | "legal"> | null)[];
 }
 
 export interface Score {
@@ -141,25 +187,26 @@ export interface SuckerBody {
   kingmakers: number[];
   openKingmakers: number[];
   complete: boolean;
+  start: string;
   deals: string;
+  words: string[];
   /** How many of the first positions are the main line. */
   steps: number;
   positions: Position[];
 }
 
-export interface Position {
+export interface Board {
   hands: number[][];
   piles: number[][];
   living: number[];
   actor: number | null;
-  moves: Move[] | null;
-  typed: string | null;
 }
 
-export interface Move {
-  words: string;
-  winners: number[];
-  open: number[];
-  played: boolean;
-  next: number;
+export interface Position extends Board {
+  moves: Move[];
+  /** The move of the main line, or else a promising one. */
+  natural: number | null;
 }
+
+/** The number of its words, the proven and the open winners as bits, and the next position. */
+export type Move = [number, number, number, number | null];

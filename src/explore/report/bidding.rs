@@ -1,6 +1,7 @@
 //! The likeliest points of the public play, each with a chart of hands by actions.
 
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -8,12 +9,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::json::{MAX_BYTES, short, to_json};
-use crate::explore::decisions::{Decision, Origin};
+use super::json::{MAX_BYTES, to_json};
+use super::node::{Cells, Examples, Node, belief_rows, describe};
+use crate::explore::decisions::Decision;
 use crate::explore::lines::Lines;
-use crate::explore::point::{Mix, Point};
-use crate::game::presentation::{Cell, Chart, Look};
-use crate::game::public::Step;
+use crate::explore::point::Point;
+use crate::game::presentation::Chart;
+use crate::game::public::{StateKey, Step};
 use crate::{Error, Result, Turn};
 
 /// Points that play gets to less often than this are left out.
@@ -31,6 +33,8 @@ const MAX_WORK: usize = 400_000_000;
 pub(super) struct Room {
     /// The different lists of cells, in JSON.
     charts: IndexSet<String>,
+    /// The different lists of legal actions, likewise.
+    legal: IndexSet<String>,
     bytes: usize,
     hands: usize,
 }
@@ -47,7 +51,8 @@ impl Room {
 
     /// Adds the charts to the JSON object `body`.
     pub fn with_charts(self, body: &str) -> String {
-        format!(r#"{{"charts":[{}],{}"#, Vec::from_iter(self.charts).join(","), &body[1..])
+        let [charts, legal] = [self.charts, self.legal].map(|all| Vec::from_iter(all).join(","));
+        format!(r#"{{"charts":[{charts}],"legal":[{legal}],{}"#, &body[1..])
     }
 }
 
@@ -59,47 +64,22 @@ struct Body<'a> {
     players: &'a [usize],
     /// A hand that the opener may hold.
     hand: String,
+    /// The beliefs before the first action.
+    first: Vec<Vec<Vec<f64>>>,
     /// Empty if even the start had to be left out.
     nodes: Vec<Node>,
     /// The share of games that stay on the page to their end.
     coverage: f64,
 }
 
+/// Legal actions that lead to the same kind of point.
 #[derive(Serialize)]
-struct Cells {
-    cells: Vec<Cell>,
-    #[serde(skip)]
-    cell_of_hand: Vec<usize>,
-}
-
-#[derive(Serialize)]
-struct Node {
-    mover: String,
-    reach: f64,
-    chart: usize,
-    seat: usize,
-    origin: &'static str,
-    /// How often each cell gets here, in percent of the cell that does so most.
-    presence: Vec<u8>,
-    beliefs: Vec<Vec<Vec<f64>>>,
-    actions: Vec<Branch>,
-}
-
-#[derive(Serialize)]
-struct Branch {
-    label: String,
-    #[serde(flatten)]
-    look: Look,
-    frequency: f64,
-    /// How often each cell takes it, in percent.
-    shares: Vec<u8>,
-    ends: bool,
-    next: Option<usize>,
-    /// A hand that the next mover may hold, for the command that asks about that point.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hand: Option<String>,
-    #[serde(skip)]
-    step: Step,
+struct Alike {
+    labels: Vec<String>,
+    /// A hand that the next mover may hold, with that seat, unless the game ends.
+    next: Option<(String, usize)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    endings: Vec<Value>,
 }
 
 /// The figures in JSON, if the game has a chart. It takes the points in the order of their reach,
@@ -112,7 +92,8 @@ pub(super) fn body(lines: &Lines, room: &mut Room, share: f64) -> Result<Option<
     let most_work = up_to(lines.memory.work(), MAX_WORK);
     let root = lines.root()?;
     let mut charts = FxHashMap::<(usize, usize), (usize, Cells)>::default();
-    let mut examples = Examples { painter, known: FxHashMap::default() };
+    let (mut examples, mut lists) =
+        (Examples::new(painter), FxHashMap::<StateKey, usize>::default());
     let (mut nodes, mut points) = (Vec::<Node>::new(), Vec::<(Point, Arc<Decision>)>::new());
     // The bits of positive floats are in the order of their values.
     let mut queue = BinaryHeap::from([(1f64.to_bits(), None::<(usize, usize)>)]);
@@ -131,32 +112,41 @@ pub(super) fn body(lines: &Lines, room: &mut Room, share: f64) -> Result<Option<
         if let Some((parent, branch)) = origin {
             nodes[parent].actions[branch].next = Some(index);
         }
-        let (number, chart) =
-            charts.entry((mover, painter.cells_key(mover, &path))).or_insert_with(|| {
-                let cells = Cells::new(&painter.cells(mover, &path));
+        let (number, chart) = match charts.entry((mover, painter.cells_key(mover, &path))) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let cells = Cells::at(painter, &point, mover)?;
                 let (number, is_new) = room.charts.insert_full(to_json(&cells));
                 room.bytes += usize::from(is_new) * room.charts[number].len();
-                (number, cells)
-            });
-        if chart.cell_of_hand.len() != point.ranges[mover].belief.len() {
-            return Err(Error::unsupported("Chart::cells must give one cell for each hand"));
-        }
-        let node = describe(lines, painter, &point, &decision, chart);
-        let mut node = Node { reach: (reach * 1e9).round() / 1e9, chart: *number, ..node };
+                place.insert((number, cells))
+            }
+        };
+        chart.require_hands(&point, mover)?;
+        let hands = point.ranges[mover].belief.len();
+        let named = lines.action_labels(&point.path, mover, hands);
+        let mut node = describe(lines, painter, &point, &decision, chart, &named);
+        (node.reach, node.chart) = ((reach * 1e9).round() / 1e9, *number);
+        node.legal = match lists.entry(lines.cursor(&point.path).key()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(place) => {
+                let list = legal(lines, painter, &mut examples, &point, named)?;
+                let (number, is_new) = room.legal.insert_full(to_json(&list));
+                room.bytes += usize::from(is_new) * room.legal[number].len();
+                *place.insert(number)
+            }
+        };
         for (number, branch) in node.actions.iter_mut().enumerate() {
             let reach = reach * decision.mix.frequency(&point, branch.step);
             if branch.ends {
                 coverage += reach;
                 continue;
             }
-            branch.hand = Some(examples.after(lines, &point, &decision.mix, branch.step)?);
             if reach >= MIN_REACH {
                 queue.push((reach.to_bits(), Some((index, number))));
             }
         }
         room.bytes += to_json(&node).len();
-        room.hands +=
-            chart.cell_of_hand.len() * if lines.is_in_bulk(mover) { 1 } else { LOOKUP_COST };
+        room.hands += hands * if lines.is_in_bulk(mover) { 1 } else { LOOKUP_COST };
         nodes.push(node);
         points.push((point, decision));
         if room.bytes >= most_bytes
@@ -168,7 +158,14 @@ pub(super) fn body(lines: &Lines, room: &mut Room, share: f64) -> Result<Option<
     }
     let (keys, players) = (painter.page_keys(&root.beliefs()), lines.players);
     let hand = examples.at(&root, mover_at(lines, &[])?, &[]);
-    Ok(Some(to_json(&Body { keys, players, hand, nodes, coverage })))
+    Ok(Some(to_json(&Body {
+        keys,
+        players,
+        hand,
+        first: belief_rows(painter, &root),
+        nodes,
+        coverage,
+    })))
 }
 
 fn mover_at(lines: &Lines, path: &[Step]) -> Result<usize> {
@@ -178,114 +175,30 @@ fn mover_at(lines: &Lines, path: &[Step]) -> Result<usize> {
     }
 }
 
-/// Hands that can be held at a point, as they are typed.
-struct Examples<'a> {
-    painter: &'a dyn Chart,
-    /// By the seat, the key of its cells, and the hand.
-    known: FxHashMap<[usize; 3], String>,
-}
-
-impl Examples<'_> {
-    /// The likeliest hand in `seat`'s range at `point`, which it holds after `path`.
-    fn at(&mut self, point: &Point, seat: usize, path: &[usize]) -> String {
-        let prior = &point.ranges[seat].prior;
-        let hand = (0..prior.len()).max_by(|&a, &b| prior[a].total_cmp(&prior[b])).unwrap_or(0);
-        let key = [seat, self.painter.cells_key(seat, path), hand];
-        self.known.entry(key).or_insert_with(|| self.painter.typed_hand(seat, path, hand)).clone()
-    }
-
-    fn after(&mut self, lines: &Lines, point: &Point, mix: &Mix, step: Step) -> Result<String> {
-        let next = lines.advance(point, step);
-        let (seat, path) = (mover_at(lines, &next.path)?, next.numbers());
-        let next = if seat == mix.mover { lines.after(point, mix, step, false) } else { next };
-        Ok(self.at(&next, seat, &path))
-    }
-}
-
-/// The node of a point, without its reach and the number of its chart.
-fn describe(
+/// All the actions at `point`, whether or not the strategy takes them.
+fn legal(
     lines: &Lines,
     painter: &dyn Chart,
+    examples: &mut Examples,
     point: &Point,
-    decision: &Decision,
-    chart: &Cells,
-) -> Node {
-    let mix = &decision.mix;
-    let (path, beliefs, range) = (point.numbers(), point.beliefs(), &point.ranges[mix.mover]);
-    let held = chart.sums(range.belief.iter().copied());
-    let ratios = shares_of(&held, &chart.sums(range.prior.iter().copied()));
-    let most = ratios.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    let presence: Vec<u8> = ratios.iter().map(|ratio| percent(ratio / most)).collect();
-
-    let named = lines.action_labels(&point.path, mix.mover, range.belief.len());
-    let (mut taken, mut shares) = (Vec::new(), Vec::new());
-    for (step, row) in mix.rows() {
-        let sums = chart.sums(range.belief.iter().zip(row).map(|(belief, p)| belief * p));
-        let shown = |(share, &present): (f64, &u8)| if present > 0 { percent(share) } else { 0 };
-        let by_cell: Vec<u8> =
-            shares_of(&sums, &held).into_iter().zip(&presence).map(shown).collect();
-        if let Some(label) = &named[usize::from(step)]
-            && by_cell.iter().any(|&share| share > 0)
-        {
-            taken.push((step.into(), row));
-            shares.push((step, label.clone(), by_cell));
+    named: Vec<Option<String>>,
+) -> Result<Vec<Alike>> {
+    let (mover, mut list) = (mover_at(lines, &point.path)?, Vec::<Alike>::new());
+    for (step, label) in (0..).zip(named).filter_map(|(step, label)| Some((step, label?))) {
+        let after = lines.after_any_hand(point, mover, step);
+        let (path, mut endings) = (after.numbers(), Vec::new());
+        let next = if lines.cursor(&after.path).turn() == Turn::Over {
+            let priors: Vec<&[f64]> = after.ranges.iter().map(|range| &*range.prior).collect();
+            endings = painter.endings(&path, &priors);
+            None
+        } else {
+            let seat = mover_at(lines, &after.path)?;
+            Some((examples.at(&after, seat, &path), seat))
+        };
+        match list.last_mut().filter(|last| last.next == next && last.endings == endings) {
+            Some(last) => last.labels.push(label),
+            None => list.push(Alike { labels: vec![label], next, endings }),
         }
     }
-    let mut cursor = lines.cursor(&point.path);
-    let branch = |(look, (step, label, shares)): (Look, (Step, String, Vec<u8>))| {
-        cursor.push(step);
-        let ends = cursor.turn() == Turn::Over;
-        cursor.pop();
-        let frequency = short(mix.frequency(point, step));
-        Branch { label, look, frequency, shares, ends, next: None, hand: None, step }
-    };
-    let belief = |player| {
-        let rows = painter.belief_rows(&path, &beliefs, player).into_iter();
-        rows.map(|row| row.into_iter().map(short).collect()).collect()
-    };
-    Node {
-        mover: painter.mover_name(&path, lines.players[mix.mover]),
-        seat: mix.mover,
-        reach: 0.0,
-        chart: 0,
-        origin: match decision.origin {
-            Origin::Saved => "saved",
-            Origin::Resolved { .. } => "resolved",
-            Origin::Unsolved { .. } => "unsolved",
-            Origin::Player => "player",
-        },
-        presence,
-        beliefs: (0..point.ranges.len()).map(belief).collect(),
-        actions: painter
-            .looks(&path, &beliefs, &taken)
-            .into_iter()
-            .zip(shares)
-            .map(branch)
-            .collect(),
-    }
-}
-
-impl Cells {
-    fn new(of_hand: &[Cell]) -> Self {
-        let mut cells = of_hand.to_vec();
-        cells.sort();
-        cells.dedup();
-        let find = |cell: &Cell| cells.partition_point(|other| other < cell);
-        Self { cell_of_hand: of_hand.iter().map(find).collect(), cells }
-    }
-
-    fn sums(&self, of_hand: impl Iterator<Item = f64>) -> Vec<f64> {
-        let mut sums = vec![0.0; self.cells.len()];
-        self.cell_of_hand.iter().zip(of_hand).for_each(|(&cell, term)| sums[cell] += term);
-        sums
-    }
-}
-
-fn shares_of(parts: &[f64], wholes: &[f64]) -> Vec<f64> {
-    let share = |(part, &whole): (&f64, &f64)| if whole > 0.0 { part / whole } else { 0.0 };
-    parts.iter().zip(wholes).map(share).collect()
-}
-
-fn percent(share: f64) -> u8 {
-    (100.0 * share).round() as u8
+    Ok(list)
 }

@@ -3,14 +3,19 @@
 //! The modules here gather the figures, in the shapes that `../page/types.d.ts` declares.
 
 mod bidding;
+pub(super) mod bundle;
 pub(super) mod json;
+pub(super) mod names;
+pub(super) mod node;
 mod page;
 mod scores;
 mod sets;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub use page::Report;
+
+use names::player_names;
 
 use super::caution;
 use super::rounds::Rounds;
@@ -31,7 +36,7 @@ impl Report {
         solution: &Solution<G>,
         budget: &Budget,
     ) -> Result<Self> {
-        let (profile, summary) = (solution.profile(), solution.summary());
+        let profile = solution.profile();
         let rounds = Rounds::new(game, profile, budget)?;
         let body = match rounds.scores() {
             Some(scores) => scores::body(&rounds, scores)?,
@@ -43,16 +48,19 @@ impl Report {
                 }
             }
         };
-        let first = game.presenter().map(|presenter| presenter.player_name(0));
-        let run = json!({
-            "summary": summary,
-            "history": thinned(solution.history()),
-            "caution": caution(game, summary.nash_conv)?,
-            "first": first.as_deref().unwrap_or("Player 0"),
-            "isDuel": game.players() == 2 && game.constant_sum().is_some(),
-        });
-        Ok(Self::assemble(title, &run, &body))
+        Ok(Self::assemble(title, &run(game, solution)?, &body))
     }
+}
+
+/// The figures at the top of a page.
+pub(super) fn run<G: Game>(game: &G, solution: &Solution<G>) -> Result<Value> {
+    Ok(json!({
+        "summary": solution.summary(),
+        "history": thinned(solution.history()),
+        "caution": caution(game, solution.summary().nash_conv)?,
+        "first": player_names(game).first(),
+        "isDuel": game.players() == 2 && game.constant_sum().is_some(),
+    }))
 }
 
 /// As many of a run's checks as a plot can show, the last included.

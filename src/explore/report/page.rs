@@ -4,26 +4,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::bundle;
 use super::json::to_json;
 use crate::Result;
 use crate::formats::{Destination, FileKind};
-
-const TEMPLATE: &str = include_str!("../page/page.html");
-const STYLE: &str = include_str!("../page/page.css");
-/// Each module comes after those that it imports.
-const MODULES: [&str; 11] = [
-    include_str!("../page/dom.js"),
-    include_str!("../page/summary.js"),
-    include_str!("../page/command.js"),
-    include_str!("../page/hand.js"),
-    include_str!("../page/chart.js"),
-    include_str!("../page/beliefs.js"),
-    include_str!("../page/bidding.js"),
-    include_str!("../page/scores.js"),
-    include_str!("../page/sets.js"),
-    include_str!("../page/sucker.js"),
-    include_str!("../page/main.js"),
-];
 
 /// A page for exploring a strategy. It works offline, and stays under 10 MB.
 #[derive(Clone)]
@@ -54,6 +38,14 @@ impl Report {
         Self { html: self.html.replacen(r#"id="figures">{"file":null"#, &named, 1) }
     }
 
+    /// Shows each player's [chance to win](crate::Search::win_chances) on a page of So Long Sucker.
+    /// An empty list says that the search did not find them in time.
+    #[must_use]
+    pub fn win_chances(self, chances: &[f64]) -> Self {
+        let shown = format!(r#","chances":{},"title":"#, to_json(&chances));
+        Self { html: self.html.replacen(r#","chances":null,"title":"#, &shown, 1) }
+    }
+
     /// Writes the page to a file. An earlier page there is replaced once the new one is complete,
     /// and any other file only [by force](Destination::force).
     pub fn write(&self, path: impl Into<Destination>) -> Result<()> {
@@ -63,18 +55,16 @@ impl Report {
     /// `body` is JSON, and `run` is null for a page without a solver's figures.
     pub(in crate::explore) fn assemble(title: &str, run: &Value, body: &str) -> Self {
         // Without a "<" no label can end the element that holds the figures.
-        let figures =
-            format!(r#"{{"file":null,"title":{},"run":{run},"body":{body}}}"#, to_json(&title))
-                .replace('<', "\\u003c");
-        let script: String = MODULES.iter().map(|module| without_imports(module)).collect();
-        let html = TEMPLATE
-            .replacen(
-                r#"<link rel="stylesheet" href="page.css">"#,
-                &format!("<style>\n{STYLE}</style>"),
-                1,
-            )
-            .replacen(r#" src="main.js">"#, &format!(">\n{script}"), 1)
-            .replacen(r#"id="figures">null"#, &format!(r#"id="figures">{figures}"#), 1);
+        let figures = format!(
+            r#"{{"file":null,"chances":null,"title":{},"run":{run},"body":{body}}}"#,
+            to_json(&title)
+        )
+        .replace('<', "\\u003c");
+        let html = bundle::report().replacen(
+            r#"id="figures">null"#,
+            &format!(r#"id="figures">{figures}"#),
+            1,
+        );
         Self { html }
     }
 }
@@ -83,15 +73,4 @@ impl std::fmt::Debug for Report {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Report").field("bytes", &self.html.len()).finish()
     }
-}
-
-/// The modules become one, so the imports that the type checker needs are dropped.
-fn without_imports(module: &str) -> String {
-    let mut is_import = false;
-    let keep = |line: &&str| {
-        let drops = is_import || line.starts_with("import ");
-        is_import = drops && !line.trim_end().ends_with(';');
-        !drops
-    };
-    module.split_inclusive('\n').filter(keep).collect()
 }

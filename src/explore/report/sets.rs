@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::json::{MAX_BYTES, short, to_json};
+use super::names::player_names;
 use crate::tree::{Decisions, EMPTY_SEQUENCE, Tree};
 use crate::{Budget, Decision, Error, Evaluator, Game, Profile, Result, Size, Turn, simulate};
 
@@ -46,11 +47,7 @@ pub(super) fn body<G: Game>(game: &G, profile: &Profile<G>, budget: &Budget) -> 
         }
         Err(error) => return Err(error),
     };
-    let name = |player: usize| match game.presenter() {
-        Some(presenter) => presenter.player_name(player),
-        None => format!("Player {player}"),
-    };
-    Ok(page((0..game.players()).map(name).collect(), sets, sampled))
+    Ok(page(player_names(game), sets, sampled))
 }
 
 fn page(players: Vec<String>, sets: Vec<Set>, sampled: Option<usize>) -> String {

@@ -158,3 +158,11 @@ impl Writer {
         file.finish()
     }
 }
+
+/// Whether `path` is a file with this signature.
+pub(super) fn begins_with(path: &Path, signature: Signature) -> bool {
+    let mut start = Signature::default();
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == signature
+}

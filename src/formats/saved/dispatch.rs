@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
 use smallbox::SmallBox;
 use smallbox::space::S2;
 
@@ -201,6 +202,16 @@ impl<'a, G: BuiltIn> Held<'a, G> {
         })
     }
 
+    fn picture(
+        &self,
+        state: &StoredState,
+        taken: &[(Turn, StoredAction)],
+        viewer: Option<usize>,
+    ) -> Option<Value> {
+        let own = taken.iter().map(|(turn, action)| (*turn, self.action(action).clone()));
+        self.presenter().picture(self.state(state), &own.collect::<Vec<_>>(), viewer)
+    }
+
     fn bots(&self, think: Duration) -> Vec<NamedBot<'a, StoredView, StoredAction>> {
         let stored = |(name, bot): NamedBot<'a, G::View, G::Action>| {
             let own = Held(self.0);
@@ -367,6 +378,23 @@ impl Presenter<StoredState, StoredAction, StoredView> for StoredGame {
 
     fn ending(&self, state: &StoredState) -> Option<String> {
         with_game!(self, |own| own.presenter().ending(own.state(state)))
+    }
+
+    fn needs_solve(&self) -> bool {
+        with_game!(self, |own| own.presenter().needs_solve())
+    }
+
+    fn score(&self, state: &StoredState) -> Option<u64> {
+        with_game!(self, |own| own.presenter().score(own.state(state)))
+    }
+
+    fn picture(
+        &self,
+        state: &StoredState,
+        taken: &[(Turn, StoredAction)],
+        viewer: Option<usize>,
+    ) -> Option<Value> {
+        with_game!(self, |own| own.picture(state, taken, viewer))
     }
 }
 

@@ -77,6 +77,11 @@ impl SavedSolution {
     /// For [`Destination::probe`].
     pub const KIND: FileKind = SOLUTION_FILE;
 
+    /// Whether `path` is a file that begins as a saved solution does.
+    pub fn is_at(path: impl AsRef<Path>) -> bool {
+        container::begins_with(path.as_ref(), SOLUTION)
+    }
+
     /// Reads a file. A damaged, cut or foreign one is an error.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();

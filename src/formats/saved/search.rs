@@ -2,14 +2,12 @@
 
 use std::any::Any;
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::container::{Contents, SEARCH, SEARCH_FILE, Signature, Writer};
+use super::container::{Contents, SEARCH, SEARCH_FILE, Writer, begins_with};
 use super::fault::{fault, undecodable};
 use super::fingerprint::Fingerprint;
 use super::games::StoredGame;
@@ -58,10 +56,7 @@ impl SavedSearch {
 
     /// Whether `path` is a file that begins as a saved search does.
     pub fn is_at(path: impl AsRef<Path>) -> bool {
-        let mut start = Signature::default();
-        path.as_ref().is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == SEARCH
+        begins_with(path.as_ref(), SEARCH)
     }
 
     /// Reads a file. A damaged, cut or foreign one is an error.

@@ -44,6 +44,12 @@ pub trait Chart: Sync {
         let look = |&(action, _): &(usize, _)| Look::new("show", (action % 6) as u8 + 1, 0);
         taken.iter().map(look).collect()
     }
+
+    /// How the game may have ended after `path`, where the actions do not say it all.
+    #[doc(hidden)]
+    fn endings(&self, _path: &[usize], _beliefs: &[&[f64]]) -> Vec<Value> {
+        Vec::new()
+    }
 }
 
 /// One hand, or several pooled ones, in a [`Chart`].

@@ -58,6 +58,17 @@ pub trait HandPresenter: Sync {
     fn chart(&self) -> Option<&dyn Chart> {
         None
     }
+
+    /// The chart of the live page. There, hands may also come from one deck, and chance may act.
+    fn live_chart(&self) -> Option<&dyn Chart> {
+        self.chart()
+    }
+
+    /// The label of chance's public `action` after `path`, such as a board card, as it is typed in a
+    /// history. The live page offers only the actions that have one.
+    fn chance_label(&self, _path: &[usize], _action: usize) -> Option<String> {
+        None
+    }
 }
 
 /// The last bid, and how likely it is to be true.

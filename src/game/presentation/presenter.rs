@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::{HandPresenter, ScorePresenter};
-use crate::{Error, Result};
+use crate::{Error, Result, Turn};
 
 /// A name, and the probability of each legal action from a player, their view and those actions.
 pub type NamedBot<'a, View, Action> =
@@ -117,6 +119,29 @@ pub trait Presenter<State, Action, View>: Sync {
 
     /// What is revealed at the end. By default, the labels of all the actions taken.
     fn ending(&self, _state: &State) -> Option<String> {
+        None
+    }
+
+    /// Whether the live page should solve the game first, because the table player plays it badly.
+    fn needs_solve(&self) -> bool {
+        false
+    }
+
+    /// In a game in stages, the score at which the round of `state` began, or the final one. The
+    /// live page reviews a round when it changes.
+    fn score(&self, _state: &State) -> Option<u64> {
+        None
+    }
+
+    /// What the live page draws for `viewer`, or with nothing hidden. `taken` has the actions of
+    /// the round so far. It changes with the page's script.
+    #[doc(hidden)]
+    fn picture(
+        &self,
+        _state: &State,
+        _taken: &[(Turn, Action)],
+        _viewer: Option<usize>,
+    ) -> Option<Value> {
         None
     }
 }

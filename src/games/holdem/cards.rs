@@ -22,11 +22,11 @@ impl Card {
     }
 
     /// From 0 for a two to 12 for an ace.
-    pub(super) fn rank(self) -> u8 {
+    pub(crate) fn rank(self) -> u8 {
         self.0 / 4
     }
 
-    pub(super) fn suit(self) -> u8 {
+    pub(crate) fn suit(self) -> u8 {
         self.0 % 4
     }
 

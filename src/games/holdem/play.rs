@@ -26,6 +26,11 @@ impl State {
     pub fn hole(&self, player: usize) -> Option<Hole> {
         *self.holes.get(player)?
     }
+
+    /// What both have added to the pot.
+    pub(crate) fn bets(&self) -> u32 {
+        self.table.paid.iter().sum()
+    }
 }
 
 impl View {

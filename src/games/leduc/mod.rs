@@ -89,6 +89,11 @@ impl State {
         self.cards().get(player).copied()
     }
 
+    /// What all have put in beyond the antes.
+    pub(crate) fn bets(&self) -> u32 {
+        self.table.bets.iter().map(|&bet| u32::from(bet)).sum()
+    }
+
     fn cards(&self) -> &[u8] {
         &self.cards[..self.dealt.into()]
     }

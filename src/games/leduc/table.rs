@@ -52,7 +52,7 @@ pub struct Table {
     pub(super) history: SmallVec<[Action; 12]>,
     pub(super) board: Option<u8>,
     /// What each player has put in beyond the ante.
-    bets: [u8; MAX_PLAYERS],
+    pub(super) bets: [u8; MAX_PLAYERS],
     /// One bit for each player who has folded.
     folded: u8,
     pub(super) mover: u8,

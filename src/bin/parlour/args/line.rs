@@ -6,6 +6,8 @@ use std::path::Path;
 use clap::Parser;
 use clap::error::ContextKind;
 
+use crate::failure::Failure;
+
 /// Parses the process's arguments. A path stands for `file PATH`, and a saved file for `advise` may
 /// have the name of a game.
 pub fn parse<Cli: Parser>() -> Result<Cli, clap::Error> {
@@ -47,4 +49,13 @@ fn is_path(word: &OsStr) -> bool {
 fn has_folder_or_ending(word: &OsStr) -> bool {
     let path = Path::new(word);
     path.extension().is_some() || path.components().count() > 1
+}
+
+/// The cause of a usage error.
+pub fn one_line(error: &clap::Error) -> Failure {
+    let text = error.render().to_string();
+    let cause =
+        text.lines().take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
+    let words: Vec<&str> = cause.flat_map(str::split_whitespace).collect();
+    Failure::Input(words.join(" ").trim_start_matches("error: ").to_owned())
 }

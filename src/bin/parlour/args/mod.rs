@@ -6,6 +6,6 @@ mod solver;
 mod values;
 
 pub use files::{Force, Outputs, Saved, evaluation_budget};
-pub use line::parse;
+pub use line::{one_line, parse};
 pub use solver::SolverFlags;
 pub use values::{PerPlayer, amount, count, memory, per_player, seconds, whole_number};

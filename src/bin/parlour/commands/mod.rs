@@ -7,6 +7,7 @@ mod export;
 mod info;
 mod play;
 mod report;
+mod serve;
 mod solve;
 mod strategy;
 
@@ -29,10 +30,12 @@ pub enum Command {
     Export(export::Args),
     /// Say what to do with a hand after some bids, and what each action is worth
     Advise(advise::Args),
-    /// Write a page for exploring a saved strategy
+    /// Write a page for exploring a saved strategy or search
     Report(report::Args),
     /// Play against the computer
     Play(play::Args),
+    /// Play, ask and explore in the browser
+    Serve(serve::Args),
     /// Seat any players at one table, and measure what each wins
     Arena(arena::Args),
 }
@@ -47,6 +50,7 @@ impl Command {
             Self::Export(args) => export::run(args, output),
             Self::Advise(args) => advise::run(args, output),
             Self::Report(args) => report::run(args, output),
+            Self::Serve(args) => serve::run(args, output),
             Self::Arena(args) => arena::run(args, output),
             Self::Play(args) => play::run(args, output),
         }

@@ -1,11 +1,13 @@
-//! `parlour report`: the explorer page of a saved strategy.
+//! `parlour report`: the explorer page of a saved strategy or search.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use parlour::explore::Report;
 use parlour::formats::Destination;
-use parlour::formats::saved::{SavedSolution, StoredGame};
+use parlour::formats::saved::{SavedSearch, SavedSolution, StoredGame};
 use parlour::game::presentation::printable;
+use parlour::{Game, Search};
 use serde_json::json;
 
 use crate::args::{Force, Outputs, Saved};
@@ -13,6 +15,8 @@ use crate::failure::Failure;
 use crate::games::{Chosen, Task, title};
 use crate::output::Output;
 use crate::progress;
+
+const SEARCH_TIME: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,13 +27,37 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
+    /// For a saved search: also show each player's chance to win
+    #[arg(long)]
+    chances: bool,
 }
 
-pub fn run(Args { saved, out, force }: Args, output: Output) -> Result<(), Failure> {
+pub fn run(Args { saved, out, force, chances }: Args, output: Output) -> Result<(), Failure> {
     let page = out.unwrap_or_else(|| saved.file.with_extension("html"));
     let page = Outputs::new(force).claim(&page, Report::KIND)?;
+    if SavedSearch::is_at(&saved.file) {
+        return write(&of_search(&saved, chances)?, &page, output);
+    }
+    if chances {
+        return Err(Failure::Input("--chances is for a saved search".into()));
+    }
     let file = saved.read()?;
     Chosen::in_file(&file)?.run(Write { file, page, saved, output })
+}
+
+/// The search goes on for the time allowed, and then as long again for the lines around its own.
+fn of_search(saved: &Saved, chances: bool) -> Result<Report, Failure> {
+    let file = progress::during("reading", || SavedSearch::read(&saved.file))?;
+    let Some(StoredGame::SoLongSucker(game)) = file.game() else {
+        return Err(Failure::Input("only a search of So Long Sucker has a page".into()));
+    };
+    let time = saved.time.unwrap_or(SEARCH_TIME);
+    let _spinner = progress::spinner("searching");
+    let search = Search::new(game).memory(saved.memory).time(time).resume(&file)?;
+    let analysis = search.solve()?;
+    let found = chances.then(|| search.win_chances(&game.start())).transpose()?;
+    let report = Report::so_long_sucker(game, search, &analysis, time)?;
+    Ok(found.into_iter().fold(report, |it, found| it.win_chances(&found.unwrap_or_default())))
 }
 
 struct Write {
@@ -46,18 +74,15 @@ impl Task for Write {
         })?;
         let gather =
             || Report::within(&title(game), game, &solution, &self.saved.budget(&self.file));
-        self.write(
-            &progress::during("gathering the lines of play", gather)?.saved_as(&self.saved.file),
-        )
+        let report = progress::during("gathering the lines of play", gather)?;
+        write(&report.saved_as(&self.saved.file), &self.page, self.output)
     }
 }
 
-impl Write {
-    fn write(&self, report: &Report) -> Result<(), Failure> {
-        report.write(self.page.clone())?;
-        let (page, bytes) = (self.page.path().to_string_lossy(), report.html().len());
-        self.output.print(&json!({ "page": page, "bytes": bytes }), || {
-            Ok(format!("Wrote {} ({} kB)", printable(&page), bytes.div_ceil(1000)))
-        })
-    }
+fn write(report: &Report, page: &Destination, output: Output) -> Result<(), Failure> {
+    report.write(page.clone())?;
+    let (page, bytes) = (page.path().to_string_lossy(), report.html().len());
+    output.print(&json!({ "page": page, "bytes": bytes }), || {
+        Ok(format!("Wrote {} ({} kB)", printable(&page), bytes.div_ceil(1000)))
+    })
 }

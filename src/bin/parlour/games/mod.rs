@@ -12,6 +12,7 @@ mod so_long_sucker;
 mod shown;
 
 use parlour::Budget;
+use parlour::explore::serve::Served;
 use parlour::formats::saved::{SavedSolution, StoredGame};
 
 pub use shown::{Chosen, Found, SearchFiles, Shown, Uniform, title};
@@ -62,6 +63,11 @@ impl Chosen {
     pub fn in_file(file: &SavedSolution) -> Result<Self, Failure> {
         let cause = "the file is for a game defined in Rust; open it there with Solution::load";
         file.game().cloned().map(Self::from).ok_or_else(|| Failure::Input(cause.into()))
+    }
+
+    pub fn served(self) -> Result<Served, Failure> {
+        self.search.iter().try_for_each(|search| search.refuse_questions(false))?;
+        Ok(Served::new(self.game))
     }
 
     pub fn run<T: Task>(self, task: T) -> Result<(), Failure> {

@@ -2,10 +2,13 @@
 
 mod reading;
 
+use serde_json::Value;
+
+use super::cards;
 use super::public::state_after;
 use super::words::{listed, sentence};
 use crate::game::PublicGame;
-use crate::game::presentation::{HandPresenter, Presenter};
+use crate::game::presentation::{Cell, Chart, HandPresenter, Presenter};
 use crate::games::leduc::{Action, Leduc, State, View};
 use crate::{Game, Result, Turn};
 
@@ -52,6 +55,19 @@ impl Presenter<State, Action, View> for Leduc {
         sentence([listed(self.action_names(actions)?)])
     }
 
+    fn picture(
+        &self,
+        state: &State,
+        taken: &[(Turn, Action)],
+        viewer: Option<usize>,
+    ) -> Option<Value> {
+        let deals = taken.iter().filter(|(turn, _)| *turn == Turn::Chance);
+        let mut dealt = deals.map(|(_, deal)| self.action_label(deal));
+        let hands: Vec<_> = (0..self.players()).map(|_| Vec::from_iter(dealt.next())).collect();
+        let pot = self.players() as u32 + state.bets();
+        Some(cards::picture(&hands, &Vec::from_iter(dealt), pot, viewer))
+    }
+
     fn tell(&self, state: &State, action: &Action, person: usize) -> String {
         match self.turn(state) {
             Turn::Player(player) if player != person => {
@@ -85,5 +101,20 @@ impl HandPresenter for Leduc {
         let mut weights = vec![0.0; beliefs[player].len()];
         self.deal_weights(&state_after(self, path), player, beliefs, &mut weights);
         weights[hand]
+    }
+
+    fn live_chart(&self) -> Option<&dyn Chart> {
+        Some(self)
+    }
+
+    fn chance_label(&self, _: &[usize], card: usize) -> Option<String> {
+        Some(self.action_label(&Action::Deal(card as u8)))
+    }
+}
+
+impl Chart for Leduc {
+    fn cells(&self, player: usize, _: &[usize]) -> Vec<Cell> {
+        let cell = |card| Cell::new(self.action_label(&Action::Deal(card as u8)), [-(card as i32)]);
+        (0..self.hands(player).count()).map(cell).collect()
     }
 }

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use super::{narration, reading};
+use serde_json::{Value, json};
+
+use super::{narration, picture, reading};
 use crate::game::StagedGame;
 use crate::game::presentation::{HandPresenter, NamedBot, Presenter, ScorePresenter};
 use crate::games::liars_dice::{
     Action, Match, MatchKind, MatchState, MatchView, RoundOutcome, Standing,
 };
-use crate::{Error, Game, Result};
+use crate::{Error, Game, Result, Turn};
 
 impl Presenter<MatchState, Action, MatchView> for Match {
     fn title(&self) -> String {
@@ -58,6 +60,24 @@ impl Presenter<MatchState, Action, MatchView> for Match {
 
     fn options(&self, actions: &[Action]) -> Option<String> {
         narration::options(actions)
+    }
+
+    fn score(&self, state: &MatchState) -> Option<u64> {
+        Some(state.standing().score())
+    }
+
+    fn picture(
+        &self,
+        state: &MatchState,
+        taken: &[(Turn, Action)],
+        viewer: Option<usize>,
+    ) -> Option<Value> {
+        let at = state.standing();
+        let mut picture =
+            picture::picture(&self.round_at(&at)?, state.round(), taken, viewer, &self.seats(&at));
+        picture["mugs"] = json!((!is_for_dice(self)).then(|| at.counts()));
+        picture["isPalifico"] = at.is_palifico().into();
+        Some(picture)
     }
 
     fn tell(&self, state: &MatchState, action: &Action, person: usize) -> String {
@@ -122,7 +142,8 @@ impl ScorePresenter for Match {
     fn scores_like(&self, text: &str) -> Vec<u64> {
         let numbers = numbers_of_score(self, text).into_iter().take(self.players());
         let counts: Vec<u8> = numbers.map(|count| count.try_into().unwrap_or(u8::MAX)).collect();
-        self.standings_with(&counts).map(|standing| standing.score()).collect()
+        let calzas = split_calzas(text).1.try_into().unwrap_or(u8::MAX);
+        self.standings_with(&counts, calzas).map(|standing| standing.score()).collect()
     }
 
     fn counted(&self) -> &str {

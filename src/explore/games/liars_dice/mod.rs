@@ -4,14 +4,17 @@ mod chart;
 mod matches;
 mod narration;
 mod odds;
+mod picture;
 mod reading;
 mod rerolls;
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use crate::game::presentation::{Chart, HandPresenter, NamedBot, Presenter, StandingBid};
 use crate::games::liars_dice::{Action, Bot, LiarsDice, State, View};
-use crate::{Game, Result, Strategy};
+use crate::{Game, Result, Strategy, Turn};
 use odds::{Known, chance_of};
 
 fn bots<G: Game>(game: &G) -> Vec<NamedBot<'_, G::View, G::Action>>
@@ -75,6 +78,15 @@ impl Presenter<State, Action, View> for LiarsDice {
 
     fn options(&self, actions: &[Action]) -> Option<String> {
         narration::options(actions)
+    }
+
+    fn picture(
+        &self,
+        state: &State,
+        taken: &[(Turn, Action)],
+        viewer: Option<usize>,
+    ) -> Option<Value> {
+        Some(picture::picture(self, state, taken, viewer, &(0..self.players()).collect::<Vec<_>>()))
     }
 
     fn tell(&self, state: &State, action: &Action, person: usize) -> String {

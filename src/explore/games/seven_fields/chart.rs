@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::picture;
 use super::reading::hands;
 use crate::Game;
 use crate::explore::games::public::{MAX_CELLS, public_actions, state_after};
@@ -80,6 +81,10 @@ impl Chart for SevenFields {
             }
         }
         vec![chances]
+    }
+
+    fn endings(&self, path: &[usize], beliefs: &[&[f64]]) -> Vec<Value> {
+        picture::endings(self, path, beliefs)
     }
 
     fn looks(&self, path: &[usize], _: &[&[f64]], taken: &[(usize, &[f64])]) -> Vec<Look> {

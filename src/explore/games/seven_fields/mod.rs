@@ -1,12 +1,15 @@
 //! Presents the seven-field game.
 
 mod chart;
+mod picture;
 mod reading;
+
+use serde_json::Value;
 
 use super::words::{listed, range, sentence};
 use crate::game::presentation::{Chart, HandPresenter, Presenter};
 use crate::games::seven_fields::{Action, SevenFields, State, View};
-use crate::{Game, Result};
+use crate::{Game, Result, Turn};
 
 impl Presenter<State, Action, View> for SevenFields {
     fn title(&self) -> String {
@@ -51,6 +54,15 @@ impl Presenter<State, Action, View> for SevenFields {
         let (many, others): (Vec<&Action>, Vec<_>) =
             actions.iter().partition(|action| matches!(action, Pick(_) | Raise(_)));
         sentence([range(&many), listed(others)])
+    }
+
+    fn picture(
+        &self,
+        state: &State,
+        taken: &[(Turn, Action)],
+        viewer: Option<usize>,
+    ) -> Option<Value> {
+        Some(picture::picture(self, state, taken, viewer))
     }
 
     fn tell(&self, state: &State, action: &Action, _: usize) -> String {

@@ -1,5 +1,6 @@
 //! Presents So Long Sucker.
 
+mod board;
 mod bot;
 mod page;
 mod proof;
@@ -10,7 +11,10 @@ pub use proof::SuckerProof;
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::words::listed;
+use crate::Turn;
 use crate::game::presentation::{NamedBot, Presenter};
 use crate::games::so_long_sucker::{Action, CHIP_LETTERS, PLAYER_NAMES, SoLongSucker, State};
 
@@ -59,6 +63,12 @@ impl Presenter<State, Action, State> for SoLongSucker {
             listed(position.living().iter().map(hand)),
             if piles.is_empty() { "none" } else { &piles }
         ))
+    }
+
+    fn picture(&self, state: &State, _: &[(Turn, Action)], _: Option<usize>) -> Option<Value> {
+        let mut picture = board::board(self, state);
+        (picture["kind"], picture["mover"]) = ("chips".into(), state.position().mover().into());
+        Some(picture)
     }
 
     fn tell(&self, state: &State, action: &Action, _: usize) -> String {

@@ -1,20 +1,28 @@
 //! The report of So Long Sucker: the main line, the lines around it, and who wins after each move.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::time::{Duration, Instant};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
+use super::board::board;
 use crate::explore::Report;
-use crate::game::PlayerSet;
+use crate::explore::report::json::MAX_BYTES;
+use crate::game::{PerfectInformation, PlayerSet};
 use crate::games::so_long_sucker::{Action, PLAYER_NAMES, Position, SoLongSucker, State};
 use crate::search::{Analysis, Choice};
 use crate::{Game, Result, Search, Turn};
 
 /// The longest search for the positions off the main line.
 const SIDE_TIME: Duration = Duration::from_secs(3);
-/// The most positions on a page: about 3 MB.
-const MAX_POSITIONS: usize = 10_000;
+/// The page takes the nearest positions first. A natural move leads 1 further, and any other this
+/// much. More makes the side lines longer, and their own side lines fewer.
+const DETOUR: usize = 30;
+/// About what a position takes on the page, and each of its moves.
+const POSITION_BYTES: usize = 130;
+const MOVE_BYTES: usize = 18;
 
 impl Report {
     /// The page that steps along the main line of `analysis`, which `search` made of the start of
@@ -29,55 +37,69 @@ impl Report {
     }
 }
 
+/// A legal action, with who is proven to be able to win afterwards, and who still may.
+struct Move {
+    action: Action,
+    next: Position,
+    winners: PlayerSet,
+    open: PlayerSet,
+}
+
+/// A position on the page.
+struct Node {
+    state: State,
+    moves: Vec<Move>,
+    /// The move that the page follows: on the main line, that line's.
+    natural: Option<usize>,
+}
+
+impl Node {
+    /// `choices` may be empty, where there was no time to search.
+    fn new(game: &SoLongSucker, state: State, choices: &[Choice<Action>]) -> Self {
+        let Turn::Player(actor) = game.turn(&state) else {
+            return Self { state, moves: Vec::new(), natural: None };
+        };
+        let (alone, mut ranks) = (PlayerSet::only(actor), Vec::new());
+        let weigh = |action: Action| {
+            let next = game.next(&state, &action);
+            let (winners, open) = match choices.iter().find(|it| *it.action() == action) {
+                Some(choice) => (choice.possible_winners(), choice.open_winners()),
+                None if next.position().winner().is_some() => {
+                    (next.position().living(), PlayerSet::EMPTY)
+                }
+                None => (PlayerSet::EMPTY, next.position().living()),
+            };
+            let hopes = (winners.contains(actor), open.contains(actor));
+            ranks.push((hopes, action == Action::EndGo, game.promise(&next, alone)));
+            Move { action, next: *next.position(), winners, open }
+        };
+        let moves = game.actions(&state).into_iter().map(weigh).collect();
+        Self { state, moves, natural: (0..ranks.len()).max_by_key(|&index| ranks[index]) }
+    }
+}
+
 fn body(
     game: &SoLongSucker,
-    mut search: Search<'_, SoLongSucker>,
+    search: Search<'_, SoLongSucker>,
     analysis: &Analysis<Action>,
     time: Duration,
 ) -> Result<String> {
-    let (started, line) = (Instant::now(), analysis.main_line());
-    let mut states = IndexMap::from([(*game.start().position(), game.start())]);
-    for action in line {
-        let next = game.next(&states[states.len() - 1], action);
-        states.insert(*next.position(), next);
-    }
-    // Late positions are the cheapest, and what they prove helps with the earlier ones.
-    let mut choices = Vec::new();
-    for (index, state) in states.values().enumerate().rev() {
-        let left = time.mul_f64(0.8).saturating_sub(started.elapsed());
-        search = search.time(if index == 0 { left } else { left / 2 });
-        choices.push(search.choices(state)?);
-    }
-    choices.reverse();
-
-    // The positions nearest to the main line get their moves. Each move leads to one with a board.
-    let (steps, end) = (states.len(), time.min(started.elapsed() + SIDE_TIME));
-    let mut positions = Vec::new();
-    while let Some((_, &state)) = states.get_index(positions.len()) {
-        let (index, left) = (positions.len(), end.saturating_sub(started.elapsed()));
-        if index >= steps && !left.is_zero() && states.len() < MAX_POSITIONS {
-            search = search.time(left / 8);
-            choices.push(search.choices(&state)?);
-        }
-        let mut describe = |choice: &Choice<Action>| {
-            let next = game.next(&state, choice.action());
-            let entry = states.entry(*next.position());
-            let number = entry.index();
-            entry.or_insert(next);
-            json!({
-                "words": game.describe(&state, *choice.action()),
-                "winners": list(choice.possible_winners()),
-                "open": list(choice.open_winners()),
-                "played": line.get(index) == Some(choice.action()),
-                "next": number,
-            })
+    let nodes = gather(game, search, analysis.main_line(), time)?;
+    let (mut words, mut positions) = (IndexSet::new(), Vec::new());
+    for Node { state, moves, natural } in nodes.values() {
+        let bits = |players: PlayerSet| players.iter().map(|player| 1 << player).sum::<u8>();
+        let describe = |Move { action, next, winners, open }: &Move| {
+            let (said, _) = words.insert_full(game.describe(state, *action));
+            json!([said, bits(*winners), bits(*open), nodes.get_index_of(next)])
         };
-        let moves = choices.get(index).map(|all| all.iter().map(&mut describe).collect());
-        positions.push(position(game, &state, moves));
+        let mut position = board(game, state);
+        position["moves"] = moves.iter().map(describe).collect();
+        position["natural"] = json!(natural);
+        positions.push(position.to_string());
     }
     let outcome = analysis.outcome();
     let lists = |sets: &[PlayerSet]| sets.iter().copied().map(list).collect::<Vec<_>>();
-    let body = json!({
+    let head = json!({
         "kind": "sucker",
         "players": PLAYER_NAMES[..game.players()],
         "winners": list(outcome.possible_winners()),
@@ -87,29 +109,58 @@ fn body(
         "kingmakers": list(analysis.kingmakers()),
         "openKingmakers": list(analysis.open_kingmakers()),
         "complete": analysis.is_complete(),
+        "start": game.position().to_string(),
         "deals": game.form_of_deals().to_string(),
-        "steps": steps,
-        "positions": positions,
+        "steps": analysis.main_line().len() + 1,
+        "words": Vec::from_iter(words),
     });
-    Ok(body.to_string())
+    Ok(format!(r#"{{"positions":[{}],{}"#, positions.join(","), &head.to_string()[1..]))
 }
 
-fn position(game: &SoLongSucker, state: &State, moves: Option<Vec<Value>>) -> Value {
-    let position = state.position();
-    // Only a moment at which the move has just been given can be typed.
-    let typed = Some(position.to_string()).filter(|text| {
-        let from = |read: Position| SoLongSucker::new(read).deals(game.form_of_deals()).start();
-        let label = |state: &State| game.view_label(state);
-        text.parse().is_ok_and(|read| label(&from(read)) == label(state))
-    });
-    json!({
-        "hands": (0..game.players()).map(|player| position.hand(player)).collect::<Vec<_>>(),
-        "piles": position.piles(),
-        "living": list(position.living()),
-        "actor": if let Turn::Player(actor) = game.turn(state) { Some(actor) } else { None },
-        "moves": moves,
-        "typed": typed,
-    })
+/// The positions of the main `line`, and then the nearest others until the page is full.
+fn gather(
+    game: &SoLongSucker,
+    mut search: Search<'_, SoLongSucker>,
+    line: &[Action],
+    time: Duration,
+) -> Result<IndexMap<Position, Node>> {
+    let (started, mut states) = (Instant::now(), vec![game.start()]);
+    line.iter().for_each(|action| states.push(game.next(&states[states.len() - 1], action)));
+    // Late positions are the cheapest, and what they prove helps with the earlier ones.
+    let mut nodes = IndexMap::new();
+    for (index, &state) in states.iter().enumerate().rev() {
+        let left = time.mul_f64(0.8).saturating_sub(started.elapsed());
+        search = search.time(if index == 0 { left } else { left / 2 });
+        let mut node = Node::new(game, state, &search.choices(&state)?);
+        let played = node.moves.iter().position(|it| Some(&it.action) == line.get(index));
+        node.natural = played.or(node.natural);
+        nodes.insert(*state.position(), node);
+    }
+    nodes.reverse();
+
+    let ways_on = |distance: usize, index: usize, node: &Node| -> Vec<_> {
+        let length = |taken| if node.natural == Some(taken) { 1 } else { DETOUR };
+        let all = 0..node.moves.len();
+        all.map(|taken| Reverse((distance + length(taken), index, taken))).collect()
+    };
+    let mut queue: BinaryHeap<_> =
+        nodes.values().enumerate().flat_map(|(index, node)| ways_on(0, index, node)).collect();
+    let (end, mut bytes) = (time.min(started.elapsed() + SIDE_TIME), 0);
+    while let Some(Reverse((distance, parent, taken))) = queue.pop().filter(|_| bytes < MAX_BYTES) {
+        let Move { action, next, .. } = nodes[parent].moves[taken];
+        if nodes.contains_key(&next) {
+            continue;
+        }
+        let state = game.next(&nodes[parent].state, &action);
+        let left = end.saturating_sub(started.elapsed());
+        search = search.time(left / 8);
+        let choices = if left.is_zero() { Vec::new() } else { search.choices(&state)? };
+        let node = Node::new(game, state, &choices);
+        bytes += POSITION_BYTES + MOVE_BYTES * node.moves.len();
+        queue.extend(ways_on(distance, nodes.len(), &node));
+        nodes.insert(next, node);
+    }
+    Ok(nodes)
 }
 
 fn list(players: PlayerSet) -> Vec<usize> {

@@ -133,12 +133,18 @@ impl Match {
     }
 
     /// The standings with these counts at which a round is played, whoever opens it.
-    pub(crate) fn standings_with(&self, counts: &[u8]) -> impl Iterator<Item = Standing> {
+    pub(crate) fn standings_with(
+        &self,
+        counts: &[u8],
+        calzas: u8,
+    ) -> impl Iterator<Item = Standing> {
         let counts = std::array::from_fn(|player| counts.get(player).copied().unwrap_or(0));
         let rounds = (0..self.players() as u8).flat_map(|opener| [(opener, false), (opener, true)]);
         rounds.filter_map(move |(opener, is_palifico)| {
             let opener = Some(opener);
-            self.standing(Standing { counts, opener, is_palifico, ..self.first_standing() }.score())
+            self.standing(
+                Standing { counts, opener, is_palifico, calzas, ..self.first_standing() }.score(),
+            )
         })
     }
 

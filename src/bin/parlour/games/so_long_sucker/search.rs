@@ -122,10 +122,9 @@ fn solve(
     // A full disk is no reason to stop searching: the earlier file stands, and room may be made.
     let mut answer = watch::during(&search, || drop(keep(&search)), ask)?;
     let search = search.time(left());
-    if questions.chances {
-        let chances = || search.win_chances(&game.start());
-        answer.add_chances(progress::during("finding the win chances", chances)?);
-    }
+    let find = || progress::during("finding the win chances", || search.win_chances(&game.start()));
+    let chances = questions.chances.then(find).transpose()?;
+    chances.iter().for_each(|chances| answer.add_chances(chances.clone()));
     let (seconds, positions) = (started.elapsed().as_secs_f64(), search.positions());
     // If a file cannot be written, the answer is still worth showing.
     let saved = progress::during("saving", || keep(&search));
@@ -134,7 +133,9 @@ fn solve(
         progress::during("writing", || match (proof.as_ref().zip(coalition), page.zip(analysis)) {
             (Some((path, players)), _) => write_proof(&search.time(left), players, path),
             (_, Some((page, analysis))) => {
-                Ok(Report::so_long_sucker(game, search, &analysis, left)?.write(page)?)
+                let report = Report::so_long_sucker(game, search, &analysis, left)?;
+                let chances = chances.map(Option::unwrap_or_default);
+                Ok(chances.as_deref().into_iter().fold(report, Report::win_chances).write(page)?)
             }
             _ => Ok(()),
         });
