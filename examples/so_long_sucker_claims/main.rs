@@ -1,5 +1,6 @@
 //! Judges five claims about So Long Sucker under each form of deals, one line a claim.
 
+mod betrayal;
 mod formula;
 mod replay;
 
@@ -158,7 +159,8 @@ fn mutual_ruin(deals: Deals) -> Fallible<Verdict> {
     Ok((avoidable.map(|avoidable| avoidable && both_out), evidence))
 }
 
-/// K4: in the real opening nobody forces a win alone. Smaller ones show which help is enough.
+/// K4: in the real opening nobody forces a win alone. Smaller ones show which help is enough,
+/// and a winning pair's play shows when it stops being needed.
 fn nobody_wins_alone(deals: Deals) -> Fallible<Verdict> {
     let game = SoLongSucker::opening(4, CHIPS)?.deals(deals);
     let search = Search::new(&game).time(PATIENCE);
@@ -188,7 +190,9 @@ fn nobody_wins_alone(deals: Deals) -> Fallible<Verdict> {
         }
     }
     let real = format!("with seven chips, {beaten} of the 4 players lose to the other three");
-    Ok((holds, format!("{real}; minimal coalitions with {}", evidence.join("; "))))
+    let (betrayed, lines) = betrayal::along_winning_play(deals)?;
+    let evidence = format!("{real}; minimal coalitions with {}; {lines}", evidence.join("; "));
+    Ok((holds.zip(betrayed).map(|(first, second)| first && second), evidence))
 }
 
 /// K5: the published formula names the winner of every endgame with two colours.

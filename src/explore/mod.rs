@@ -38,7 +38,10 @@ mod table;
 pub use advice::{Advice, AdvisedAction, Source};
 pub use advisor::Advisor;
 pub use caution::caution;
-pub use games::so_long_sucker::{SuckerBot, SuckerProof};
+pub use games::so_long_sucker::{
+    AllianceEnd, Aside, MoveVerdict, Prospects, ReviewedMove, SuckerBot, SuckerProof, SuckerRecord,
+    SuckerReview,
+};
 pub use report::Report;
 
 pub use crate::game::presentation::StandingBid;

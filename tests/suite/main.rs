@@ -28,6 +28,7 @@ mod so_long_sucker;
 mod so_long_sucker_cli;
 mod so_long_sucker_model;
 mod so_long_sucker_proof;
+mod so_long_sucker_review;
 mod so_long_sucker_search;
 mod so_long_sucker_teams;
 mod stages;

@@ -50,17 +50,17 @@ fn a_search_is_saved_and_resumed_with_its_question() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run");
     let file = path.to_str().unwrap();
-    let flags = ["--chips", "3", "--coalition", "Y,G", "--time", "0", "--save", file];
+    let flags = ["--chips", "4", "--coalition", "Y,G", "--time", "0", "--save", file];
     assert_eq!(answer("solve", &flags)["forced"], Value::Null);
     let (_, resumed, _) = bare(&["solve", "--resume", file, "--save", file]);
     assert_eq!((&resumed["coalition"], &resumed["forced"]), (&json!(["Y", "G"]), &json!(true)));
     let (_, again, _) = bare(&["solve", "--resume", file, "--time", "0"]);
     assert_eq!(again["forced"], true);
-    assert_eq!(answer("solve", &["--chips", "3", "--resume", file])["converged"], true);
+    assert_eq!(answer("solve", &["--chips", "4", "--resume", file])["converged"], true);
     for (words, cause) in [
         (&["solve", "so-long-sucker", "--chips", "2", "--resume", file][..], "another game"),
         (
-            &["solve", "so-long-sucker", "--chips", "3", "--deals", "none", "--resume", file],
+            &["solve", "so-long-sucker", "--chips", "4", "--deals", "none", "--resume", file],
             "another game",
         ),
         (&["solve", "kuhn", "--resume", file], "saved search"),
@@ -89,6 +89,38 @@ fn a_proof_is_written_and_checked() {
     let text = std::fs::read_to_string(&path).unwrap();
     std::fs::write(&path, text.replace("coalition BG", "coalition B")).unwrap();
     assert_eq!(bare(&["check", file]).0, Some(2));
+}
+
+#[test]
+fn a_game_is_recorded_and_reviewed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, typed) = (folder.path().join("game.txt"), folder.path().join("typed"));
+    let file = path.to_str().unwrap();
+    std::fs::write(&typed, "1\n".repeat(100)).unwrap();
+    let played = Command::new(env!("CARGO_BIN_EXE_parlour"))
+        .args(["play", "so-long-sucker", "--chips", "2", "--seed", "1", "--record", file])
+        .stdin(std::fs::File::open(typed).unwrap())
+        .output();
+    assert!(played.unwrap().status.success());
+    let (review, text) = (
+        answer("review", &["--chips", "2", "--moves", file]),
+        std::fs::read_to_string(&path).unwrap(),
+    );
+    let moves = review["moves"].as_array().unwrap();
+    assert!(moves.iter().map(|judged| judged["move"].as_str().unwrap()).eq(text.lines()));
+    assert_eq!((&moves[0]["player"], &moves[0]["verdict"]), (&json!(0), &json!("best")));
+    assert_eq!(review["start"]["pairs"], json!([[1, 2], [1, 3], [2, 3]]));
+    assert!(review["complete"] == true && review["winner"].is_u64());
+    for (words, cause) in [
+        (&["review", "so-long-sucker", "--chips", "1", "--moves", file][..], "game.txt, line"),
+        (&["review", "so-long-sucker"], "--moves"),
+        (&["review", "kuhn", "--moves", file], "so-long-sucker"),
+        (&["play", "kuhn", "--record", file], "so-long-sucker"),
+        (&["play", "so-long-sucker", "--games", "2", "--record", file], "one game"),
+    ] {
+        let (code, _, message) = bare(words);
+        assert!(code == Some(2) && message.contains(cause), "{message}");
+    }
 }
 
 #[test]

@@ -3,12 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 
 use parlour::game::{Contest, PerfectInformation, PlayerSet};
-use parlour::games::so_long_sucker::{CHIP_LETTERS, PLAYER_LETTERS, Position, SoLongSucker, State};
+use parlour::games::so_long_sucker::{
+    CHIP_LETTERS, Deals, PLAYER_LETTERS, Position, SoLongSucker, State,
+};
 use parlour::{Game, Turn};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::so_long_sucker::random_position;
+use crate::so_long_sucker::{DEALS, random_position};
 
 /// A number from the environment asks for a longer run.
 fn setting(name: &str, default: usize) -> usize {
@@ -27,9 +29,13 @@ fn by_moves<C: Contest>(at: &C, known: &mut HashMap<[u64; 2], bool>) -> bool {
     let (mut moves, keeps_turn) =
         (Vec::new(), |next: &C| next.coalition_acts() == at.coalition_acts());
     at.moves(&mut moves);
-    moves.sort_by_cached_key(|next| {
-        (next.settled().is_none(), next.promise() * if keeps_turn(next) { -1 } else { 1 })
-    });
+    // Estimates are slow without full optimisation, so they are made only where they can help.
+    let told = |next: &C| next.settled().or_else(|| known.get(&next.key()).copied());
+    if let Some(&winning) = moves.iter().find(|next| told(next) == Some(keeps_turn(next))) {
+        moves = vec![winning];
+    }
+    moves.retain(|next| told(next) != Some(!keeps_turn(next)));
+    moves.sort_by_cached_key(|next| next.promise() * if keeps_turn(next) { -1 } else { 1 });
     let wins = moves
         .iter()
         .any(|next| next.settled().unwrap_or_else(|| by_moves(next, known)) == keeps_turn(next));
@@ -82,8 +88,8 @@ impl Comparison {
         forces
     }
 
-    fn add(&mut self, position: Position) {
-        let game = SoLongSucker::new(position);
+    fn add(&mut self, position: Position, deals: Deals) {
+        let game = SoLongSucker::new(position).deals(deals);
         self.forces(&game, &game.start());
     }
 }
@@ -120,9 +126,13 @@ fn orders(players: PlayerSet) -> Vec<String> {
     if players.is_empty() { vec![String::new()] } else { players.iter().flat_map(led_by).collect() }
 }
 
-/// Red is to move. Any other mover is the same, with the table turned.
 #[test]
 fn contests_agree_with_the_rules_on_every_small_position() {
+    DEALS.into_iter().for_each(compare_every_small_position);
+}
+
+/// Red is to move. Any other mover is the same, with the table turned.
+fn compare_every_small_position(deals: Deals) {
     let (mut comparison, chips) = (Comparison::default(), setting("PARLOUR_CHIPS", 3));
     for living in (3..16).step_by(2).map(set) {
         for layout in layouts(living.len(), chips) {
@@ -132,7 +142,7 @@ fn contests_agree_with_the_rules_on_every_small_position() {
             let hands = hands.collect::<Vec<_>>().join(",");
             let piles = if piles.is_empty() { "-".into() } else { piles.join(",") };
             for order in orders(living) {
-                comparison.add(format!("{hands} {piles} R {order}").parse().unwrap());
+                comparison.add(format!("{hands} {piles} R {order}").parse().unwrap(), deals);
             }
         }
     }
@@ -145,8 +155,16 @@ fn contests_agree_with_the_rules_after_larger_positions() {
     let mut random = ChaCha8Rng::seed_from_u64(7);
     for _ in 0..setting("PARLOUR_ROUNDS", 12) {
         let mut comparison = Comparison::default();
-        comparison.add(random_position(&mut random, 5));
+        comparison.add(random_position(&mut random, 5), Deals::All);
         assert!(comparison.contests > 0);
+    }
+    // With fewer deals the rules' own recursion goes further. Keys are compared across positions.
+    for deals in [Deals::Rescue, Deals::None] {
+        let mut comparison = Comparison::default();
+        for _ in 0..setting("PARLOUR_ROUNDS", 12) {
+            comparison.add(random_position(&mut random, 6), deals);
+        }
+        assert!(comparison.contests > 1000);
     }
 }
 
@@ -157,7 +175,7 @@ fn a_count_agrees_with_the_moves_from_it() {
     let (mut random, mut compared) = (ChaCha8Rng::seed_from_u64(8), 0);
     for round in 0..setting("PARLOUR_ROUNDS", 150) * 20 {
         let position = random_position(&mut random, 7 + round % 10);
-        let game = SoLongSucker::new(position);
+        let game = SoLongSucker::new(position).deals(DEALS[round % 3]);
         let start = game.start();
         let Some(mut at) = game.contest(&start, set(random.random_range(1..15))) else {
             continue;
@@ -174,7 +192,7 @@ fn a_count_agrees_with_the_moves_from_it() {
             assert_eq!(
                 at.settled(),
                 Some(by_moves(&at, &mut known)),
-                "after {position}, round {round}"
+                "after {game}, round {round}"
             );
             compared += 1;
         }

@@ -5,6 +5,7 @@ mod key;
 mod notation;
 mod piles;
 mod position;
+mod record;
 mod rules;
 mod teams;
 mod words;
@@ -244,7 +245,7 @@ impl PerfectInformation for SoLongSucker {
     fn contest(&self, state: &State, coalition: PlayerSet) -> Option<impl Contest> {
         let (position, living) = (&state.position, state.position.living);
         let has_two_teams = !(living & coalition).is_empty() && !living.is_subset(coalition);
-        (self.deals == Deals::All && has_two_teams && position.begins_move(self.deals))
-            .then(|| Teams::new(position, coalition))
+        (has_two_teams && position.begins_move(self.deals))
+            .then(|| Teams::new(position, coalition, self.deals))
     }
 }

@@ -65,6 +65,22 @@ impl Position {
         }
     }
 
+    /// The moment at which `mover` is given the move. `order` has the living players, the latest
+    /// placer first, and each pile runs from the bottom up.
+    pub(crate) fn from_parts(
+        hands: [[u8; COLOURS]; COLOURS],
+        stacks: impl Iterator<Item = impl Iterator<Item = usize>>,
+        mover: usize,
+        order: &[usize],
+    ) -> Self {
+        let mut piles = Piles::default();
+        for stack in stacks {
+            stack.fold(piles.vacant(), |pile, chip| piles.push(pile, chip));
+        }
+        let (living, recent) = (order.iter().copied().collect(), order.iter().copied().collect());
+        Self { hands, piles, living, recent, mover: mover as u8, phase: Phase::Given }
+    }
+
     /// How many chips of each colour `player` holds. A captured pile is in its captor's hand
     /// while the captor chooses the chip to kill.
     pub fn hand(&self, player: usize) -> [usize; 4] {
@@ -152,11 +168,23 @@ impl Recency {
         })
     }
 
+    /// The lowest bit that is set is in the player's group of four.
     #[inline]
-    pub fn without(self, player: usize) -> Self {
+    fn marks(self, player: usize) -> u32 {
         let differences = u32::from(self.0) ^ (0x1111 * (player as u32 + 1));
         // The borrow marks the first group of four bits that is zero.
-        let marks = differences.wrapping_sub(0x1111) & !differences & 0x8888;
+        differences.wrapping_sub(0x1111) & !differences & 0x8888
+    }
+
+    /// Less for a later placer, and most for one who is out.
+    #[inline]
+    pub fn place(self, player: usize) -> u32 {
+        self.marks(player).trailing_zeros()
+    }
+
+    #[inline]
+    pub fn without(self, player: usize) -> Self {
+        let marks = self.marks(player);
         let before = ((marks & marks.wrapping_neg()) >> 3).wrapping_sub(1) as u16;
         Self(self.0 & before | self.0 >> 4 & !before)
     }

@@ -1,6 +1,7 @@
 //! Names of players and chips, and moves told in words.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::position::Phase;
 use super::{Action, Deals, SoLongSucker, State};
@@ -70,28 +71,39 @@ impl SoLongSucker {
     /// A line of legal actions in words, with a sentence for each player's run of decisions, such as
     /// "Yellow puts b on pile 2 and passes to Red". A go in which nothing is dealt is left out.
     pub fn narrate(&self, from: &State, actions: &[Action]) -> Vec<String> {
-        let mut sentences: Vec<String> = Vec::new();
+        self.sentences(from, actions).into_iter().map(|(_, sentence)| sentence).collect()
+    }
+
+    /// The same, with the actions that each sentence tells.
+    pub(crate) fn sentences(
+        &self,
+        from: &State,
+        actions: &[Action],
+    ) -> Vec<(Range<usize>, String)> {
+        let mut sentences: Vec<(Range<usize>, String)> = Vec::new();
         let mut state = *from;
-        for &action in actions {
+        for (index, &action) in actions.iter().enumerate() {
             let consequences = self.consequences(&state, action);
             match (action, sentences.last_mut()) {
                 (Action::EndGo, _) if consequences.is_empty() => {}
-                (Action::Pass { .. }, Some(placing)) => {
+                (Action::Pass { .. }, Some((told, placing))) => {
+                    told.end = index + 1;
                     *placing += &format!(" and {}{consequences}", self.deed(&state, action));
                 }
-                (Action::Kill { .. }, Some(capture))
+                (Action::Kill { .. }, Some((told, capture)))
                     if matches!(state.position.phase, Phase::Kill(_)) =>
                 {
+                    told.end = index + 1;
                     *capture += &format!(" and {}{consequences}", phrase(action));
                 }
-                _ => sentences.push(self.describe(&state, action)),
+                _ => sentences.push((index..index + 1, self.describe(&state, action))),
             }
             state = self.next(&state, &action);
         }
         sentences
     }
 
-    fn deed(&self, state: &State, action: Action) -> String {
+    pub(super) fn deed(&self, state: &State, action: Action) -> String {
         let position = &state.position;
         match action {
             Action::EndGo if self.deals == Deals::Rescue => {
@@ -103,7 +115,7 @@ impl SoLongSucker {
         }
     }
 
-    fn consequences(&self, state: &State, action: Action) -> String {
+    pub(super) fn consequences(&self, state: &State, action: Action) -> String {
         let before = &state.position;
         let after = before.after(action, self.deals);
         let mut text = String::new();

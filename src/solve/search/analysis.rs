@@ -8,7 +8,7 @@ use super::run::Run;
 use crate::game::{Contest, PerfectInformation, PlayerSet};
 use crate::{Result, Turn};
 
-/// The positions that are looked at to find a win that needs no search.
+/// The positions that are looked at to find the easiest win.
 const LOOK_AHEAD: u32 = 64;
 
 type Moves<G> = Vec<<G as crate::Game>::Action>;
@@ -97,7 +97,7 @@ impl<G: PerfectInformation> Run<'_, G> {
         self.first_of(children, question)
     }
 
-    /// An action that keeps the forced win of `coalition`. One that needs no search comes first, so
+    /// An action that keeps the forced win of `coalition`. The easiest comes first, so
     /// that a wide lead is not let shrink until it is hard to prove.
     pub fn winning_action(
         &self,
@@ -106,24 +106,37 @@ impl<G: PerfectInformation> Run<'_, G> {
     ) -> Result<Option<G::Action>> {
         let mut children = self.children(state);
         children.sort_by_cached_key(|(_, child)| {
-            let is_plain = self.is_plain_win(child, coalition, &mut { LOOK_AHEAD });
-            Reverse((is_plain, self.game.promise(child, coalition)))
+            let ease = self.ease(child, coalition, &mut { LOOK_AHEAD });
+            Reverse((ease, self.game.promise(child, coalition)))
         });
         self.first_of(children, Some(Question::Forces(coalition)))
     }
 
-    /// Whether all replies lead to contests that are settled in the coalition's favour, as far as
-    /// `steps` positions can show.
-    fn is_plain_win(&self, state: &G::State, coalition: PlayerSet, steps: &mut u32) -> bool {
+    /// A guess at how easily the coalition wins, by the nearest contests within `steps` positions.
+    /// It is highest if they are settled in its favour.
+    fn ease(&self, state: &G::State, coalition: PlayerSet, steps: &mut u32) -> i32 {
         if let Some(contest) = self.game.contest(state, coalition) {
-            return contest.settled() == Some(contest.coalition_acts());
+            let sure = contest.settled().map(|wins| if wins { i32::MAX } else { -i32::MAX });
+            let ease = sure.unwrap_or_else(|| contest.promise().clamp(1 - i32::MAX, i32::MAX - 1));
+            return if contest.coalition_acts() { ease } else { -ease };
         }
-        let (Turn::Player(actor), 1..) = (self.game.turn(state), *steps) else { return false };
+        if G::DECISIVE && self.game.players_left(state).is_subset(coalition) {
+            return i32::MAX;
+        }
+        let (Turn::Player(actor), 1..) = (self.game.turn(state), *steps) else { return 0 };
         *steps -= 1;
         let (is_member, mut next) = (coalition.contains(actor), Vec::new());
         let side = if is_member { coalition } else { self.game.players_left(state) - coalition };
         self.game.successors(state, Some(side), &mut next);
-        next.iter().any(|next| self.is_plain_win(next, coalition, steps) == is_member) == is_member
+        let mut best = if is_member { -i32::MAX } else { i32::MAX };
+        for next in &next {
+            let ease = self.ease(next, coalition, steps);
+            best = if is_member { best.max(ease) } else { best.min(ease) };
+            if best == if is_member { i32::MAX } else { -i32::MAX } {
+                break;
+            }
+        }
+        best
     }
 
     fn first_of(

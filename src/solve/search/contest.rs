@@ -13,6 +13,8 @@ use crate::game::{Contest, PerfectInformation};
 use crate::solve::tuning::search::{MARGIN, POLL_INTERVAL, SHARED_DEPTH};
 
 const WON: i32 = Score::WON.0 as i32;
+/// Below every value.
+const UNRATED: i32 = -WON - 1;
 
 /// A move that is not known to lose.
 #[derive(Clone, Copy)]
@@ -24,6 +26,7 @@ struct Move {
     value: i32,
     /// 1 if that side chooses again, or else -1.
     sign: i32,
+    may_be_known: bool,
 }
 
 /// A position whose moves are being searched, for as long as its value is inside the window.
@@ -50,7 +53,8 @@ impl<G: PerfectInformation> Prover<'_, G> {
             return Ok(wins == root.coalition_acts());
         }
         let sign = if root.coalition_acts() { 1 } else { -1 };
-        let mut start = Move { slot: Slot::new(root.key(), 0), index: 0, value: 0, sign };
+        let mut start =
+            Move { slot: Slot::new(root.key(), 0), index: 0, value: 0, sign, may_be_known: true };
         self.look_up(&mut start);
         if start.value.abs() < WON {
             let mut stack = Stack { frames: vec![], positions: vec![*root], moves: vec![start] };
@@ -150,17 +154,24 @@ impl<G: PerfectInformation> Prover<'_, G> {
                     return Ok(());
                 }
                 Some(_) => {}
-                None => moves.push(Move { index, sign, value: 0, ..from }),
+                None => moves.push(Move { index, sign, value: UNRATED, ..from }),
             }
         }
         for next in &mut moves[first_move..] {
-            let position = &positions[next.index];
-            next.slot = Slot::new(position.key(), 0);
-            if !self.look_up(next) {
-                next.value = next.sign * position.promise().clamp(1 - WON, WON - 1);
-            } else if next.value == WON {
-                break;
+            next.slot = Slot::new(positions[next.index].key(), 0);
+        }
+        // In a short loop of their own, these reads wait for the memory side by side.
+        for next in &mut moves[first_move..] {
+            next.may_be_known = self.run.tables.contests.may_hold(&next.slot);
+        }
+        // Estimates cost most, and a move that the table knows to win spares them all.
+        for next in moves[first_move..].iter_mut().filter(|next| next.may_be_known) {
+            if self.look_up(next) && next.value == WON {
+                return Ok(());
             }
+        }
+        for next in moves[first_move..].iter_mut().filter(|next| next.value == UNRATED) {
+            next.value = next.sign * positions[next.index].promise().clamp(1 - WON, WON - 1);
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod analysis;
 mod answers;
 mod contest;
+mod guide;
 mod induction;
 mod prover;
 mod question;
@@ -19,7 +20,10 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 pub use answers::{Analysis, Choice, Outcome, UniformPlay};
+pub(crate) use guide::Guide;
+pub(crate) use question::Ask;
 pub use question::Question;
+pub(crate) use run::Halt;
 
 use crate::game::{PerfectInformation, PlayerSet};
 use crate::limits::Limits;
@@ -203,6 +207,17 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
         self.run_within(&Limits { time, ..self.limits.clone() }, |run| run.ask(state, question))
     }
 
+    /// Repeats `work` with more time for each question, until it says that it is complete.
+    pub(crate) fn ask_in_rounds<T: Send>(
+        &self,
+        mut work: impl FnMut(Ask<'_, G::State>) -> Result<(bool, T)> + Send,
+    ) -> Result<T> {
+        self.run(|run| {
+            let round = || work(&|state, question| run.ask(state, question));
+            run.in_rounds(round, |(is_complete, _)| *is_complete).map(|(_, found)| found)
+        })
+    }
+
     pub(crate) fn game(&self) -> &'a G {
         self.game
     }
@@ -242,6 +257,21 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
         })
     }
 
+    /// Like [`forces_win`](Self::forces_win), but a forced win is then handed to `walk`.
+    pub(crate) fn after_forced_win(
+        &self,
+        state: &G::State,
+        coalition: PlayerSet,
+        walk: impl FnOnce(&mut Guide<'_, G>) -> Result<Result<()>, Halt> + Send,
+    ) -> Result<Option<bool>> {
+        self.run(|run| match run.ask_root(state, &[Question::Forces(coalition)])?[0] {
+            Some(true) => {
+                Ok(run.alone(|prover| walk(&mut Guide(prover)))?.transpose()?.map(|()| true))
+            }
+            answer => Ok(answer),
+        })
+    }
+
     fn tables(&self) -> &Tables<G::Key> {
         self.tables.get_or_init(|| {
             let start = self.game.start();
@@ -252,7 +282,7 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
         })
     }
 
-    fn check_members(&self, coalition: PlayerSet) -> Result<()> {
+    pub(crate) fn check_members(&self, coalition: PlayerSet) -> Result<()> {
         coalition.iter().try_for_each(|member| self.check_player("coalition", member))
     }
 

@@ -147,14 +147,15 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
         if let Some(answer) = evident(game, state, question) {
             return Ok(Visit::Answer(answer));
         }
+        let (slot, negated) = slot(game, state, question);
+        if let Some(answer) = self.memo.get(&slot) {
+            return Ok(Visit::Answer(answer != negated));
+        }
+        // A saved search may have the answer among the states, so the contest comes second.
         if let Question::Forces(coalition) = question
             && let Some(contest) = game.contest(state, coalition)
         {
             return self.coalition_wins(&contest).map(Visit::Answer);
-        }
-        let (slot, negated) = slot(game, state, question);
-        if let Some(answer) = self.memo.get(&slot) {
-            return Ok(Visit::Answer(answer != negated));
         }
         let shared = self.worker.threads > 1 && self.frames.len() < SHARED_DEPTH;
         if shared && may_defer && self.run.busy_mark(slot.hash).load(Relaxed) == slot.hash {

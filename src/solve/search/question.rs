@@ -2,10 +2,11 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::Result;
 use crate::game::PlayerSet;
 
 /// A yes-or-no question about a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Question {
     /// Can these players make sure that one of them wins?
@@ -16,6 +17,9 @@ pub enum Question {
     /// Has this player, who is no possible winner, a say in the winner on some equilibrium path?
     Decides(usize),
 }
+
+/// Answers a question about a state, or gives `None` if it takes longer than a round.
+pub(crate) type Ask<'a, S> = &'a dyn Fn(&S, Question) -> Result<Option<bool>>;
 
 /// The questions that one call has asked of its position, with the answers so far.
 #[derive(Default)]

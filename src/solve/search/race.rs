@@ -42,12 +42,12 @@ impl<G: PerfectInformation> Run<'_, G> {
     /// Sets this thread to `work`; `None` if time ran out.
     pub fn alone<T>(
         &self,
-        work: impl FnOnce(&mut Prover<'_, G>) -> Result<T, Halt>,
+        work: impl FnOnce(Prover<'_, G>) -> Result<T, Halt>,
     ) -> Result<Option<T>> {
         let answered = &AtomicBool::new(false);
         let worker =
             Worker { thread: 0, threads: 1, max_positions: u64::MAX, memo_bytes: 0, answered };
-        self.concluded(work(&mut Prover::new(self, worker)))
+        self.concluded(work(Prover::new(self, worker)))
     }
 
     fn concluded<T>(&self, result: Result<T, Halt>) -> Result<Option<T>> {
@@ -83,7 +83,7 @@ impl<G: PerfectInformation> Run<'_, G> {
     /// cannot use up the time of the easy ones. What a round finds stays in the table for the next.
     pub fn in_rounds<T>(
         &self,
-        work: impl Fn() -> Result<T>,
+        mut work: impl FnMut() -> Result<T>,
         is_complete: impl Fn(&T) -> bool,
     ) -> Result<T> {
         let mut max_positions = FIRST_ROUND_POSITIONS;

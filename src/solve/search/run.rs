@@ -13,7 +13,7 @@ const BUSY_MARKS: usize = 1 << 12;
 
 /// Why a thread left a question unanswered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Halt {
+pub(crate) enum Halt {
     /// Time or the limit on positions ran out, or another thread has the answer.
     Interrupted,
     /// The line being searched does not fit in memory.

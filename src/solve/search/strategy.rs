@@ -23,7 +23,7 @@ impl<G: PerfectInformation> Run<'_, G> {
         mut record: impl FnMut(&G::State, &G::Action),
         most_states: usize,
     ) -> Result<bool> {
-        let walked = self.alone(|prover| {
+        let walked = self.alone(|mut prover| {
             let (mut seen, mut waiting) = (FxHashSet::default(), vec![root.clone()]);
             while let Some(state) = waiting.pop() {
                 prover.count_position(0)?;
@@ -43,7 +43,7 @@ impl<G: PerfectInformation> Run<'_, G> {
                         ))
                     });
                     children =
-                        vec![children.swap_remove(easiest_win(prover, &children, coalition)?)];
+                        vec![children.swap_remove(easiest_win(&mut prover, &children, coalition)?)];
                     record(&state, &children[0].0);
                 }
                 let children = children.into_iter().map(|(_, child)| child);

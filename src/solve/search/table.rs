@@ -4,13 +4,18 @@
 use std::cmp::Reverse;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU8;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 const SHARDS: usize = 256;
 const WAYS: usize = 4;
+/// A shard gets its filter with this many entries. Small searches are spared the memory.
+const UNFILTERED_ENTRIES: usize = 256;
+/// The most words of a filter. More turn more lookups away, but leave the processor's cache.
+const FILTER_WORDS: usize = 1 << 13;
 
 /// Where the answer to one question about one position belongs.
 #[derive(Clone, Copy)]
@@ -28,9 +33,18 @@ impl<K: Hash> Slot<K> {
         Self { key, question, hash: hash ^ hash >> 29 }
     }
 
+    /// Its word in a filter, and its two bits there.
     #[inline]
-    fn mark(&self) -> u16 {
-        1 << (self.hash >> 8 & 15)
+    fn marks<'a>(&self, filter: &'a [AtomicU64]) -> (&'a AtomicU64, u64) {
+        let bits = 1 << (self.hash >> 8 & 63) | 1 << (self.hash >> 14 & 63);
+        (&filter[scale(self.hash, filter.len())], bits)
+    }
+
+    /// Only under the shard's lock, so no two threads write at once.
+    #[inline]
+    fn mark(&self, filter: &[AtomicU64]) {
+        let (word, bits) = self.marks(filter);
+        word.store(word.load(Relaxed) | bits, Relaxed);
     }
 }
 
@@ -46,9 +60,6 @@ struct Entry<K, V> {
 type Bucket<K, V> = [Option<Entry<K, V>>; WAYS];
 
 struct Shard<K, V> {
-    /// For each bucket, a bit for each entry it has held. This is small enough to stay in the
-    /// processor's cache, and turns most lookups away that would find nothing.
-    marks: Vec<u16>,
     buckets: Vec<Bucket<K, V>>,
     entries: usize,
 }
@@ -59,16 +70,19 @@ struct Padded<T>(T);
 
 pub(super) struct TranspositionTable<K, V> {
     shards: Vec<Padded<Mutex<Shard<K, V>>>>,
+    /// For each shard, a Bloom filter of the entries that it has held. It turns most lookups away
+    /// that would find nothing, without the lock, for which threads would compete.
+    filters: Vec<OnceLock<Box<[AtomicU64]>>>,
     max_buckets: usize,
 }
 
 impl<K: Copy + Eq + Hash, V: Copy> TranspositionTable<K, V> {
     pub fn new(bytes: u64) -> Self {
-        let empty =
-            || Padded(Mutex::new(Shard { marks: Vec::new(), buckets: Vec::new(), entries: 0 }));
+        let empty = || Padded(Mutex::new(Shard { buckets: Vec::new(), entries: 0 }));
         let max_buckets = bytes / (SHARDS * (size_of::<Bucket<K, V>>() + size_of::<u16>())) as u64;
         let max_buckets = max_buckets.clamp(1, u32::MAX.into()) as usize;
-        Self { shards: std::iter::repeat_with(empty).take(SHARDS).collect(), max_buckets }
+        let shards = std::iter::repeat_with(empty).take(SHARDS).collect();
+        Self { shards, filters: (0..SHARDS).map(|_| OnceLock::new()).collect(), max_buckets }
     }
 
     #[inline]
@@ -76,21 +90,40 @@ impl<K: Copy + Eq + Hash, V: Copy> TranspositionTable<K, V> {
         self.shards[slot.hash as usize % SHARDS].0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// False only if the table has no such entry.
+    #[inline]
+    pub fn may_hold(&self, slot: &Slot<K>) -> bool {
+        self.filters[slot.hash as usize % SHARDS].get().is_none_or(|filter| {
+            let (word, bits) = slot.marks(filter);
+            word.load(Relaxed) & bits == bits
+        })
+    }
+
     #[inline]
     pub fn get(&self, slot: &Slot<K>) -> Option<V> {
-        let shard = self.shard(slot);
-        let index = scale(slot.hash, shard.buckets.len());
-        if shard.marks.get(index)? & slot.mark() == 0 {
+        if !self.may_hold(slot) {
             return None;
         }
-        let bucket = &shard.buckets[index];
+        let shard = self.shard(slot);
+        let bucket = shard.buckets.get(scale(slot.hash, shard.buckets.len()))?;
         bucket.iter().flatten().find(|entry| entry.fills(slot)).map(|entry| entry.answer)
     }
 
     /// Records an answer that took `work` positions to find.
     #[inline]
     pub fn insert(&self, slot: &Slot<K>, answer: V, work: u64) {
-        self.shard(slot).add(slot, Entry::new(slot, answer, work), self.max_buckets);
+        self.add(&mut self.shard(slot), slot, Entry::new(slot, answer, work));
+    }
+
+    #[inline]
+    fn add(&self, shard: &mut Shard<K, V>, slot: &Slot<K>, entry: Entry<K, V>) {
+        shard.add(slot, entry, self.max_buckets);
+        let filter = &self.filters[slot.hash as usize % SHARDS];
+        match filter.get() {
+            Some(filter) => slot.mark(filter),
+            None if shard.entries < UNFILTERED_ENTRIES => {}
+            None => _ = filter.set(shard.filter((self.max_buckets / 4).min(FILTER_WORDS))),
+        }
     }
 
     /// The entries that took most work, `most` at most. Searches may go on meanwhile.
@@ -144,7 +177,6 @@ impl<K: Copy + Eq + Hash, V: Copy> Shard<K, V> {
     #[inline]
     fn put(&mut self, slot: &Slot<K>, entry: Entry<K, V>) {
         let index = scale(slot.hash, self.buckets.len());
-        self.marks[index] |= slot.mark();
         let bucket = &mut self.buckets[index];
         let (mut cheapest, mut lowest) = (0, NonZeroU8::MAX);
         for (way, place) in bucket.iter_mut().enumerate() {
@@ -163,9 +195,17 @@ impl<K: Copy + Eq + Hash, V: Copy> Shard<K, V> {
     }
 
     #[cold]
+    fn filter(&self, words: usize) -> Box<[AtomicU64]> {
+        let filter: Box<[_]> = (0..words).map(|_| AtomicU64::new(0)).collect();
+        let entries = self.buckets.iter().flatten().flatten();
+        entries.for_each(|entry| Slot::new(entry.key, entry.question).mark(&filter));
+        filter
+    }
+
+    #[cold]
     fn resize(&mut self, size: usize) {
         let old = std::mem::replace(&mut self.buckets, vec![[None; WAYS]; size]);
-        (self.marks, self.entries) = (vec![0; size], 0);
+        self.entries = 0;
         for entry in old.into_iter().flatten().flatten() {
             self.put(&Slot::new(entry.key, entry.question), entry);
         }
@@ -194,7 +234,7 @@ impl TranspositionTable<[u64; 2], Score> {
         let index = scale(slot.hash, shard.buckets.len());
         let mut entries = shard.buckets.get_mut(index).into_iter().flatten().flatten();
         let Some(old) = entries.find(|entry| entry.fills(slot)) else {
-            shard.add(slot, new, self.max_buckets);
+            self.add(&mut shard, slot, new);
             return score;
         };
         if !old.answer.is_proven() {

@@ -7,6 +7,7 @@ mod export;
 mod info;
 mod play;
 mod report;
+mod review;
 mod serve;
 mod solve;
 mod strategy;
@@ -36,6 +37,8 @@ pub enum Command {
     Play(play::Args),
     /// Play, ask and explore in the browser
     Serve(serve::Args),
+    /// Judge each move of a played game of So Long Sucker
+    Review(review::Args),
     /// Seat any players at one table, and measure what each wins
     Arena(arena::Args),
 }
@@ -51,6 +54,7 @@ impl Command {
             Self::Advise(args) => advise::run(args, output),
             Self::Report(args) => report::run(args, output),
             Self::Serve(args) => serve::run(args, output),
+            Self::Review(args) => review::run(args, output),
             Self::Arena(args) => arena::run(args, output),
             Self::Play(args) => play::run(args, output),
         }

@@ -16,7 +16,7 @@ use parlour::explore::serve::Served;
 use parlour::formats::saved::{SavedSolution, StoredGame};
 
 pub use shown::{Chosen, Found, SearchFiles, Shown, Uniform, title};
-pub use so_long_sucker::{check_proof, resumed as resumed_search};
+pub use so_long_sucker::{check_proof, resumed as resumed_search, review_game};
 
 use crate::failure::Failure;
 use shown::GameFlags;

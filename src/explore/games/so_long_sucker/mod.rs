@@ -4,10 +4,14 @@ mod board;
 mod bot;
 mod page;
 mod proof;
+mod review;
 mod tree;
 
 pub use bot::SuckerBot;
 pub use proof::SuckerProof;
+pub use review::{
+    AllianceEnd, Aside, MoveVerdict, Prospects, ReviewedMove, SuckerRecord, SuckerReview,
+};
 
 use std::time::Duration;
 

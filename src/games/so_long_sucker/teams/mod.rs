@@ -1,10 +1,11 @@
-//! The game with all deals as two teams play it, which needs no deals at all: a team's prisoners
-//! are one pool, open to whichever member has the move. `docs/search.md` has the arguments.
+//! The game as two teams play it. With all deals it needs no deals at all: a team's prisoners are
+//! one pool, open to whichever member has the move. `docs/search.md` has the arguments.
 
 #[cfg(test)]
 mod fit;
 mod key;
 mod moves;
+mod network;
 mod order;
 mod pile;
 mod race;
@@ -17,7 +18,7 @@ use moves::Step;
 impl Contest for Teams {
     #[inline]
     fn coalition_acts(&self) -> bool {
-        (self.side(self.mover()) == 1) != (self.step == Step::Leave)
+        self.chooser() == 1
     }
 
     #[inline]
@@ -25,7 +26,7 @@ impl Contest for Teams {
         match self.step {
             Step::Won => Some(true),
             Step::Move => self.by_counting(),
-            Step::Kill(_) | Step::Leave => None,
+            Step::Kill(_) | Step::Leave | Step::Rescue(_) => None,
         }
     }
 
@@ -41,6 +42,6 @@ impl Contest for Teams {
 
     #[inline]
     fn promise(&self) -> i32 {
-        self.rate(order::WEIGHTS) / order::NOISE
+        (self.rate(network::Network::fitted(self.deals)) * order::SCALE) as i32
     }
 }

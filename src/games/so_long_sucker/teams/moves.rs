@@ -1,6 +1,7 @@
 //! A position between two teams, and its moves.
 
 use super::super::position::{COLOURS, Position, Recency};
+use super::super::rules::Deals;
 use super::pile::Pile;
 use crate::game::PlayerSet;
 
@@ -11,8 +12,11 @@ pub(super) enum Step {
     Move,
     /// The mover has captured a pile, and kills a chip of one of these colours.
     Kill(u8),
-    /// The mover is about to go out. The other team may prevent it with a chip of that colour.
+    /// With all deals, the mover is about to go out. The other team may prevent it with a chip of
+    /// that colour.
     Leave,
+    /// This player is asked to rescue the mover.
+    Rescue(u8),
     /// The mover's team is the only one left.
     Won,
 }
@@ -22,8 +26,8 @@ pub(super) enum Step {
 pub struct Teams {
     /// Each player's chips of their own colour.
     pub(super) own: [u8; COLOURS],
-    /// The prisoners of the opponents and of the coalition, by colour.
-    pub(super) pools: [[u8; COLOURS]; 2],
+    /// The prisoners, by [pool](Self::pool) and colour.
+    pub(super) pools: [[u8; COLOURS]; COLOURS],
     /// The piles of one chip, by colour.
     pub(super) singles: [u8; COLOURS],
     piles: [Pile; Position::MAX_CHIPS / 2],
@@ -33,6 +37,7 @@ pub struct Teams {
     pub(super) mover: u8,
     pub(super) recent: Recency,
     pub(super) step: Step,
+    pub(super) deals: Deals,
 }
 
 #[inline]
@@ -52,10 +57,10 @@ pub(super) fn size(set: u8) -> usize {
 
 impl Teams {
     /// The moment at which the mover of `position` is given the move. Each team has a living member.
-    pub fn new(position: &Position, coalition: PlayerSet) -> Self {
+    pub fn new(position: &Position, coalition: PlayerSet, deals: Deals) -> Self {
         let mut teams = Self {
             own: [0; COLOURS],
-            pools: [[0; COLOURS]; 2],
+            pools: [[0; COLOURS]; COLOURS],
             singles: [0; COLOURS],
             piles: Default::default(),
             pile_count: 0,
@@ -64,6 +69,7 @@ impl Teams {
             mover: 0,
             recent: position.recent,
             step: Step::Move,
+            deals,
         };
         for holder in position.living.iter() {
             (0..COLOURS).for_each(|c| teams.receive(holder, c, position.hands[holder][c]));
@@ -80,10 +86,43 @@ impl Teams {
         usize::from(self.mover) % COLOURS
     }
 
-    /// The index of a player's pool.
+    /// 1 for a member of the coalition, and 0 for an opponent.
     #[inline]
     pub(super) fn side(&self, player: usize) -> usize {
         usize::from(self.coalition >> player & 1)
+    }
+
+    /// Where a player's prisoners are. With all deals a team has one pool, and else each player.
+    #[inline]
+    pub(super) fn pool(&self, player: usize) -> usize {
+        if self.deals == Deals::All { self.side(player) } else { player % COLOURS }
+    }
+
+    /// The colours of the prisoners that a player can use.
+    #[inline]
+    fn prisoners(&self, player: usize) -> u8 {
+        let pool = self.pools[self.pool(player)];
+        (0..COLOURS).fold(0, |set, colour| set | u8::from(pool[colour] > 0) << colour)
+    }
+
+    /// The prisoners of a whole side, by colour.
+    #[inline]
+    pub(super) fn held_by(&self, side: usize) -> [u8; COLOURS] {
+        if self.deals == Deals::All {
+            return self.pools[side];
+        }
+        let pools = members(self.team(side)).map(|member| u32::from_ne_bytes(self.pools[member]));
+        pools.sum::<u32>().to_ne_bytes()
+    }
+
+    /// The side that is to choose.
+    #[inline]
+    pub(super) fn chooser(&self) -> usize {
+        match self.step {
+            Step::Leave => 1 - self.side(self.mover()),
+            Step::Rescue(asked) => self.side(asked.into()),
+            _ => self.side(self.mover()),
+        }
     }
 
     /// The living players of a side.
@@ -101,7 +140,7 @@ impl Teams {
     fn receive(&mut self, player: usize, colour: usize, count: u8) {
         match colour == player {
             true => self.own[player] += count,
-            false => self.pools[self.side(player)][colour] += count,
+            false => self.pools[self.pool(player)][colour] += count,
         }
     }
 
@@ -110,7 +149,7 @@ impl Teams {
     fn spend(&mut self, colour: usize) {
         match colour == self.mover() && self.own[colour] > 0 {
             true => self.own[colour] -= 1,
-            false => self.pools[self.side(self.mover())][colour] -= 1,
+            false => self.pools[self.pool(self.mover())][colour] -= 1,
         }
     }
 
@@ -128,8 +167,21 @@ impl Teams {
     #[inline]
     fn give_move(&mut self, player: usize) {
         (self.mover, self.step) = (player as u8, Step::Move);
-        if self.own[player] == 0 && self.pools[self.side(player)] == [0; COLOURS] {
-            self.offer_to_leave();
+        if self.own[player] == 0 && self.pools[self.pool(player)] == [0; COLOURS] {
+            match self.deals {
+                Deals::All => self.offer_to_leave(),
+                Deals::Rescue if size(self.team(self.side(player))) > 1 => self.ask_after(player),
+                _ => self.leave(),
+            }
+        }
+    }
+
+    /// Asks the next player who has a prisoner to rescue the mover.
+    fn ask_after(&mut self, player: usize) {
+        let (seats, mover) = ((1..COLOURS).map(|seats| (player + seats) % COLOURS), self.mover());
+        match seats.take_while(|&seat| seat != mover).find(|&seat| self.prisoners(seat) != 0) {
+            Some(asked) => self.step = Step::Rescue(asked as u8),
+            None => self.leave(),
         }
     }
 
@@ -150,7 +202,7 @@ impl Teams {
             (self.mover, self.step) = (latest as u8, Step::Won);
             return;
         }
-        if size(team) == 1 {
+        if size(team) == 1 && self.deals == Deals::All {
             let last = team.trailing_zeros() as usize % COLOURS;
             self.own[last] += std::mem::take(&mut self.pools[side][last]);
         }
@@ -206,8 +258,7 @@ impl Teams {
 
     fn placings(&self, out: &mut Vec<Self>) {
         let (mover, side) = (self.mover(), self.side(self.mover()));
-        let pooled = (0..COLOURS).fold(0, |set, c| set | u8::from(self.pools[side][c] > 0) << c);
-        let colours = pooled | u8::from(self.own[mover] > 0) << mover;
+        let colours = self.prisoners(mover) | u8::from(self.own[mover] > 0) << mover;
         let mut table = Self { recent: self.recent.led_by(mover), ..*self };
         table.place(colours, Pile::EMPTY, out);
         for colour in (0..COLOURS).filter(|&colour| self.singles[colour] > 0) {
@@ -224,7 +275,7 @@ impl Teams {
                 table.piles[index] = pile;
             }
         }
-        if self.own[mover] == 0 && size(self.team(side)) > 1 {
+        if self.deals == Deals::All && self.own[mover] == 0 && size(self.team(side)) > 1 {
             let mut next = *self;
             next.offer_to_leave();
             out.push(next);
@@ -243,6 +294,17 @@ impl Teams {
                 kept.pools[1 - self.side(mover)][mover] -= 1;
                 (kept.own[mover], kept.step) = (1, Step::Move);
                 out.extend([gone, kept]);
+            }
+            Step::Rescue(asked) => {
+                let (asked, mut refused) = (usize::from(asked), *self);
+                refused.ask_after(asked);
+                out.push(refused);
+                for colour in members(self.prisoners(asked)) {
+                    let mut rescued = Self { step: Step::Move, ..*self };
+                    rescued.pools[asked][colour] -= 1;
+                    rescued.receive(self.mover(), colour, 1);
+                    out.push(rescued);
+                }
             }
             Step::Won => {}
         }

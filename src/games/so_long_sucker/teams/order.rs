@@ -1,70 +1,112 @@
-//! The move order: a small network rates a position for the team that is to choose.
-//!
-//! `fit.rs` makes the weights. They order moves and decide nothing.
+//! The inputs of the move order: a position as the set of facts that hold in it.
 
 use super::super::position::COLOURS;
+use super::super::rules::Deals;
 use super::moves::{Step, Teams, size};
 
-/// The width of the hidden layer.
-pub(super) const HIDDEN: usize = 32;
-/// The inputs for one size of each team.
-const INPUTS: usize = 352;
-/// The rows of weights: the inputs and the output, for each of the six sizes of the teams.
-pub(super) const ROWS: usize = 6 * INPUTS;
-/// A hundredth of the least difference of ratings that is worth a change of line.
-pub(super) const NOISE: i32 = 14;
+/// The estimate of a position that is won at once. More makes the search change lines sooner.
+pub(super) const SCALE: f32 = 600.0;
+/// The sizes that the mover's team and the other can have.
+pub(super) const LINE_UPS: usize = 6;
 
-/// Signed bytes, row after row.
-pub(super) static WEIGHTS: &[u8; ROWS * HIDDEN] = include_bytes!("order.bin");
+// Where each kind of input begins, and how many values its counts have.
+const STEP: usize = 0;
+const RECENCY: usize = STEP + 6;
+const SEATING: usize = RECENCY + 8;
+const OWN: usize = SEATING + 8;
+const MOST_OWN: usize = 8;
+const SINGLES: usize = OWN + COLOURS * MOST_OWN;
+const MOST: usize = 4;
+const PRISONERS: usize = SINGLES + COLOURS * MOST;
+const BURIED: usize = PRISONERS + COLOURS * COLOURS * MOST;
+const MOST_BURIED: usize = 3;
+const PILES: usize = BURIED + COLOURS * COLOURS * MOST_BURIED;
+const PILE_SHAPES: usize = 4 * 3 * 3 * 2;
+/// Each input has a number of one byte.
+pub(super) const INPUTS: usize = 256;
+
+/// The inputs that are on. One that is listed twice counts twice.
+#[derive(Clone, Copy)]
+pub(super) struct Features {
+    pub line_up: u8,
+    count: u8,
+    /// Three are on the move, and no chip adds more than one.
+    inputs: [u8; 34],
+}
+
+impl Features {
+    #[inline(always)]
+    pub fn inputs(&self) -> &[u8] {
+        &self.inputs[..usize::from(self.count)]
+    }
+
+    #[inline]
+    fn add(&mut self, input: usize) {
+        self.inputs[usize::from(self.count)] = input as u8;
+        self.count += 1;
+    }
+
+    /// A count past `most` is told in parts.
+    #[inline]
+    fn add_count(&mut self, first: usize, count: u8, most: usize) {
+        let mut count = usize::from(count);
+        while count > most {
+            self.add(first + most - 1);
+            count -= most;
+        }
+        // Without a branch, which could not be foreseen.
+        self.inputs[usize::from(self.count)] = (first + count - 1) as u8;
+        self.count += u8::from(count > 0);
+    }
+}
 
 impl Teams {
-    /// Visits the row of each input that is on, and returns the row of the output.
     #[inline]
-    pub(super) fn features(&self, mut visit: impl FnMut(usize)) -> usize {
+    pub(super) fn features(&self) -> Features {
+        const { assert!(PILES + PILE_SHAPES <= INPUTS) };
         let (roles, side) = (self.roles(), self.side(self.mover()));
         let (ours, theirs) = (size(self.team(side)), size(self.team(1 - side)));
-        let base = INPUTS * ([0, 0, 3, 5][ours % 4] + theirs.max(1) - 1);
-        let step = match self.step {
-            Step::Kill(_) => 8,
-            Step::Leave => 9,
-            _ => self.recency(&roles),
+        let line_up = ([0, 0, 3, 5][ours % 4] + theirs.max(1) - 1) as u8;
+        let mut features = Features { line_up, count: 0, inputs: [0; 34] };
+        features.add(match self.step {
+            Step::Move | Step::Won => STEP,
+            Step::Kill(_) => STEP + 1,
+            Step::Leave => STEP + 2,
+            Step::Rescue(asked) => STEP + 2 + roles.role[usize::from(asked) % COLOURS],
+        });
+        features.add(RECENCY + self.recency(&roles));
+        if self.deals == Deals::Rescue {
+            features.add(SEATING + self.seating(&roles));
+        }
+        let pools = match self.deals {
+            Deals::All => [side, 1 - side, 2, 3],
+            _ => roles.colour,
         };
-        visit(base + 1 + step);
         for (role, colour) in roles.colour.into_iter().enumerate() {
-            let (first, colour) = (base + 16 + 20 * role, colour % COLOURS);
-            visit(first + usize::from(self.own[colour].min(7)));
-            let counts =
-                [self.pools[side][colour], self.pools[1 - side][colour], self.singles[colour]];
-            for (kind, count) in counts.into_iter().enumerate() {
-                if count > 0 {
-                    visit(first + 7 + 4 * kind + usize::from(count.min(4)));
+            features.add_count(OWN + MOST_OWN * role, self.own[colour % COLOURS], MOST_OWN);
+            features.add_count(SINGLES + MOST * role, self.singles[colour % COLOURS], MOST);
+            let pool = self.pools[pools[role] % COLOURS];
+            if pool != [0; COLOURS] {
+                for (chip, colour) in roles.colour.into_iter().enumerate() {
+                    let first = PRISONERS + MOST * (COLOURS * role + chip);
+                    features.add_count(first, pool[colour % COLOURS], MOST);
                 }
             }
         }
         for pile in self.long_piles() {
-            let present = |c: usize| usize::from(pile.colours() >> c & 1) << roles.role[c];
-            let (top, set) = (roles.role[pile.top()], (0..COLOURS).map(present).sum::<usize>());
-            let below = set & ((1 << top) - 1) | set >> (top + 1) << top;
-            let deepest = roles.role[pile.colour(size(pile.colours()) as u32 - 1)];
-            let shape = (8 * top + below) * 4 + deepest;
-            visit(base + 96 + shape);
-            let surplus = pile.len() as usize - size(pile.colours());
-            if surplus > 0 {
-                let tops = usize::from(pile.count(pile.top()).min(4)) - 1;
-                visit(base + 224 + (4 * top + tops) * 8 + surplus.min(8) - 1);
+            // Each colour from the top down is numbered among those that are not above it.
+            let [top, second, third, fourth] = [0, 1, 2, 3].map(|at| roles.role[pile.colour(at)]);
+            let colours = size(pile.colours());
+            let lower = [0, 1 + usize::from(third > fourth)][usize::from(colours > 2)];
+            let order = (3 * top + second - usize::from(second > top)) * 3 + lower;
+            features.add(PILES + 2 * order + usize::from(colours > 3));
+            if pile.len() as usize > colours {
+                for (role, colour) in roles.colour.into_iter().enumerate() {
+                    let first = BURIED + MOST_BURIED * (COLOURS * top + role);
+                    features.add_count(first, pile.count(colour).saturating_sub(1), MOST_BURIED);
+                }
             }
         }
-        base
-    }
-
-    #[inline]
-    pub(super) fn rate(&self, weights: &[u8]) -> i32 {
-        let rows = weights.as_chunks::<HIDDEN>().0;
-        let row = |index: usize| rows[index].iter().map(|weight| weight.cast_signed());
-        let mut sums = [0i16; HIDDEN];
-        let output = self.features(|input| {
-            sums.iter_mut().zip(row(input)).for_each(|(sum, w)| *sum = sum.wrapping_add(w.into()));
-        });
-        sums.iter().zip(row(output)).map(|(&sum, w)| i32::from(sum.max(0)) * i32::from(w)).sum()
+        features
     }
 }

@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use super::super::position::COLOURS;
+use super::super::rules::Deals;
 use super::moves::{Teams, members, size};
 
 /// What a lone rival holds, once granted the piles that are not covered in time.
@@ -29,10 +30,19 @@ impl Teams {
     #[inline]
     fn outlasts(&self, side: usize, moves: bool) -> bool {
         let (team, rivals) = (self.team(side), self.team(1 - side));
-        let usable = |c: usize| self.pools[side][c] * (!rivals >> c & 1);
-        let mut pool: u8 = (0..COLOURS).map(usable).sum();
+        let race = match size(rivals) {
+            1 => None,
+            _ => match self.turns_without_captures(1 - side) {
+                None => return false,
+                turns => turns,
+            },
+        };
+        let usable = |pool: [u8; COLOURS]| -> u8 {
+            (0..COLOURS).map(|colour| pool[colour] * (!rivals >> colour & 1)).sum()
+        };
+        let mut pool = usable(self.held_by(side));
         let mut own = self.own;
-        if moves && own[self.mover()] + self.pools[side][self.mover()] > 0 {
+        if moves && own[self.mover()] + self.pools[self.pool(self.mover())][self.mover()] > 0 {
             for pile in self.long_piles().iter().filter(|pile| pile.top() == self.mover()) {
                 // A chip from the pool comes back from a capture as an own chip.
                 let borrowed = u8::from(own[self.mover()] == 0);
@@ -43,10 +53,8 @@ impl Teams {
             }
         }
         let chips = pool + members(team).map(|member| own[member]).sum::<u8>();
-        if size(rivals) > 1 {
-            return self
-                .turns_without_captures(1 - side)
-                .is_some_and(|turns| chips + u8::from(!moves) >= turns);
+        if let Some(turns) = race {
+            return chips + u8::from(!moves) >= turns;
         }
         let rival = self.lone_rival(rivals.trailing_zeros() as usize % COLOURS, moves);
         let turns = rival.own + rival.spare + u8::from(moves);
@@ -58,7 +66,10 @@ impl Teams {
         match members(team & !(1 << first)).next() {
             None => chips >= turns + covers.saturating_sub(own[first]),
             Some(second) => {
-                size(team) == 2 && pair_wins([own[first], own[second], pool], &rival, moves)
+                let shares = self.deals == Deals::All;
+                let apart = if shares { 0 } else { usable(self.pools[second]) };
+                let chips = [own[first], own[second], pool - apart, apart];
+                size(team) == 2 && pair_wins(chips, shares, &rival, moves)
             }
         }
     }
@@ -66,10 +77,14 @@ impl Teams {
     /// How often a team can be given the move, if no capture can ever gain it a chip.
     #[inline]
     fn turns_without_captures(&self, side: usize) -> Option<u8> {
+        if members(self.team(side)).any(|member| self.own[member] > 1) {
+            return None;
+        }
         let topped = self.long_piles().iter().fold(0, |set, pile| set | 1 << pile.top());
-        let mut turns = self.pools[side].iter().sum::<u8>();
+        let held = self.held_by(side);
+        let mut turns = held.iter().sum::<u8>();
         for member in members(self.team(side)) {
-            if self.own[member] + self.pools[side][member] + (topped >> member & 1) > 1 {
+            if self.own[member] + held[member] + (topped >> member & 1) > 1 {
                 return None;
             }
             turns += self.own[member] + 1;
@@ -82,7 +97,7 @@ impl Teams {
         let side = self.side(player);
         // Against one player, that player's colour cannot pass the move on.
         let idle = if size(self.living) == 2 { self.team(1 - side) } else { 0 };
-        let spare = (0..COLOURS).map(|c| self.pools[side][c] * (!idle >> c & 1)).sum();
+        let spare = (0..COLOURS).map(|c| self.pools[self.pool(player)][c] * (!idle >> c & 1)).sum();
         let mut rival = Rival { own: self.own[player], spare, threat: false };
         if rival.own == 0 {
             return rival;
@@ -102,67 +117,87 @@ impl Teams {
     }
 }
 
-/// The counts in the table of [`pair_wins`] are below this.
+/// The counts in a [`PairTable`] are below this.
 const LIMIT: u8 = 8;
 
-/// Whether two allies outlast a lone rival by covering every pile that the rival tops. `chips` are
-/// the own chips of each and then their pool. If it is their move, it is the first one's.
+/// The chips of two allies: each one's own, and each one's usable prisoners. If they have one pool,
+/// it counts as the first one's.
+type Pair = [u8; 4];
+
+/// Whether two allies outlast a lone rival by covering every pile that the rival tops. If it is
+/// their move, it is the first one's.
 #[inline]
-fn pair_wins(chips: [u8; 3], rival: &Rival, moves: bool) -> bool {
-    static TABLE: LazyLock<PairTable> = LazyLock::new(PairTable::new);
+fn pair_wins(chips: Pair, shares: bool, rival: &Rival, moves: bool) -> bool {
+    static SHARING: LazyLock<PairTable> = LazyLock::new(|| PairTable::new(true));
+    static APART: LazyLock<PairTable> = LazyLock::new(|| PairTable::new(false));
+    let table = if shares { &SHARING } else { &APART };
     let chips = chips.map(|count| count.min(LIMIT - 1));
     rival.own.max(rival.spare) < LIMIT
         && match moves {
-            true => TABLE.with_move(chips, rival),
-            false => TABLE.waiting(chips, rival),
+            true => table.with_move(chips, rival),
+            false => table.waiting(chips, rival),
         }
 }
 
-/// Whether the allies win with the rival to move, by five counts.
-struct PairTable(Vec<bool>);
+/// Whether the allies win with the rival to move, by their four counts and the rival's two.
+struct PairTable {
+    wins: Vec<bool>,
+    /// Whether the allies have one pool.
+    shares: bool,
+}
 
 impl PairTable {
-    fn new() -> Self {
-        let mut table = Self(Vec::new());
-        for index in 0..usize::from(LIMIT).pow(5) {
+    fn new(shares: bool) -> Self {
+        let mut table = Self { wins: Vec::new(), shares };
+        for index in 0..usize::from(LIMIT).pow(6) {
             let digit = |place| (index / usize::from(LIMIT).pow(place)) as u8 % LIMIT;
-            let ([first, second, pool], own, spare) = ([2, 1, 0].map(digit), digit(4), digit(3));
+            let (chips, own, spare) = ([3, 2, 1, 0].map(digit), digit(5), digit(4));
             let holds = |rival| {
-                table.with_move([first, second, pool], &rival)
-                    && table.with_move([second, first, pool], &rival)
+                table.with_move(chips, &rival) && table.with_move(table.swapped(chips), &rival)
             };
-            let wins = (own == 0 || holds(Rival { own: own - 1, spare, threat: true }))
+            let wins = !(shares && chips[3] > 0)
+                && (own == 0 || holds(Rival { own: own - 1, spare, threat: true }))
                 && (spare == 0 || holds(Rival { own, spare: spare - 1, threat: false }));
-            table.0.push(wins);
+            table.wins.push(wins);
         }
         table
     }
 
+    /// The same chips, as the second ally sees them.
     #[inline]
-    fn waiting(&self, chips: [u8; 3], rival: &Rival) -> bool {
+    fn swapped(&self, [first, second, pool, other]: Pair) -> Pair {
+        if self.shares { [second, first, pool, other] } else { [second, first, other, pool] }
+    }
+
+    #[inline]
+    fn waiting(&self, chips: Pair, rival: &Rival) -> bool {
         let digits = [rival.own, rival.spare].into_iter().chain(chips);
-        self.0
+        self.wins
             [digits.fold(0, |index, n| index * usize::from(LIMIT) + usize::from(n.min(LIMIT - 1)))]
     }
 
     #[inline]
-    fn with_move(&self, [mover, ally, pool]: [u8; 3], rival: &Rival) -> bool {
+    fn with_move(&self, chips: Pair, rival: &Rival) -> bool {
         if rival.own <= u8::from(!rival.threat) {
-            return mover + ally + pool > rival.own + rival.spare;
+            return chips.iter().sum::<u8>() > rival.own + rival.spare;
         }
-        let passes = |mover: u8, ally, pool: u8| match (mover, pool) {
-            (0, 0) => false,
-            (0, _) => self.waiting([0, ally, pool - 1], rival),
-            _ => self.waiting([mover - 1, ally, pool], rival),
+        let passes = |chips: Pair| match chips {
+            [0, _, 0, _] => false,
+            [0, ally, pool, other] => self.waiting([0, ally, pool - 1, other], rival),
+            [mover, ally, pool, other] => self.waiting([mover - 1, ally, pool, other], rival),
         };
-        match (rival.threat, mover) {
-            (false, _) => passes(mover, ally, pool),
-            // Under a chip from the pool, the move may fall to either ally.
-            (true, 0) => pool > 0 && passes(0, ally, pool - 1) && passes(ally, 0, pool - 1),
+        match (rival.threat, chips) {
+            (false, _) => passes(chips),
+            (true, [0, _, 0, _]) => false,
+            // Under a prisoner, the move may fall to either ally.
+            (true, [0, ally, pool, other]) => {
+                let left = [0, ally, pool - 1, other];
+                passes(left) && passes(self.swapped(left))
+            }
             // The ally passes to the rival, or back to the mover, who captures the covered pile.
-            (true, _) => {
-                passes(ally, mover - 1, pool)
-                    || mover > 1 && ally > 0 && passes(mover + 1, ally - 1, pool)
+            (true, [mover, ally, pool, other]) => {
+                passes(self.swapped([mover - 1, ally, pool, other]))
+                    || mover > 1 && ally > 0 && passes([mover + 1, ally - 1, pool, other])
             }
         }
     }

@@ -1,5 +1,6 @@
 //! `parlour play`: games against the computer, in the terminal.
 
+mod record;
 mod session;
 mod table;
 
@@ -7,16 +8,17 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use parlour::explore::{Advisor, caution};
+use parlour::explore::{Advisor, SuckerRecord, caution};
 use parlour::formats::saved::{SavedSolution, StoredGame};
 use parlour::game::presentation::printable;
 use parlour::{Budget, Game, Solution, Solver};
 
-use crate::args::{count, evaluation_budget, seconds, whole_number};
+use crate::args::{Force, Outputs, count, evaluation_budget, seconds, whole_number};
 use crate::failure::Failure;
 use crate::games::{Chosen, GameArgs, Task, shown, title};
 use crate::output::{self, Output};
 use crate::progress;
+use record::Recorder;
 use session::Session;
 use table::{Table, Typed};
 
@@ -58,6 +60,11 @@ struct Flags {
     /// Let the table player, or the search in So Long Sucker, think this long over each move
     #[arg(long, global = true, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
     think: Option<Duration>,
+    /// Play one game of So Long Sucker, and write its moves here for `parlour review`
+    #[arg(long, global = true, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(Args { game, flags }: Args, output: Output) -> Result<(), Failure> {
@@ -84,12 +91,19 @@ impl Task for Play {
     fn run(self, game: &'static StoredGame) -> Result<(), Failure> {
         let playable = game.presenter().and_then(|presenter| presenter.playable());
         let seat = self.seat(&playable.unwrap_or_else(|| (0..game.players()).collect()))?;
+        let recorder = self.recorder(game)?;
         if self.file.is_none()
             && self.flags.iterations.is_none()
             && let Some(searcher) = shown(game).searcher(self.flags.think.or(self.flags.time))
         {
             let about = "The computer plays perfectly once it can search to the end.";
-            return self.play(&mut Typed::new(game, &*searcher), seat, &title(game), about);
+            return self.play(
+                &mut Typed::new(game, &*searcher),
+                seat,
+                &title(game),
+                about,
+                recorder,
+            );
         }
         // A duel keeps its certified strategy, but a match has none without a long solve.
         let wants_solve = self.flags.time.is_some() || self.flags.iterations.is_some();
@@ -101,7 +115,7 @@ impl Task for Play {
             self.file.iter().try_for_each(|file| file.profile(game).map(drop))?;
             let advisor = advisor.think(self.flags.think.unwrap_or_default());
             let about = "The computer is the table player, which needs no solve and has no bound.";
-            return self.play(&mut Typed::new(game, &advisor), seat, &title(game), about);
+            return self.play(&mut Typed::new(game, &advisor), seat, &title(game), about, recorder);
         }
         let (profile, evaluated) = match &self.file {
             Some(file) => (progress::during("reading", || file.profile(game))?, None),
@@ -117,7 +131,7 @@ impl Task for Play {
         let nash_conv = evaluated.map_or_else(|| advisor.nash_conv(), Ok)?;
         drop(spinner);
         let about = describe(nash_conv, caution(game, nash_conv)?);
-        self.play(&mut Typed::new(game, &advisor), seat, &title(game), &about)
+        self.play(&mut Typed::new(game, &advisor), seat, &title(game), &about, recorder)
     }
 }
 
@@ -130,6 +144,18 @@ fn describe(nash_conv: Option<f64>, caution: Option<&str>) -> String {
 }
 
 impl Play {
+    fn recorder<'a>(&self, game: &'a StoredGame) -> Result<Option<Recorder<'a>>, Failure> {
+        let Some(path) = &self.flags.record else { return Ok(None) };
+        let StoredGame::SoLongSucker(game) = game else {
+            return Err(Failure::Input("--record is for so-long-sucker".into()));
+        };
+        if self.flags.games.is_some_and(|games| games > 1) {
+            return Err(Failure::Input("a record holds one game; leave out --games".into()));
+        }
+        let destination = Outputs::new(self.flags.force).claim(path, SuckerRecord::KIND)?;
+        Ok(Some(Recorder::new(game, destination)))
+    }
+
     fn seat(&self, seats: &[usize]) -> Result<usize, Failure> {
         match self.flags.seat.or(seats.first().copied()).unwrap_or(0) {
             seat if seats.contains(&seat) => Ok(seat),
@@ -160,11 +186,14 @@ impl Play {
         seat: usize,
         title: &str,
         about: &str,
+        mut recorder: Option<Recorder<'_>>,
     ) -> Result<(), Failure> {
         let seed = self.flags.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
         let mut session = Session::new(table, seat, seed, self.output.is_json());
         session.say(&format!("{}\n{about}", printable(title)))?;
-        let score = session.play(self.flags.games)?;
+        let games = self.flags.games.or(recorder.as_ref().map(|_| 1));
+        let score = session.play(games, recorder.as_mut())?;
+        recorder.iter().try_for_each(Recorder::finish)?;
         self.output.print(&score, || Ok(format!("Final score: {score}")))
     }
 }

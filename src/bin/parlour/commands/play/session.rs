@@ -9,6 +9,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
+use super::record::Recorder;
 use super::table::{Offer, Table};
 use crate::computer::draw;
 use crate::failure::Failure;
@@ -76,13 +77,17 @@ impl<'a> Session<'a> {
     }
 
     /// Plays so many `games`, or until the person leaves.
-    pub fn play(mut self, games: Option<usize>) -> Result<Score, Failure> {
+    pub fn play(
+        mut self,
+        games: Option<usize>,
+        mut recorder: Option<&mut Recorder<'_>>,
+    ) -> Result<Score, Failure> {
         let (name, seed) = (self.table.names().swap_remove(self.score.seat), self.score.seed);
         self.say(&format!("You are {name}, and the seed is {seed}. Type a move, hint or quit."))?;
         while games != Some(self.score.games) {
             self.say(&format!("\nGame {}", self.score.games + 1))?;
             self.was_asked = false;
-            if !self.play_one()? {
+            if !self.play_one(recorder.take())? {
                 break;
             }
             self.say(&format!("Score: {}", self.score))?;
@@ -98,7 +103,7 @@ impl<'a> Session<'a> {
     }
 
     /// Returns whether the game came to its end.
-    fn play_one(&mut self) -> Result<bool, Failure> {
+    fn play_one(&mut self, mut recorder: Option<&mut Recorder<'_>>) -> Result<bool, Failure> {
         let seat = self.score.seat;
         self.table.restart();
         loop {
@@ -113,6 +118,7 @@ impl<'a> Session<'a> {
                     None => return Ok(false),
                 },
             };
+            recorder.iter_mut().try_for_each(|recorder| recorder.note(choice))?;
             let told = self.table.take(choice, seat);
             self.say(&told)?;
         }

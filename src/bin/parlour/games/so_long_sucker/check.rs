@@ -25,6 +25,9 @@ pub fn check_proof(
     let Answer { mut json, mut rows, .. } = Answer::forced(proof.coalition(), Some(true));
     json["positions"] = json!(positions);
     rows.insert(0, ["Game".into(), title(proof.game())]);
-    rows.push(["Checked".into(), format!("{positions} positions, by the rules alone")]);
+    json["reduced"] = json!(proof.is_reduced());
+    let means =
+        if proof.is_reduced() { "with the manual's reductions and counts" } else { "alone" };
+    rows.push(["Checked".into(), format!("{positions} positions, by the rules {means}")]);
     output.print(&json, || Ok(output::table(&rows)))
 }

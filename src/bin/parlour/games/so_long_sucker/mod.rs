@@ -4,6 +4,7 @@ mod answer;
 mod check;
 mod flags;
 mod opponent;
+mod review;
 mod search;
 mod watch;
 
@@ -15,6 +16,7 @@ use parlour::{Bytes, Game, Search};
 
 pub use check::check_proof;
 pub use flags::Flags;
+pub use review::review_game;
 pub use search::resumed;
 
 use super::shown::{Shown, Uniform};

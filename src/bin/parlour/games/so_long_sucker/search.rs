@@ -20,6 +20,8 @@ use crate::output::{self, Output};
 use crate::{interrupt, progress};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// Writing a proof takes longer than finding that there is one.
+const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(600);
 /// A report or a proof gets the time that is left, and no less than this.
 const LEAST_REPORT_TIME: Duration = Duration::from_secs(1);
 
@@ -35,6 +37,9 @@ pub struct Questions {
     /// With solve: write the coalition's winning strategy here, for `parlour check`
     #[arg(long, value_name = "FILE", requires = "coalition")]
     proof: Option<PathBuf>,
+    /// With --proof: use no reduction and no count, so that the rules alone check it
+    #[arg(long, requires = "proof")]
+    unreduced: bool,
     /// With solve: also write a page that steps along the main line
     // `solve` has a global flag of this name, which clap gives the same value.
     #[arg(long, value_name = "PAGE")]
@@ -95,7 +100,8 @@ fn solve(
 ) -> Result<(), Failure> {
     let proof =
         questions.proof.as_ref().map(|path| outputs.claim(path, SuckerProof::KIND)).transpose()?;
-    let (started, time) = (Instant::now(), flags.time.unwrap_or(DEFAULT_TIME));
+    let default_time = if proof.is_some() { DEFAULT_PROOF_TIME } else { DEFAULT_TIME };
+    let (started, time) = (Instant::now(), flags.time.unwrap_or(default_time));
     let mut search = Search::new(game).memory(flags.memory).time(time);
     search = search.stop_handle(interrupt::stop_handle());
     if let Some(threads) = flags.threads {
@@ -131,7 +137,9 @@ fn solve(
     let left = left().max(LEAST_REPORT_TIME);
     let written =
         progress::during("writing", || match (proof.as_ref().zip(coalition), page.zip(analysis)) {
-            (Some((path, players)), _) => write_proof(&search.time(left), players, path),
+            (Some((path, players)), _) => {
+                write_proof(&search.time(left), players, questions.unreduced, path)
+            }
             (_, Some((page, analysis))) => {
                 let report = Report::so_long_sucker(game, search, &analysis, left)?;
                 let chances = chances.map(Option::unwrap_or_default);
@@ -176,11 +184,12 @@ fn solve(
 fn write_proof(
     search: &Search<'_, SoLongSucker>,
     coalition: PlayerSet,
+    is_unreduced: bool,
     destination: &Destination,
 ) -> Result<(), Failure> {
     let cause =
         "the coalition forces no win, so it has no proof; ask for that of the other players";
-    let proof =
-        SuckerProof::find(search, coalition)?.ok_or_else(|| Failure::Input(cause.into()))?;
+    let find = if is_unreduced { SuckerProof::find_unreduced } else { SuckerProof::find };
+    let proof = find(search, coalition)?.ok_or_else(|| Failure::Input(cause.into()))?;
     Ok(destination.write(SuckerProof::KIND, proof.text().as_bytes())?)
 }
