@@ -85,7 +85,7 @@ class Person {
       if (heading.includes("you get")) return rounds;
       if (heading.includes("is over")) {
         assert.deepEqual(await this.texts(".die.hidden"), []);
-        await this.press(".turn .primary");
+        await this.press(".turn .next");
         rounds++;
       } else await move();
     }

@@ -127,13 +127,22 @@ function resultCard({ game, place }, { seat, round }, { payoffs, log, ending, pi
   const words = [...told, ending].filter(Boolean).join(" ");
   const story = words && el("p", { class: "scene" }, withDice(piecesOf(picture), words));
   if (!payoffs) {
-    const loss = picture?.kind === "dice" ? `: ${lossesIn(game.names, seat, picture, words)}` : "";
+    const after =
+      words
+        .match(/\d+(:\d+)+/)?.[0]
+        .split(":")
+        .map(Number) ?? [];
+    const isDice = picture?.kind === "dice";
+    const loss = isDice ? `: ${lossesIn(game.names, seat, picture, after)}` : "";
     const next = () => visit({ round: String(round + 1) });
-    return card(
-      `Round ${round + 1} is over${loss}`,
-      story,
-      button({ class: "key primary" }, next, "Next round"),
-    );
+    const ways =
+      isDice && !picture.mugs && after[seat] === 0
+        ? [
+            button({ class: "key primary" }, () => visit(freshGame()), "You are out: new match"),
+            button({ class: "key next" }, next, "Watch the next round"),
+          ]
+        : [button({ class: "key primary next" }, next, "Next round")];
+    return card(`Round ${round + 1} is over${loss}`, story, el("div", { class: "keys" }, ways));
   }
   const [games, total] = [Number(place.games ?? 0) + 1, Number(place.total ?? 0) + payoffs[seat]];
   const again = () => visit({ ...freshGame(), games: String(games), total: String(total) });
@@ -187,18 +196,13 @@ function settingsCard({ game, place }, { seat }, hasDeals) {
 }
 
 /**
- * Who has lost the round, from the score that is told after it.
+ * Who has lost the round, from the score after it.
  * @param {string[]} names
  * @param {number} person
  * @param {DicePicture} picture
- * @param {string} told
+ * @param {number[]} after
  */
-function lossesIn(names, person, { cups, mugs }, told) {
-  const after =
-    told
-      .match(/\d+(:\d+)+/)?.[0]
-      .split(":")
-      .map(Number) ?? [];
+function lossesIn(names, person, { cups, mugs }, after) {
   const held = names.map((_, player) => cups.find((cup) => cup.player === player));
   const before = mugs ?? held.map((cup) => (cup ? cup.dice.length + cup.open.length : 0));
   return changeOf(names.with(person, `${names[person]} (you)`), before, after, !mugs);

@@ -33,7 +33,8 @@ export async function solveView(stage) {
   };
   const halt = button({ class: "key primary", "data-key": "solve" }, stop, "Stop");
   const why = remark(
-    "Stopping keeps the best strategy so far. The solve goes on if you leave this page.",
+    stage.game.guide === null && "This game needs a strategy before it can be played. ",
+    "Stopping keeps the best one so far. The solve goes on if you leave this page.",
   );
   stage.show(card("Solving…", figures, halt, why, fault));
   while (status.isSolving && stage.isCurrent()) {
