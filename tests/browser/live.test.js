@@ -2,11 +2,14 @@
 // phone's by pointing.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import puppeteer from "puppeteer-core";
-import { assertNear, BROWSERS, cutOff, numbers, parlour, serve } from "./support.js";
+import { assertNear, BROWSERS, cutOff, folder, numbers, parlour, serve } from "./support.js";
 
 const PERUDO = "liars-dice --dice 5,5,5,5,5,5 --rules perudo";
+const SUCKER = "so-long-sucker --players 3 --chips 2";
 const FIELDS = "seven-fields --budgets 1,1,1";
 
 let [server, saved] = [];
@@ -175,7 +178,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
         });
 
         test("So Long Sucker, by pointing at chips and piles", async () => {
-          await person.open({ game: "so-long-sucker --players 3 --chips 2", seed: 1 });
+          await person.open({ game: SUCKER, seed: 1 });
           let placed = 0;
           await person.playOut(async () => {
             if ((await person.texts(".target")).length === 0) {
@@ -188,6 +191,19 @@ for (const [name, options] of Object.entries(BROWSERS)) {
           });
           assert.ok(placed > 0);
           assert.match((await person.texts(".log li"))[0], /wins\.$/);
+          const moves = (await person.texts(".review.all a")).map((it) => it.replace(/^\d+. /, ""));
+          writeFileSync(join(folder, "moves.txt"), moves.join("\n"));
+          const review = parlour(`review ${SUCKER} --moves moves.txt`);
+          const verdicts = (await person.texts(".review.all .cost")).map((words) => {
+            return words.toLowerCase().replace(" a ", " ").replaceAll(" ", "-");
+          });
+          assert.deepEqual(
+            verdicts,
+            review.moves.map(({ verdict }) => verdict),
+          );
+          const items = await person.texts(".review.all li");
+          const marked = items.findIndex((text) => text.includes("stopped being needed"));
+          assert.equal(marked, review.alliance_end.move_index);
           await person.assertWhole();
         });
 

@@ -40,6 +40,7 @@ pub fn live() -> String {
         include_str!("../page/live/pointing.js"),
         include_str!("../page/live/hint.js"),
         include_str!("../page/live/review.js"),
+        include_str!("../page/live/verdicts.js"),
         include_str!("../page/live/line.js"),
         include_str!("../page/live/play.js"),
         include_str!("../page/live/table.js"),

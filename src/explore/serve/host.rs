@@ -215,6 +215,7 @@ fn answer(table: &dyn Table, searcher: Option<&Searcher>, question: &Question) -
         Question::Advance(played) => replay(played)?.advance()?.sight(),
         Question::Hint(played) => replay(played)?.hint()?,
         Question::Review(played) => review(table, played)?,
+        Question::Judge { played, seconds } => replay(played)?.judge(*seconds)?,
         Question::Point(line) => point(table, line)?,
         Question::Node { path } => tree::node(table, path)?,
         Question::Weigh { path } => tree::weigh(table, searcher, path)?,

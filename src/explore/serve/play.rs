@@ -159,6 +159,11 @@ impl<'a, 'g> Replay<'a, 'g> {
         })
     }
 
+    pub fn judge(&self, seconds: u8) -> Result<Value> {
+        let searcher = self.searcher.ok_or_else(|| Error::unsupported("this game is not searched"));
+        searcher?.review(&self.path, seconds)
+    }
+
     pub fn hint(&self) -> Result<Value> {
         match self.searcher {
             _ if !self.is_own_turn() => Err(Error::option("address", "it is not your turn")),

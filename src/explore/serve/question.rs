@@ -31,6 +31,11 @@ pub(super) enum Question {
     Hint(Played),
     /// The person's decisions in the round.
     Review(Played),
+    /// All the moves of a game that is searched.
+    Judge {
+        played: Played,
+        seconds: u8,
+    },
     /// A point of the public play.
     Point(Line),
     /// A history, by the index of each action.

@@ -3,14 +3,17 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use serde_json::{Value, json};
+
 use super::hint::{Hint, Weighed};
-use crate::explore::SuckerBot;
+use crate::explore::{SuckerBot, SuckerReview};
 use crate::formats::saved::SavedSearch;
 use crate::games::so_long_sucker::{Action, SoLongSucker, State};
 use crate::{Bytes, Game, Result, Search};
 
 /// The search for who can win after each move, unless more time is given.
 const HINT_TIME: Duration = Duration::from_secs(1);
+const LONGEST_REVIEW: Duration = Duration::from_secs(60);
 const MEMORY: Bytes = Bytes::new(1 << 30);
 
 pub(super) struct Searcher<'a> {
@@ -67,5 +70,13 @@ impl<'a> Searcher<'a> {
         };
         let actions = self.game.actions(&state).into_iter().enumerate().map(weigh).collect();
         Ok(Hint { actions, note: Some(note.into()), ..Hint::default() })
+    }
+
+    /// The verdict on each move of a game, from a search of its own, which keeps no hint waiting.
+    pub fn review(&self, path: &[usize], seconds: u8) -> Result<Value> {
+        let time = Duration::from_secs(seconds.into()).min(LONGEST_REVIEW);
+        let search = Search::new(self.game).memory(MEMORY).time(time);
+        let review = SuckerReview::new(&search, &self.follow(path).0)?;
+        Ok(json!({ "summary": review.summary(), "review": review, "path": path }))
     }
 }

@@ -11,6 +11,7 @@ import { winnings, withDice } from "./pieces.js";
 import { NO_DEAL, pointingBoard } from "./pointing.js";
 import { reviewList } from "./review.js";
 import { ask, fillLater, pause } from "./server.js";
+import { verdictCard } from "./verdicts.js";
 
 /** Each of the computer's moves stays on the table at least this many milliseconds. */
 const PACE = 550;
@@ -101,7 +102,8 @@ function playCards(stage, played, sight) {
   const log =
     lines.length > 0 &&
     card("So far, the latest first", el("ol", { class: "log" }, lines.reverse()));
-  const review = mover === null && !isPointed && reviewCard(played, sight);
+  const review =
+    mover === null && (isPointed ? verdictCard(names, played) : reviewCard(played, sight));
   const first = el("div", { class: "column" }, !isPointed && table, turn);
   const second = el(
     "div",

@@ -24,6 +24,7 @@ export interface Answers {
   advance: Sight;
   hint: Hint;
   review: Review;
+  judge: Judgement;
   point: LinePoint;
   node: TreeNode;
   weigh: Hint;
@@ -125,6 +126,26 @@ export interface Weighed {
 
 export interface Review {
   decisions: { scene: string; hint: Hint; taken: number }[];
+}
+
+export interface Judgement {
+  /** Where an alliance stopped being needed, in a sentence. */
+  summary: string;
+  /** As `parlour review` prints it. */
+  review: { moves: JudgedMove[]; alliance_end: { move_index: number } | null; complete: boolean };
+  /** The index of every action of the game. */
+  path: number[];
+}
+
+export interface JudgedMove {
+  player: number;
+  move: string;
+  verdict: "best" | "lost-forced-win" | "lost-possible-win" | "kingmaker" | "open";
+  /** How many actions have been taken after it. */
+  actions: number;
+  forced_winner: number | null;
+  possible_winners: number[];
+  open_winners: number[];
 }
 
 export interface Standing {
