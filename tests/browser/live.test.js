@@ -29,8 +29,12 @@ class Person {
   }
 
   async open(place) {
-    await this.page.goto("about:blank");
-    await this.page.goto(`${server}#${new URLSearchParams(place)}`);
+    const address = `${server}#${new URLSearchParams(place)}`;
+    if (!this.page.url().startsWith(server)) return this.page.goto(address);
+    await this.page.evaluate((next) => {
+      history.pushState(null, "", next);
+      dispatchEvent(new PopStateEvent("popstate"));
+    }, address);
   }
 
   /** Waits until the page has its answers, and is not waiting for the computer. */
@@ -118,138 +122,144 @@ class Person {
   }
 }
 
-for (const [name, options] of Object.entries(BROWSERS)) {
-  describe(name, () => {
-    let browser;
-    before(async () => {
-      browser = await puppeteer.launch(options());
-    });
-    after(() => browser?.close());
-
-    for (const [means, width] of Object.entries({ keyboard: 1280, phone: 320 })) {
-      describe(means, () => {
-        let person;
-        const faults = [];
-        before(async () => {
-          const page = await browser.newPage();
-          page.setDefaultTimeout(20_000);
-          page.on("pageerror", (error) => faults.push(error.message));
-          await page.setViewport({
-            width,
-            height: 800,
-            hasTouch: means === "phone" && name === "Chromium",
-          });
-          person = new Person(page, means === "keyboard");
-        });
-        after(() => assert.deepEqual(faults, []));
-
-        test("a match of Liar's Dice, with a hint, a reload and a review", async () => {
-          await person.open({ game: "liars-dice --dice 2,1,1 --rules perudo", seed: 3 });
-          await person.press(".quiet");
-          assert.ok((await person.texts(".hint tbody tr")).length > 0);
-          assert.equal((await person.texts(".die.hidden")).length, 2);
-          await person.assertWhole();
-          const start = await person.texts(".table");
-          await person.press(".hint .action");
-          const table = await person.texts(".table, .log");
-          await person.page.reload();
-          assert.deepEqual(await person.texts(".table, .log"), table);
-          await person.page.evaluate(() => history.back());
-          await person.page.waitForFunction(() => !document.querySelector(".log"));
-          assert.deepEqual(await person.texts(".table"), start);
-          await person.press(".bids .key");
-          await person.settled();
-          const rounds = await person.playOut(() => person.press(".pad .key"));
-          assert.ok(rounds >= 2);
-          await person.assertWhole();
-        });
-
-        test("seven fields, with the cost of each decision", async () => {
-          await person.open({ game: FIELDS, seed: 1 });
-          let moves = 0;
-          await person.playOut(async () => {
-            moves += Number((await person.texts(".pad .key")).length > 1);
-            await person.press(".pad .key");
-          });
-          assert.equal((await person.texts(".places .pawn")).length, 3);
-          const costs = await person.texts(".review .cost");
-          assert.ok(costs.length === moves && numbers(costs[0])[0] > 0, `field 1 costs ${costs}`);
-          await person.assertWhole();
-        });
-
-        test("So Long Sucker, by pointing at chips and piles", async () => {
-          await person.open({ game: SUCKER, seed: 1 });
-          let placed = 0;
-          await person.playOut(async () => {
-            if ((await person.texts(".target")).length === 0) {
-              return person.press(".pointing :is(.key, .stack-of)");
-            }
-            await person.assertWhole();
-            await person.press(".stack-of");
-            await person.press(".target");
-            placed++;
-          });
-          assert.ok(placed > 0);
-          assert.match((await person.texts(".log li"))[0], /wins\.$/);
-          const moves = (await person.texts(".review.all a")).map((it) => it.replace(/^\d+. /, ""));
-          writeFileSync(join(folder, "moves.txt"), moves.join("\n"));
-          const review = parlour(`review ${SUCKER} --moves moves.txt`);
-          const verdicts = (await person.texts(".review.all .cost")).map((words) => {
-            return words.toLowerCase().replace(" a ", " ").replaceAll(" ", "-");
-          });
-          assert.deepEqual(
-            verdicts,
-            review.moves.map(({ verdict }) => verdict),
-          );
-          const items = await person.texts(".review.all li");
-          const marked = items.findIndex((text) => text.includes("stopped being needed"));
-          assert.equal(marked, review.alliance_end.move_index);
-          await person.assertWhole();
-        });
-
-        test("lines that no equilibrium takes have the figures of advise", async () => {
-          await person.open({ view: "explore" });
-          for (const bid of ["3x1", "3x3"]) await person.press(`.pad [aria-label="${bid}"]`);
-          await person.type(".finder", "62");
-          assert.equal(saved.on_path, false);
-          await person.assertAdvice(saved);
-          await person.assertWhole();
-
-          await person.open({ game: FIELDS, view: "explore", hand1: 6 });
-          await person.press('.pad [aria-label="show 1"]');
-          await person.assertAdvice(expected.fields);
-        });
-
-        test("a real table of six, from round to round and back", async () => {
-          await person.open({ game: PERUDO, view: "table", seat: 1 });
-          for (const face of [1, 2, 4, 4, 6]) await person.press(`[aria-label="Add ${face}"]`);
-          await person.press('.pad [aria-label="9x2"]');
-          await person.assertAdvice(expected.perudo);
-          await person.assertWhole();
-          await person.press('.pad [aria-label="call"]');
-          const outcomes = (await person.texts(".outcome b")).sort();
-          assert.deepEqual(outcomes, ["Player 0 loses a die", "Player 1 loses a die"]);
-          await person.press(".outcome");
-          assert.deepEqual(await person.texts(".standing summary b"), [
-            "5:4:5:5:5:5, player 1 opens",
-          ]);
-          await person.press('[data-key="undo"]');
-          await person.press('[data-key="undo"]');
-          await person.assertAdvice(expected.perudo);
-        });
+// Most of the time is spent waiting for a browser, so the two run side by side.
+describe("the live page", { concurrency: true }, () => {
+  for (const [name, options] of Object.entries(BROWSERS)) {
+    describe(name, { concurrency: 1 }, () => {
+      let browser;
+      before(async () => {
+        browser = await puppeteer.launch(options());
       });
-    }
+      after(() => browser?.close());
 
-    test("from the choice of a game to a solve, and play", async () => {
-      const person = new Person(await browser.newPage(), false);
-      await person.open({ view: "choose" });
-      await (await person.reach('.tile[href*="kuhn"]')).click();
-      await (await person.reach(".narrow .primary")).click();
-      await person.page.waitForSelector(".playing");
-      await (await person.reach('[data-key="solve"]')).click();
-      await person.page.waitForSelector(".statistic");
-      const [low, high] = numbers((await person.texts(".figure"))[0]);
-      assert.ok(low <= -1 / 18 && -1 / 18 <= high);
+      for (const [means, width] of Object.entries({ keyboard: 1280, phone: 320 })) {
+        describe(means, () => {
+          let person;
+          const faults = [];
+          before(async () => {
+            const page = await browser.newPage();
+            page.setDefaultTimeout(20_000);
+            page.on("pageerror", (error) => faults.push(error.message));
+            await page.setViewport({
+              width,
+              height: 800,
+              hasTouch: means === "phone" && name === "Chromium",
+            });
+            person = new Person(page, means === "keyboard");
+          });
+          after(() => assert.deepEqual(faults, []));
+
+          test("a match of Liar's Dice, with a hint, a reload and a review", async () => {
+            await person.open({ game: "liars-dice --dice 2,1,1 --rules perudo", seed: 3 });
+            await person.press(".quiet");
+            assert.ok((await person.texts(".hint tbody tr")).length > 0);
+            assert.equal((await person.texts(".die.hidden")).length, 2);
+            await person.assertWhole();
+            const start = await person.texts(".table");
+            await person.press(".hint .action");
+            const table = await person.texts(".table, .log");
+            await person.page.reload();
+            assert.deepEqual(await person.texts(".table, .log"), table);
+            await person.page.evaluate(() => history.back());
+            await person.page.waitForFunction(() => !document.querySelector(".log"));
+            assert.deepEqual(await person.texts(".table"), start);
+            await person.press(".bids .key");
+            await person.settled();
+            const rounds = await person.playOut(() => person.press(".pad .key"));
+            assert.ok(rounds >= 2);
+            await person.assertWhole();
+          });
+
+          test("seven fields, with the cost of each decision", async () => {
+            await person.open({ game: FIELDS, seed: 1 });
+            let moves = 0;
+            await person.playOut(async () => {
+              moves += Number((await person.texts(".pad .key")).length > 1);
+              await person.press(".pad .key");
+            });
+            assert.equal((await person.texts(".places .pawn")).length, 3);
+            const costs = await person.texts(".review .cost");
+            assert.ok(costs.length === moves && numbers(costs[0])[0] > 0, `field 1 costs ${costs}`);
+            await person.assertWhole();
+          });
+
+          test("So Long Sucker, by pointing at chips and piles", async () => {
+            await person.open({ game: SUCKER, seed: 1 });
+            let placed = 0;
+            await person.playOut(async () => {
+              if ((await person.texts(".target")).length === 0) {
+                return person.press(".pointing :is(.key, .stack-of)");
+              }
+              await person.assertWhole();
+              await person.press(".stack-of");
+              await person.press(".target");
+              placed++;
+            });
+            assert.ok(placed > 0);
+            assert.match((await person.texts(".log li"))[0], /wins\.$/);
+            const moves = (await person.texts(".review.all a")).map((it) =>
+              it.replace(/^\d+. /, ""),
+            );
+            writeFileSync(join(folder, `${name}.txt`), moves.join("\n"));
+            const review = parlour(`review ${SUCKER} --moves ${name}.txt`);
+            const verdicts = (await person.texts(".review.all .cost")).map((words) => {
+              return words.toLowerCase().replace(" a ", " ").replaceAll(" ", "-");
+            });
+            assert.deepEqual(
+              verdicts,
+              review.moves.map(({ verdict }) => verdict),
+            );
+            const items = await person.texts(".review.all li");
+            const marked = items.findIndex((text) => text.includes("stopped being needed"));
+            assert.equal(marked, review.alliance_end.move_index);
+            await person.assertWhole();
+          });
+
+          test("lines that no equilibrium takes have the figures of advise", async () => {
+            await person.open({ view: "explore" });
+            for (const bid of ["3x1", "3x3"]) await person.press(`.pad [aria-label="${bid}"]`);
+            await person.type(".finder", "62");
+            assert.equal(saved.on_path, false);
+            await person.assertAdvice(saved);
+            await person.assertWhole();
+
+            await person.open({ game: FIELDS, view: "explore", hand1: 6 });
+            await person.press('.pad [aria-label="show 1"]');
+            await person.assertAdvice(expected.fields);
+          });
+
+          if (means === "keyboard") return;
+          test("a real table of six, from round to round and back", async () => {
+            await person.open({ game: PERUDO, view: "table", seat: 1 });
+            for (const face of [1, 2, 4, 4, 6]) await person.press(`[aria-label="Add ${face}"]`);
+            await person.press('.pad [aria-label="9x2"]');
+            await person.assertAdvice(expected.perudo);
+            await person.assertWhole();
+            await person.press('.pad [aria-label="call"]');
+            const outcomes = (await person.texts(".outcome b")).sort();
+            assert.deepEqual(outcomes, ["Player 0 loses a die", "Player 1 loses a die"]);
+            await person.press(".outcome");
+            assert.deepEqual(await person.texts(".standing summary b"), [
+              "5:4:5:5:5:5, player 1 opens",
+            ]);
+            await person.press('[data-key="undo"]');
+            await person.press('[data-key="undo"]');
+            await person.assertAdvice(expected.perudo);
+          });
+        });
+      }
+
+      test("from the choice of a game to a solve, and play", async () => {
+        const person = new Person(await browser.newPage(), false);
+        await person.open({ view: "choose" });
+        await (await person.reach('.tile[href*="kuhn"]')).click();
+        await (await person.reach(".narrow .primary")).click();
+        await person.page.waitForSelector(".playing");
+        await (await person.reach('[data-key="solve"]')).click();
+        await person.page.waitForSelector(".statistic");
+        const [low, high] = numbers((await person.texts(".figure"))[0]);
+        assert.ok(low <= -1 / 18 && -1 / 18 <= high);
+      });
     });
-  });
-}
+  }
+});

@@ -57,7 +57,7 @@ impl<'a> Searcher<'a> {
         let ((best, is_proven), (_, state)) = (self.choose(path, 0)?, self.follow(path));
         let choices = self.search.lock().unwrap_or_else(PoisonError::into_inner).choices(&state)?;
         let weigh = |(index, action): (usize, Action)| Weighed {
-            label: self.game.action_label(&action),
+            label: self.game.describe(&state, action),
             advised: f64::from(index == best),
             winners: choices.iter().find(|choice| *choice.action() == action).map(|choice| {
                 [choice.possible_winners(), choice.open_winners()].map(|all| all.iter().collect())

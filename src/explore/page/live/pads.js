@@ -194,5 +194,5 @@ export function choice(name, options, chosen, changed) {
 export function toggle(name, isOn, changed) {
   const box = el("input", { type: "checkbox", checked: isOn, "data-key": name });
   box.addEventListener("change", () => changed(box.checked));
-  return el("label", { class: "choice" }, box, name);
+  return el("label", { class: "choice ticked" }, box, name);
 }
