@@ -12,12 +12,17 @@ use crate::{BLUE, CHIPS, Fallible, GREEN, Verdict, YELLOW, letters};
 /// For the search of one pair's move. The first takes longest.
 const MOVE_TIME: Duration = Duration::from_secs(600);
 /// For the review of one game, of which only the wins of single players are needed.
-const REVIEW_TIME: Duration = Duration::from_secs(3);
+const REVIEW_TIME: Duration = Duration::from_secs(10);
 
 /// The claim holds on a line if one of the pair, who needed help at the start, comes to force a win
 /// alone while the other is still in the game.
 pub fn along_winning_play(deals: Deals) -> Fallible<Verdict> {
-    let chips = if deals == Deals::All { CHIPS } else { 5 };
+    // The most chips that are solved in seconds.
+    let chips = match deals {
+        Deals::All => CHIPS,
+        Deals::None => 6,
+        _ => 5,
+    };
     let game = SoLongSucker::opening(4, chips)?.deals(deals);
     let (mut search, mut holds, mut evidence) = (Search::new(&game), Some(true), Vec::new());
     for pair in [[BLUE, YELLOW], [BLUE, GREEN], [YELLOW, GREEN]].map(PlayerSet::from_iter) {

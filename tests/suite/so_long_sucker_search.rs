@@ -175,8 +175,21 @@ fn each_reduction_keeps_the_answers() {
         let game = SoLongSucker::new(position).deals(DEALS[round % 3]);
         let fast = Search::new(&game).solve().unwrap();
         for reduction in [Reduction::None, Reduction::CanonicalKey, Reduction::FewerSuccessors] {
-            let slow = Search::new(&Unreduced(&game, reduction)).solve().unwrap();
-            assert_eq!(slow, fast, "{game} with {reduction:?}");
+            let unreduced = Unreduced(&game, reduction);
+            let search = Search::new(&unreduced);
+            let slow = search.solve().unwrap();
+            assert_eq!(
+                (slow.outcome(), slow.kingmakers(), slow.best_moves(), slow.is_complete()),
+                (fast.outcome(), fast.kingmakers(), fast.best_moves(), fast.is_complete()),
+                "{game} with {reduction:?}"
+            );
+            // Contests also choose among equilibrium paths, so the main lines may differ.
+            let end = |line: &[_]| line.iter().fold(game.start(), |at, step| game.next(&at, step));
+            let winner = end(slow.main_line()).position().winner().unwrap();
+            for played in 0..=fast.main_line().len() {
+                let may_win = search.may_win(&end(&fast.main_line()[..played]), winner).unwrap();
+                assert_eq!(may_win, Some(true), "{game} with {reduction:?}");
+            }
         }
     }
 }

@@ -5,11 +5,15 @@ use std::cmp::Reverse;
 use super::answers::{Analysis, Choice, Outcome, Verdicts};
 use super::question::Question;
 use super::run::Run;
+use super::strategy::easiest_win;
 use crate::game::{Contest, PerfectInformation, PlayerSet};
+use crate::solve::tuning::search::MARGIN;
 use crate::{Result, Turn};
 
 /// The positions that are looked at to find the easiest win.
 const LOOK_AHEAD: u32 = 64;
+/// A contest that looks won or lost by this many margins is quick to settle.
+const CLEAR_MARGINS: i32 = 3;
 
 type Moves<G> = Vec<<G as crate::Game>::Action>;
 
@@ -97,6 +101,26 @@ impl<G: PerfectInformation> Run<'_, G> {
         self.first_of(children, question)
     }
 
+    /// An action after which `winner` may still win. Those that leave it a close question whether
+    /// the winner can force that come last, since the winner's next turn would have to settle it.
+    fn action_towards(
+        &self,
+        state: &G::State,
+        actor: usize,
+        winner: Option<usize>,
+    ) -> Result<Option<G::Action>> {
+        let mut children = self.children(state);
+        children.sort_by_cached_key(|(_, child)| {
+            let ease = |winner| self.ease(child, PlayerSet::only(winner), &mut { LOOK_AHEAD });
+            // An ease of zero is no guess at all.
+            let margins =
+                winner.map(ease).filter(|&ease| ease != 0).map(|ease| ease.abs() / MARGIN);
+            let closeness = margins.map_or(0, |margins| (CLEAR_MARGINS - margins).max(0));
+            (closeness, Reverse(self.game.promise(child, PlayerSet::only(actor))))
+        });
+        self.first_of(children, winner.map(Question::MayWin))
+    }
+
     /// An action that keeps the forced win of `coalition`. The easiest comes first, so
     /// that a wide lead is not let shrink until it is hard to prove.
     pub fn winning_action(
@@ -104,12 +128,17 @@ impl<G: PerfectInformation> Run<'_, G> {
         state: &G::State,
         coalition: PlayerSet,
     ) -> Result<Option<G::Action>> {
+        if self.ask(state, Question::Forces(coalition))? != Some(true) {
+            return Ok(None);
+        }
         let mut children = self.children(state);
         children.sort_by_cached_key(|(_, child)| {
             let ease = self.ease(child, coalition, &mut { LOOK_AHEAD });
             Reverse((ease, self.game.promise(child, coalition)))
         });
-        self.first_of(children, Some(Question::Forces(coalition)))
+        // The table now has the proof of one of them, which the first round finds.
+        let easiest = self.alone(|mut prover| easiest_win(&mut prover, &children, coalition))?;
+        Ok(easiest.map(|index| children.swap_remove(index).0))
     }
 
     /// A guess at how easily the coalition wins, by the nearest contests within `steps` positions.
@@ -203,7 +232,7 @@ impl<G: PerfectInformation> Run<'_, G> {
             let action = match self.game.turn(&state) {
                 Turn::Over => break,
                 Turn::Player(actor) if winner == Some(actor) => self.best_action(&state)?,
-                Turn::Player(actor) => self.first_action(&state, PlayerSet::only(actor), goal)?,
+                Turn::Player(actor) => self.action_towards(&state, actor, winner)?,
                 Turn::Chance => self.first_action(&state, winners.proven, goal)?,
             };
             let Some(action) = action else { break };

@@ -70,6 +70,18 @@ impl<G: PerfectInformation> Prover<'_, G> {
         Ok(start.value == WON)
     }
 
+    /// Whether the coalition is known to win, and how easy its win looks.
+    pub fn rank(&self, contest: &impl Contest) -> (bool, i32) {
+        let sign = if contest.coalition_acts() { 1 } else { -1 };
+        if let Some(wins) = contest.settled() {
+            return if wins == (sign > 0) { (true, WON) } else { (false, -WON) };
+        }
+        match self.run.tables.contests.get(&Slot::new(contest.key(), 0)) {
+            Some(score) if sign * i32::from(score.0) < WON => (false, sign * i32::from(score.0)),
+            known => (known.is_some(), sign * contest.promise().clamp(1 - WON, WON - 1)),
+        }
+    }
+
     fn search_contest<C: Contest>(&mut self, stack: &mut Stack<C>) -> Result<(), Halt> {
         self.open(stack, 0, (-WON, WON))?;
         let mut next_review = self.positions + POLL_INTERVAL;

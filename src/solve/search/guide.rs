@@ -3,8 +3,7 @@
 use super::prover::Prover;
 use super::question::Question;
 use super::run::Halt;
-use super::table::Slot;
-use crate::game::{Contest, PerfectInformation, PlayerSet};
+use crate::game::{PerfectInformation, PlayerSet};
 
 /// Answers many small questions on one thread, from the table where it can.
 pub(crate) struct Guide<'a, G: PerfectInformation>(pub(super) Prover<'a, G>);
@@ -32,15 +31,7 @@ impl<G: PerfectInformation> Guide<'_, G> {
 
     /// Whether the coalition's contest is known to be won, and how easy a win looks.
     pub fn rank(&self, state: &G::State, coalition: PlayerSet) -> (bool, i32) {
-        let Some(contest) = self.0.run.game.contest(state, coalition) else { return (false, 0) };
-        let sign = if contest.coalition_acts() { 1 } else { -1 };
-        if let Some(wins) = contest.settled() {
-            return if wins == (sign > 0) { (true, i32::MAX) } else { (false, i32::MIN) };
-        }
-        match self.0.run.tables.contests.get(&Slot::new(contest.key(), 0)) {
-            Some(score) if !score.is_proven() => (false, sign * i32::from(score.0)),
-            Some(score) if sign * i32::from(score.0) < 0 => (false, i32::MIN),
-            known => (known.is_some(), sign.saturating_mul(contest.promise())),
-        }
+        let contest = self.0.run.game.contest(state, coalition);
+        contest.map_or((false, 0), |contest| self.0.rank(&contest))
     }
 }

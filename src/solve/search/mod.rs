@@ -149,6 +149,8 @@ impl<'a, G: PerfectInformation> Search<'a, G> {
 
     /// An action that keeps the forced win of `coalition`. Members who always take it win against
     /// every reply. `None` if no member is to act, if no win is forced, or if time ran out.
+    ///
+    /// Of several such actions it takes one that is proven already, so another run may take another.
     pub fn winning_action(
         &self,
         state: &G::State,

@@ -254,11 +254,25 @@ impl<'a, G: PerfectInformation> Prover<'a, G> {
                     break;
                 }
                 Some(_) => {}
-                None => self.queue.push((!game.promise(child, side), index as u32)),
+                None => self.queue.push((!self.promise(child, side, question), index as u32)),
             }
         }
         self.queue[first_in_queue..].sort_unstable();
         sought
+    }
+
+    /// A contest knows more than the game's own guess, and the table may hold its proof.
+    #[inline]
+    fn promise(&self, state: &G::State, side: PlayerSet, question: Question) -> i32 {
+        let game = self.run.game;
+        if G::DECISIVE
+            && let Question::Forces(_) = question
+            && let Some(contest) = game.contest(state, side)
+        {
+            let (is_won, ease) = self.rank(&contest);
+            return if is_won { i32::MAX } else { ease };
+        }
+        game.promise(state, side)
     }
 
     #[inline]

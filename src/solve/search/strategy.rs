@@ -62,7 +62,7 @@ impl<G: PerfectInformation> Run<'_, G> {
 }
 
 /// Tries the children in rounds of growing length, since refuting a bad one may take long.
-fn easiest_win<G: PerfectInformation>(
+pub(super) fn easiest_win<G: PerfectInformation>(
     prover: &mut Prover<'_, G>,
     children: &[(G::Action, G::State)],
     coalition: PlayerSet,

@@ -15,7 +15,7 @@ use super::super::rules::{Action, Deals};
 use super::moves::Teams;
 use super::network::{BLOCK, FIRST, Network, SECOND};
 use super::order::Features;
-use crate::game::Contest;
+use crate::game::{Contest, PlayerSet};
 
 /// Less gives more weight to who wins, and more to how easily.
 const FLATNESS: f32 = 0.06;
@@ -34,9 +34,8 @@ const LEARNING_RATE: f32 = 0.002;
 /// Larger errors count as this much (Huber), so that wrong winners do not drown the sizes.
 const OUTLIER: f32 = 0.03;
 
-/// Each fit goes on from the one before it, for so many batches.
-const SCHEDULE: [(Deals, usize); 4] =
-    [(Deals::All, 50_000), (Deals::All, 150_000), (Deals::None, 70_000), (Deals::Rescue, 70_000)];
+/// The line-ups of one against three, and of three against one.
+const LOPSIDED: [usize; 2] = [2, 5];
 
 /// A position, and its rating for the mover's team.
 type Lesson = (Features, f32);
@@ -51,7 +50,7 @@ fn seeded_position(random: &mut ChaCha8Rng, deals: Deals) -> Position {
     let mut at = Position::opening(players, chips);
     at.give_move(0, deals);
     let (mut latest, eagerness) = (at, random.random_range(0.3..1.0));
-    for _ in 0..if random.random_bool(0.15) { 0 } else { random.random_range(0..60) } {
+    for _ in 0..if random.random_bool(0.4) { 0 } else { random.random_range(0..60) } {
         let mut actions = Vec::new();
         at.for_each_action(deals, |action| actions.push(action));
         let mut liked = actions.clone();
@@ -71,15 +70,24 @@ fn seeded_position(random: &mut ChaCha8Rng, deals: Deals) -> Position {
     latest
 }
 
-/// Of a few questions about one position, the one that looks hardest.
-fn seeded_contest(network: &Network, deals: Deals, random: &mut ChaCha8Rng) -> Teams {
+/// Where the lines of a fit begin.
+type Roots = fn(&Network, Deals, &mut ChaCha8Rng) -> Teams;
+
+fn mostly_pairs(_: &Network, deals: Deals, random: &mut ChaCha8Rng) -> Teams {
     let position = seeded_position(random, deals);
     let living: Vec<usize> = position.living.iter().collect();
-    let members = if living.len() == 4 && random.random_bool(0.6) { 2 } else { 1 };
-    let mut ask =
-        || Teams::new(&position, living.sample(random, members).copied().collect(), deals);
+    let members = if living.len() == 4 && random.random_bool(0.85) { 2 } else { 1 };
+    Teams::new(&position, living.sample(random, members).copied().collect(), deals)
+}
+
+/// One player seldom stands a chance against three, so this takes the closest of many such contests.
+fn strong_loners(network: &Network, deals: Deals, random: &mut ChaCha8Rng) -> Teams {
+    let positions = std::iter::repeat_with(|| seeded_position(random, deals));
+    let contests = positions.filter(|at| at.living.len() == 4).take(3).flat_map(|at| {
+        at.living.iter().map(move |player| Teams::new(&at, PlayerSet::only(player), deals))
+    });
     let ease = |at: &Teams| at.settled().map_or_else(|| at.rate(network).abs(), |_| 1.0);
-    (0..4).map(|_| ask()).min_by(|a, b| ease(a).total_cmp(&ease(b))).unwrap()
+    contests.min_by(|a, b| ease(a).total_cmp(&ease(b))).unwrap()
 }
 
 fn proof_size(rating: f32) -> f64 {
@@ -170,12 +178,12 @@ fn back_propagate(network: &Network, batch: &[Lesson], slopes: &mut Network) {
 }
 
 /// Goes on from `network` for so many batches, by Adam with a falling rate.
-fn fit(network: &mut Network, deals: Deals, batches: usize, random: &mut ChaCha8Rng) {
+fn fit(network: &mut Network, deals: Deals, roots: Roots, batches: usize, random: &mut ChaCha8Rng) {
     let [mut slopes, mut means, mut squares] = [(); 3].map(|()| Network::zeroed());
     let (mut lessons, mut taken) = (Vec::new(), 0);
     for step in 0..batches {
         while taken < REMEMBERED / 16 + step * FRESH {
-            for lesson in follow(seeded_contest(network, deals, random), network, random) {
+            for lesson in follow(roots(network, deals, random), network, random) {
                 match lessons.get_mut(taken % REMEMBERED) {
                     Some(oldest) => *oldest = lesson,
                     None => lessons.push(lesson),
@@ -200,6 +208,13 @@ fn fit(network: &mut Network, deals: Deals, batches: usize, random: &mut ChaCha8
     }
 }
 
+/// The other line-ups stay as they are, since these lines would draw them away from the pairs' play.
+fn fit_to_loners(network: &mut Network, deals: Deals, random: &mut ChaCha8Rng) {
+    let mut fitted = network.clone();
+    fit(&mut fitted, deals, strong_loners, 40_000, random);
+    LOPSIDED.into_iter().for_each(|line_up| network.0[line_up] = fitted.0[line_up]);
+}
+
 fn bytes(network: &mut Network) -> Vec<u8> {
     let block = |weights: &[f32]| {
         let scale = weights.iter().fold(1e-9, |most: f32, weight| most.max(weight.abs())) / 127.0;
@@ -214,9 +229,15 @@ fn bytes(network: &mut Network) -> Vec<u8> {
 fn fit_the_move_order() {
     let (random, mut network) = (&mut ChaCha8Rng::seed_from_u64(1), Network::zeroed());
     network.weights().fill_with(|| random.random_range(-0.1..0.1));
-    for (deals, batches) in SCHEDULE {
-        fit(&mut network, deals, batches, random);
+    fit(&mut network, Deals::All, mostly_pairs, 50_000, random);
+    for (deals, batches) in [(Deals::All, 150_000), (Deals::None, 70_000), (Deals::Rescue, 70_000)]
+    {
+        fit(&mut network, deals, mostly_pairs, batches, random);
+        let mut finished = network.clone();
+        if deals == Deals::All {
+            fit_to_loners(&mut finished, deals, random);
+        }
         let path = std::path::Path::new(file!()).with_file_name(format!("{deals}.bin"));
-        std::fs::write(path, bytes(&mut network)).unwrap();
+        std::fs::write(path, bytes(&mut finished)).unwrap();
     }
 }
