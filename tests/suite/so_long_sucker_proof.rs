@@ -59,6 +59,14 @@ fn every_move_of_a_proof_is_needed() {
 }
 
 #[test]
+fn a_start_that_a_count_decides_still_has_its_move() {
+    let game = SoLongSucker::opening(3, 3).unwrap();
+    let proof = SuckerProof::find(&Search::new(&game), game.parse_players("R,B").unwrap());
+    let text = proof.unwrap().unwrap().text().to_owned();
+    assert!(text.lines().count() > 4 && check(&text).unwrap() > 1);
+}
+
+#[test]
 fn an_edited_reduced_proof_is_refused() {
     let text = written(SuckerProof::find);
     let last = text.lines().last().unwrap();

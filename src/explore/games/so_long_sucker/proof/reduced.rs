@@ -25,12 +25,19 @@ pub(super) fn next_choice(mut board: Board, counts: &mut Counts) -> Option<Board
     Some(board.normalised())
 }
 
+/// The start has a line unless the game is decided, so that a proof always shows a first move.
+pub(super) fn start(claim: &Claim) -> Option<Board> {
+    let board = Board::new(claim.game.position(), claim.coalition, claim.game.form_of_deals());
+    (!board.living().is_subset(claim.coalition)).then(|| board.normalised())
+}
+
 pub(super) fn has_lost(board: &Board) -> bool {
     (board.living() & board.coalition).is_empty()
 }
 
 /// Follows the coalition's moves and all those of its opponents. Every game ends, so if no line of
-/// play leaves the proof but by a win, the coalition forces one. Returns the number of positions.
+/// play leaves the proof but by a win, the coalition forces one. Returns the number of lines, and
+/// of the won positions that they lead to.
 pub(super) fn check(claim: &Claim, text: &str, budget: &Budget) -> Result<u64> {
     // The number and the move of each line, until it has been followed.
     let mut lines = FxHashMap::<&str, Option<(usize, &str)>>::default();
@@ -46,9 +53,7 @@ pub(super) fn check(claim: &Claim, text: &str, budget: &Budget) -> Result<u64> {
             "the proof",
         )?;
     }
-    let (game, mut counts) = (&claim.game, Counts::default());
-    let start = Board::new(game.position(), claim.coalition, game.form_of_deals());
-    let mut waiting = Vec::from_iter(next_choice(start, &mut counts));
+    let (mut waiting, mut counts, mut wins) = (Vec::from_iter(start(claim)), Counts::default(), 0);
     while let Some(board) = waiting.pop() {
         pace.spend(1000)?;
         let position = board.to_string();
@@ -68,10 +73,15 @@ pub(super) fn check(claim: &Claim, text: &str, budget: &Budget) -> Result<u64> {
         if moves.is_empty() {
             return Err(Error::strategy(format!("{chosen:?} is not legal at {position}")));
         }
-        waiting.extend(moves.into_iter().filter_map(|m| next_choice(board.after(m), &mut counts)));
+        for chosen in moves {
+            match next_choice(board.after(chosen), &mut counts) {
+                Some(next) => waiting.push(next),
+                None => wins += 1,
+            }
+        }
     }
     match lines.values().flatten().min() {
         Some(&(number, _)) => Err(at_line(number, "the proof's own moves never lead here")),
-        None => Ok(lines.len().max(1) as u64),
+        None => Ok((lines.len() + wins).max(1) as u64),
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::board::{Board, Move, Step};
 use super::counts::Counts;
-use super::reduced::{ANY_MOVE, has_lost, next_choice};
+use super::reduced::{ANY_MOVE, has_lost, next_choice, start};
 use super::text::{ARROW, Claim};
 use crate::games::SoLongSucker;
 use crate::games::so_long_sucker::{Position, State};
@@ -31,10 +31,9 @@ pub(super) fn write(
     guide: &mut Guide<'_, SoLongSucker>,
     text: &mut String,
 ) -> Result<Result<()>, Halt> {
-    let (game, most) = (&claim.game, guide.memory() / POSITION_BYTES);
+    let most = guide.memory() / POSITION_BYTES;
     let mut writer = Writer { guide, counts: Counts::default(), listed: FxHashSet::default() };
-    let start = Board::new(game.position(), claim.coalition, game.form_of_deals());
-    let mut waiting = Vec::from_iter(next_choice(start, &mut writer.counts));
+    let mut waiting = Vec::from_iter(start(claim));
     while let Some(board) = waiting.pop() {
         writer.guide.count_position()?;
         let next = if claim.coalition.contains(board.chooser()) {
