@@ -32,9 +32,21 @@ pub fn evaluate<G: Game>(game: &G, profile: &Profile<G>) -> Result<Evaluation> {
 }
 
 /// Which form of the game a computation works on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum TreeKind {
     /// Whichever suits the game and the task.
     #[default]
@@ -46,14 +58,7 @@ pub enum TreeKind {
     Public,
 }
 
-impl std::str::FromStr for TreeKind {
-    type Err = crate::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let names = [("auto", Self::Auto), ("flat", Self::Flat), ("public", Self::Public)];
-        crate::names::parse("tree", &names, text)
-    }
-}
+crate::names::named!(TreeKind, "tree");
 
 /// Exact evaluation, with a choice of limits.
 #[derive(Debug)]

@@ -12,25 +12,52 @@ const SKEW: f64 = 4.0;
 /// An action that is less likely than this leaves the path.
 pub(super) const RARE: f64 = 1e-3;
 
-/// A mean whose weights are given by their logarithms, so that no line is too unlikely for it.
+/// A probability as a number from 1 to 2 times a power of two, so that no line is too unlikely for it.
+#[derive(Clone, Copy)]
+struct Line {
+    weight: f64,
+    exponent: i32,
+    /// Whether it keeps to the path.
+    keeps: bool,
+}
+
+/// Two to a power of at most 1023. Below the normal numbers it is zero.
+fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits((exponent.saturating_add(1023).max(0) as u64) << 52)
+}
+
+impl Line {
+    const START: Self = Self { weight: 1.0, exponent: 0, keeps: true };
+
+    fn then(self, probability: f64, keeps: bool) -> Self {
+        let weight = self.weight * probability;
+        let shift = (weight.to_bits() >> 52) as i32 - 1023;
+        let (weight, exponent) = (weight * power_of_two(-shift), self.exponent + shift);
+        Self { weight, exponent, keeps: self.keeps && keeps }
+    }
+}
+
+/// A mean whose weights are counted in units of two to a power.
 #[derive(Clone, Copy)]
 struct Mean {
-    /// The logarithm of the unit in which the others are counted.
-    unit: f64,
+    unit: i32,
     weight: f64,
     sum: f64,
 }
 
 impl Mean {
-    const EMPTY: Self = Self { unit: f64::MIN, weight: 0.0, sum: 0.0 };
+    const EMPTY: Self = Self { unit: i32::MIN / 2, weight: 0.0, sum: 0.0 };
 
-    fn add(&mut self, log: f64, weight: f64, value: f64) {
-        if log > self.unit {
-            let factor = (self.unit - log).exp();
-            *self = Self { unit: log, weight: factor * self.weight, sum: factor * self.sum };
-        }
-        let weight = weight * (log - self.unit).exp();
-        (self.weight, self.sum) = (self.weight + weight, self.sum + weight * value);
+    #[inline]
+    fn add(&mut self, exponent: i32, weight: f64, value: f64) {
+        let unit = self.unit.max(exponent);
+        let (kept, weight) =
+            (power_of_two(self.unit - unit), weight * power_of_two(exponent - unit));
+        *self = Self {
+            unit,
+            weight: kept * self.weight + weight,
+            sum: kept * self.sum + weight * value,
+        };
     }
 }
 
@@ -65,7 +92,7 @@ pub(crate) fn sweep(
     player: usize,
     visit: &mut Visit,
 ) {
-    sweep_with(form, probabilities, player, &|_, share| share.max(MISTAKE).ln(), visit);
+    sweep_with(form, probabilities, player, &|_, share| share.max(MISTAKE), visit);
 }
 
 /// For each player and sequence, whether its set is off the path and has the same values whichever
@@ -80,8 +107,8 @@ pub(crate) fn has_forced_beliefs(
         let [first, second] = [1.0, -1.0].map(|sign| {
             // The sine scatters the sequences' weights.
             let skewed = |sequence: usize, share: f64| match share {
-                RARE.. => share.ln(),
-                _ => MISTAKE.ln() + sign * SKEW * (sequence as f64).sin(),
+                RARE.. => share,
+                _ => MISTAKE * (sign * SKEW * (sequence as f64).sin()).exp(),
             };
             let mut all = vec![f64::NAN; probabilities[player].len()];
             sweep_with(form, &mut probabilities, player, &skewed, &mut |met, _| {
@@ -101,21 +128,20 @@ pub(crate) fn has_forced_beliefs(
     (0..form.players()).map(of_player).collect()
 }
 
-/// `log` gives an action's logarithmic weight, from its sequence and its probability.
+/// `weigh` gives an action's weight, from its sequence and its probability.
 fn sweep_with(
     form: &SequenceForm,
     probabilities: &mut [Vec<f64>],
     player: usize,
-    log: &dyn Fn(usize, f64) -> f64,
+    weigh: &dyn Fn(usize, f64) -> f64,
     visit: &mut Visit,
 ) {
-    // For each player and sequence: its logarithmic weight, and whether it keeps to the path.
     let lines = |(own, mix): (&Arc<Decisions>, &Vec<f64>)| {
-        let mut lines = vec![(0.0, true); mix.len()];
+        let mut lines = vec![Line::START; mix.len()];
         for set in &own.sets {
-            let (before, keeps) = lines[set.parent as usize];
+            let before = lines[set.parent as usize];
             for action in set.sequences() {
-                lines[action] = (before + log(action, mix[action]), keeps && mix[action] >= RARE);
+                lines[action] = before.then(weigh(action, mix[action]), mix[action] >= RARE);
             }
         }
         lines
@@ -123,13 +149,23 @@ fn sweep_with(
     let lines: Vec<_> = form.decisions.iter().zip(&*probabilities).map(lines).collect();
     let mut means = vec![Mean::EMPTY; lines[player].len()];
     let mut is_met = vec![false; means.len()];
-    for (chance, sequences, payoffs) in form.endings.iter().filter(|ending| ending.0 > 0.0) {
+    for run in &form.endings.runs {
         let others = (0..lines.len()).filter(|&other| other != player);
-        let (log, keeps) = others
-            .map(|other| lines[other][sequences[other] as usize])
-            .fold((0.0, true), |all, one| (all.0 + one.0, all.1 && one.1));
-        means[sequences[player] as usize].add(log, chance, payoffs[player]);
-        is_met[sequences[player] as usize] |= keeps;
+        let others: Vec<_> =
+            others.map(|other| (other, &lines[other][run.lowest[other] as usize..])).collect();
+        for (offsets, &outcome) in run.offsets.chunks_exact(lines.len()).zip(&*run.outcomes) {
+            let (&chance, payoffs) = form.endings.outcome(outcome);
+            let mut all = Line { weight: chance, ..Line::START };
+            for one in others.iter().map(|(other, lines)| lines[offsets[*other] as usize]) {
+                (all.weight, all.exponent) = (all.weight * one.weight, all.exponent + one.exponent);
+                all.keeps &= one.keeps;
+            }
+            if chance > 0.0 {
+                let own = (run.lowest[player] + offsets[player]) as usize;
+                means[own].add(all.exponent, all.weight, payoffs[player]);
+                is_met[own] |= all.keeps;
+            }
+        }
     }
     let mut values = Vec::new();
     for set in form.decisions[player].sets.iter().rev() {
@@ -141,12 +177,12 @@ fn sweep_with(
         values.clear();
         values.extend(means[actions.clone()].iter().map(|mean| mean.sum / mean.weight));
         let way = match is_met[actions.start] {
-            _ if set.parent != EMPTY_SEQUENCE && !lines[player][parent].1 => Way::ByOwn,
+            _ if set.parent != EMPTY_SEQUENCE && !lines[player][parent].keeps => Way::ByOwn,
             true => Way::OnPath,
             false => Way::ByOthers,
         };
         let mix = &mut probabilities[player][actions.clone()];
-        visit(Met { set, way, reach: unit.exp() * weight, values: &values }, mix);
+        visit(Met { set, way, reach: power_of_two(unit) * weight, values: &values }, mix);
         means[parent].add(unit, weight, expected(&values, mix));
         is_met[parent] |= is_met[actions.start];
     }

@@ -1,5 +1,7 @@
 //! Multisets, as the hands of games in which order means nothing.
 
+use itertools::Itertools;
+
 /// The number of multisets of `size` things of `kinds` kinds. A float, since it can be huge.
 pub(super) fn count(kinds: usize, size: usize) -> f64 {
     (1..=size).fold(1.0, |count, k| count * (kinds - 1 + k) as f64 / k as f64).round()
@@ -7,16 +9,7 @@ pub(super) fn count(kinds: usize, size: usize) -> f64 {
 
 /// Every multiset of `size` things numbered below `kinds`, each ascending, in lexicographic order.
 pub(super) fn all(kinds: u8, size: usize) -> Vec<Vec<u8>> {
-    let mut all = vec![vec![0; size]];
-    loop {
-        let mut next = all[all.len() - 1].clone();
-        let Some(place) = next.iter().rposition(|&thing| thing + 1 < kinds) else {
-            return all;
-        };
-        let raised = next[place] + 1;
-        next[place..].fill(raised);
-        all.push(next);
-    }
+    (0..kinds).combinations_with_replacement(size).collect()
 }
 
 #[cfg(test)]
@@ -27,6 +20,6 @@ mod tests {
     fn the_list_is_ordered_and_as_long_as_the_count() {
         assert_eq!(all(3, 2), [[0, 0], [0, 1], [0, 2], [1, 1], [1, 2], [2, 2]]);
         assert_eq!((all(6, 5).len(), count(6, 5)), (252, 252.0));
-        assert_eq!((all(10, 7).len(), count(10, 7)), (11_440, 11_440.0));
+        assert_eq!((all(6, 0).len(), count(6, 0)), (1, 1.0));
     }
 }

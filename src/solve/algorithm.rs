@@ -3,9 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 /// A solving method. It prints and parses as its name on the command line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Algorithm {
     /// The fastest method that applies to the game.
     #[default]
@@ -14,11 +27,13 @@ pub enum Algorithm {
     Cfr,
     /// CFR+, which forgets negative regret.
     #[serde(rename = "cfr+")]
+    #[strum(serialize = "cfr+")]
     CfrPlus,
     /// Discounted CFR.
     Dcfr,
     /// Predictive CFR+.
     #[serde(rename = "pcfr+")]
+    #[strum(serialize = "pcfr+")]
     PcfrPlus,
     /// Monte Carlo CFR with external sampling, for games too large to compile.
     Mccfr,
@@ -30,15 +45,19 @@ pub enum Algorithm {
     Logit,
     /// CFR+ with discounted regrets.
     #[serde(rename = "dcfr+")]
+    #[strum(serialize = "dcfr+")]
     DcfrPlus,
     /// Predictive CFR+ with discounted regrets.
     #[serde(rename = "pdcfr+")]
+    #[strum(serialize = "pdcfr+")]
     PdcfrPlus,
     /// Predictive CFR+ with a third of the prediction.
     #[serde(rename = "sapcfr+")]
+    #[strum(serialize = "sapcfr+")]
     SapcfrPlus,
     /// Extragradient predictive regret matching, with regrets whose norm never falls.
     #[serde(rename = "ireg-prm+")]
+    #[strum(serialize = "ireg-prm+")]
     IregPrmPlus,
     /// Magnetic mirror descent. Its answer is the last iterate, which nears a logit equilibrium.
     Mmd,
@@ -76,25 +95,4 @@ impl Algorithm {
     }
 }
 
-const NAMES: [(&str, Algorithm); 18] = [
-    ("auto", Algorithm::Auto),
-    ("cfr", Algorithm::Cfr),
-    ("cfr+", Algorithm::CfrPlus),
-    ("dcfr", Algorithm::Dcfr),
-    ("pcfr+", Algorithm::PcfrPlus),
-    ("dcfr+", Algorithm::DcfrPlus),
-    ("pdcfr+", Algorithm::PdcfrPlus),
-    ("sapcfr+", Algorithm::SapcfrPlus),
-    ("ireg-prm+", Algorithm::IregPrmPlus),
-    ("mmd", Algorithm::Mmd),
-    ("fictitious-play", Algorithm::FictitiousPlay),
-    ("mccfr", Algorithm::Mccfr),
-    ("outcome-sampling", Algorithm::OutcomeSampling),
-    ("search", Algorithm::Search),
-    ("exact", Algorithm::Exact),
-    ("logit", Algorithm::Logit),
-    ("custom", Algorithm::Custom),
-    ("parlour-cfr", Algorithm::ParlourCfr),
-];
-
-crate::names::named!(Algorithm, "algorithm", NAMES);
+crate::names::named!(Algorithm, "algorithm");

@@ -60,7 +60,7 @@ checkpoints! {
     10 => Narrow(NarrowState),
     11 => Grow(GrowState),
     12 => Stages(Schedule),
-    13 => Wide(WideState),
+    14 => Wide(WideState),
 }
 
 /// The number of the state that named rules once had on the flat tree.

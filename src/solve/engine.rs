@@ -1,11 +1,13 @@
 //! The interface between an iterative method and the loop that drives it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::warm::Start;
 use super::{Algorithm, Estimate};
+use crate::strategy::{Part, PublicStrategy};
 use crate::tree::SequenceForm;
 use crate::{Bounds, Budget, Error, Evaluation, Game, Profile, Result};
 
@@ -146,6 +148,17 @@ pub(crate) struct Outcome<G: Game> {
 }
 
 impl<G: Game> Outcome<G> {
+    /// That of a solver of ours on the public tree.
+    pub fn on_public_tree(
+        strategies: Vec<Arc<PublicStrategy>>,
+        quality: impl Into<Quality>,
+        variant: &str,
+    ) -> Self {
+        let profile = Profile { parts: strategies.into_iter().map(Part::Public).collect() };
+        let (variant, public_edges) = (Some(variant.into()), Some(profile.public_actions()));
+        Self { variant, public_edges, ..Self::new(profile, quality, Algorithm::ParlourCfr) }
+    }
+
     pub fn new(profile: Profile<G>, quality: impl Into<Quality>, algorithm: Algorithm) -> Self {
         Self {
             profile,

@@ -60,3 +60,4 @@ pub mod kernels_for_benchmarks {
     pub use super::simd::squared::update;
     pub use super::simd::vector::{Block, Groups, Isa, LANES, Portable, ZERO, fastest};
 }
+pub(crate) use grow::resolve;

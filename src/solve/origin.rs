@@ -76,27 +76,37 @@ impl<G: Game> Origin<G> {
         additions: &Additions<'a, G>,
         (start, resume): Choice<'a, G, E>,
     ) -> Result<(Box<E>, Past<G>)> {
-        let warm = |options: &Options, profile: &Profile<G>| {
+        // A trace and locks ask for the method's own figures, and an answer must fit in a file.
+        let judge = |profile: &Profile<G>| {
+            let is_code = profile.parts.iter().any(|part| matches!(part, Part::Custom(_)));
+            if is_code || !options.trace.is_empty() || !additions.locks.is_empty() {
+                return Ok(None);
+            }
+            optional(Evaluator::new(game).budget(options.budget.clone()).evaluate(profile))
+        };
+        let warm = |options: &Options, profile: Profile<G>| {
             profile.require_players_of(game)?;
-            let mut engine = start(game, options, additions)?;
-            engine.start_from(&Start { game, profile }, &options.budget)?;
-            Ok::<_, Error>(engine)
+            let (mut engine, found) = (start(game, options, additions)?, judge(&profile)?);
+            let from = Start { game, profile: &profile, evaluation: found.as_ref() };
+            engine.start_from(&from, &options.budget)?;
+            Ok::<_, Error>((engine, Some((profile, found))))
         };
         let mut past = Past::new(options.seed);
         let (engine, profile) = match self {
             Self::Nothing => (start(game, options, additions)?, None),
-            Self::Profile(profile) => (warm(options, &profile)?, Some(profile)),
+            Self::Profile(profile) => warm(options, profile)?,
             Self::Run(earlier) => {
                 let Solution { profile, summary, history, ends_with_check, checkpoint, .. } =
                     *earlier;
                 let (engine, profile) = match checkpoint {
                     None => return Err(Error::unsupported("this solution holds no run to resume")),
                     Some(Checkpoint::Unknown(kind)) => {
-                        (warm(&successor(options, &summary, kind), &profile)?, Some(profile))
+                        warm(&successor(options, &summary, kind), profile)?
                     }
                     Some(checkpoint) => {
-                        let profile = summary.warm_start.then_some(profile);
-                        (resume(game, options, additions, checkpoint)?, profile)
+                        let engine = resume(game, options, additions, checkpoint)?;
+                        let found = summary.warm_start.then(|| judge(&profile)).transpose()?;
+                        (engine, found.map(|found| (profile, found)))
                     }
                 };
                 past.iterations = summary.iterations.saturating_sub(engine.iterations());
@@ -107,15 +117,7 @@ impl<G: Game> Origin<G> {
             }
         };
         past.is_warm = profile.is_some();
-        // A trace and locks ask for the method's own figures, and an answer must fit in a file.
-        let is_answer = |profile: &Profile<G>| {
-            let is_code = profile.parts.iter().any(|part| matches!(part, Part::Custom(_)));
-            !is_code && options.trace.is_empty() && additions.locks.is_empty()
-        };
-        if let Some(profile) = profile.filter(is_answer)
-            && let evaluator = Evaluator::new(game).budget(options.budget.clone())
-            && let Some(evaluation) = optional(evaluator.evaluate(&profile))?
-        {
+        if let Some((profile, Some(evaluation))) = profile {
             past.nash_conv = Some(evaluation.nash_conv());
             past.start = Some((profile, evaluation));
         }

@@ -105,9 +105,10 @@ impl<G: Game> Run<'_, G> {
         self.iterates().measure(self.iterations(), self.spent.as_secs_f64(), &self.budget)
     }
 
-    /// The rule's answer as a solution, which can be saved and resumed.
+    /// The rule's answer, or a warm start that is still better, as a solution, which can be saved and resumed.
     pub fn solution(&self) -> Result<Solution<G>> {
-        let outcome = self.engine.outcome(&Budget::new().memory(self.budget.memory))?;
+        let outcome =
+            self.past.best(self.engine.outcome(&Budget::new().memory(self.budget.memory))?);
         if let Quality::Unknown = outcome.quality {
             return Err(Error::unsupported("no exact best response was affordable"));
         }

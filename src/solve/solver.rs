@@ -177,7 +177,8 @@ impl<'a, G: Game> Solver<'a, G> {
     }
 
     /// Goes on from `earlier`, with its method, tree and seed, exactly as if it had never stopped.
-    /// Asking for others is an error.
+    /// Asking for others is an error. A run of a solver that this release no longer has goes on as
+    /// a [warm start](Self::warm_start) from its strategy.
     pub fn resume(mut self, earlier: Solution<G>) -> Self {
         self.origin = Origin::Run(Box::new(earlier));
         self

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::eval::public::{Policy, Seats, tabulate, validate};
+use crate::eval::public::{Policy, Seats, evaluate_stored, tabulate, validate};
 use crate::game::public::Rules;
 use crate::game::stages::Plan;
 use crate::game::{PublicForm, StagedForm};
 use crate::strategy::{Part, PublicStrategy, StagedStrategy};
-use crate::{Budget, Game, Profile, Result};
+use crate::{Budget, Evaluation, Game, Profile, Result};
 
 pub(crate) struct Start<'a, G: Game> {
     pub game: &'a G,
     pub profile: &'a Profile<G>,
+    /// The profile's figures, if they have been found.
+    pub evaluation: Option<&'a Evaluation>,
 }
 
 impl<G: Game> Start<'_, G> {
@@ -25,6 +27,19 @@ impl<G: Game> Start<'_, G> {
         match self.profile.parts.iter().map(stored).collect() {
             Some(all) => Ok(all),
             None => of_seats(&Seats::of_game(self.game, &form, self.profile), form.rules, budget),
+        }
+    }
+
+    /// The figures of its [`public_strategies`](Self::public_strategies).
+    pub fn evaluate(
+        &self,
+        strategies: &[Arc<PublicStrategy>],
+        budget: &Budget,
+    ) -> Result<Evaluation> {
+        let is_stored = self.profile.parts.iter().all(|part| matches!(part, Part::Public(_)));
+        match self.evaluation.filter(|_| is_stored) {
+            Some(known) => Ok(known.clone()),
+            None => evaluate_stored(PublicForm::of(self.game)?.rules, strategies, budget),
         }
     }
 

@@ -38,6 +38,7 @@ const FIXTURES: &[(&str, &str)] = &[
     ("grown", "liars-dice --dice 2,2 --faces 4 --calza --iterations 20"),
     ("stages", "liars-dice --dice 2,1 --faces 3 --match dice --calza --iterations 40"),
     ("holdem", "holdem --stack 200 --range0 22+ --range1 JJ+ --iterations 9"),
+    ("holdem-classes", "holdem --stack 200 --range0 22+ --range1 JJ+ --iterations 9"),
 ];
 
 pub fn parlour(arguments: &str, folder: &Path) -> Output {
@@ -106,7 +107,7 @@ fn every_kind_of_strategy_and_of_solver_state_has_a_fixture() {
         states.extend(state.get(1).copied());
     }
     assert_eq!(strategies, (1..=4).collect());
-    assert_eq!(states, (0..=13).collect());
+    assert_eq!(states, (0..=14).collect());
 }
 
 #[test]

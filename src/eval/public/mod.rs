@@ -23,17 +23,19 @@ pub(crate) use allowance::{
 pub(crate) use cost::{Cost, MAX_WORK, default_actions};
 pub(crate) use endings::visit_endings;
 pub use hands::HandValue;
-pub(crate) use reach::{add, dot, keep_best, normalise_hands};
+pub(crate) use reach::{dot, keep_best, normalise_hands};
 pub(crate) use respond::respond;
 pub(crate) use seats::{Ask, Seats, bulk_policy, validate};
 pub(crate) use tabulate::tabulate;
 pub(crate) use walk::{Policy, Walker};
 
+use std::borrow::Borrow;
+
 use super::Evaluation;
 use super::evaluation::Rounded;
 use crate::game::public::{Hands, Place, PublicForm, Rules, Step};
 use crate::parallel;
-use crate::strategy::Part;
+use crate::strategy::{Part, PublicStrategy};
 use crate::tree::normalise;
 use crate::{Budget, Error, Game, Profile, Result, Turn};
 
@@ -97,6 +99,16 @@ pub(crate) fn evaluate(
     let mut best: Vec<Rounded> = parallel::all(parallel::map(0..2 * players, walk))?;
     let values = best.split_off(players);
     Ok(Evaluation::new(&values, &best, rules.constant_sum())?.at_least_rounding(&best))
+}
+
+/// Evaluates one stored strategy for each player.
+pub(crate) fn evaluate_stored(
+    rules: &dyn Rules,
+    strategies: &[impl Borrow<PublicStrategy>],
+    budget: &Budget,
+) -> Result<Evaluation> {
+    let policies: Vec<_> = strategies.iter().map(|own| Policy::Stored(own.borrow())).collect();
+    evaluate(rules, &policies, budget)
 }
 
 /// What `player` wins by a best response, or else by the policy.

@@ -16,7 +16,7 @@ use crate::{Budget, Result, Turn};
 /// The share of the payoffs' range that a best response may gain from all re-solves in one round.
 const TOLERANCE: f64 = 2.5e-4;
 /// The share of the slack that a re-solve aims to use. The rest is room for its error.
-const AIM: f64 = 0.75;
+const USED_SLACK: f64 = 0.75;
 /// The most work for a best response to a strategy that plays every line.
 const MAX_WORK: f64 = 2e7;
 /// The slack of a hand that cannot be here, as a multiple of the payoffs' range.
@@ -44,8 +44,8 @@ impl<'a> Guard<'a> {
     }
 
     /// What the re-solve should hold each of the opponent's hands to.
-    pub fn aims(&self) -> Vec<f64> {
-        self.exposure.iter().zip(&self.slack).map(|(now, slack)| now + AIM * slack).collect()
+    pub fn ceilings(&self) -> Vec<f64> {
+        self.exposure.iter().zip(&self.slack).map(|(now, slack)| now + USED_SLACK * slack).collect()
     }
 
     /// The `blend` with the largest share of new play that is found to be safe when `plan` follows

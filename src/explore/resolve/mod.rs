@@ -160,12 +160,12 @@ impl Lines<'_> {
             let (ranges, stake) = (self.ranges_to_solve(at), (self.stake)()?);
             let worst_case = (self.worst_case)(at.seat);
             let rules = worst_case.as_deref().map_or(self.rules, |rules| rules);
-            let subgame = Subgame::new(rules, &at.point.path, ranges, stake);
+            let subgame = Subgame::new(rules, &at.point.path, ranges);
             self.memory
                 .work
                 .fetch_add(subgame.as_ref().map_or(WORK_TO_GIVE_UP, Subgame::work), Relaxed);
             match subgame {
-                Some(subgame) if takes_default && subgame.is_settled() => {}
+                Some(subgame) if takes_default && subgame.is_settled(stake) => {}
                 Some(_) if self.memory.work() >= most_work => return Ok(None),
                 Some(subgame) => self.resolve(at, subgame, &open, &mut decision)?,
                 None => decision.origin = Origin::Unsolved { is_guarded: guard::applies(self, at) },
@@ -197,7 +197,7 @@ impl Lines<'_> {
         let is_guarded = guard::applies(self, at) && at.plan.as_ref().is_none_or(|p| p.is_guarded);
         let has_range = at.range.iter().any(|&share| share > 0.0);
         let guard = (is_guarded && has_range).then(|| Guard::new(self, at)).transpose()?;
-        let (strategy, mut solved, work) = subgame.solve(guard.as_ref().map(Guard::aims));
+        let (strategy, mut solved, work) = subgame.solve(guard.as_ref().map(Guard::ceilings))?;
         self.memory.work.fetch_add(work, Relaxed);
         self.memory.numbers.fetch_add(strategy.own_actions() * open.len(), Relaxed);
         repair::repair(self, &at.point, &mut solved);

@@ -18,9 +18,21 @@ const MAX_LAYINGS: f64 = 5e6;
 const MAX_STAKE: f64 = 1e9;
 
 /// Which bids outrank which.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Raise {
     /// By quantity, then by face.
     #[default]
@@ -36,9 +48,12 @@ pub enum Raise {
 }
 
 /// Which face counts as any other. A bid on that face counts only the dice that show it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Wild {
     /// No face.
     None,
@@ -48,16 +63,8 @@ pub enum Wild {
     Top,
 }
 
-const RAISES: [(&str, Raise); 5] = [
-    ("quantity", Raise::Quantity),
-    ("max", Raise::Max),
-    ("face", Raise::Face),
-    ("perudo", Raise::Perudo),
-    ("bluff", Raise::Bluff),
-];
-const WILDS: [(&str, Wild); 3] = [("none", Wild::None), ("ones", Wild::Ones), ("top", Wild::Top)];
-names::named!(Raise, "raise", RAISES);
-names::named!(Wild, "wild", WILDS);
+names::named!(Raise, "raise");
+names::named!(Wild, "wild");
 
 /// The options of [`LiarsDice`]. By default two players have five six-sided dice each, bids rise by
 /// quantity, nothing is wild, and the stake is 1.

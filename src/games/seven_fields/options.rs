@@ -14,9 +14,21 @@ const MAX_BUDGET: usize = 300;
 const MAX_HANDS: f64 = 20_000.0;
 
 /// How far the win passes down from the highest occupied field.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Adjacency {
     /// To the bottom of the unbroken run of occupied fields: of 5, 6 and 7, field 5 wins.
     #[default]
@@ -26,9 +38,21 @@ pub enum Adjacency {
 }
 
 /// What is played for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Payoff {
     /// The winners share 1, and bids are free.
     #[default]
@@ -37,11 +61,8 @@ pub enum Payoff {
     Pot,
 }
 
-const ADJACENCIES: [(&str, Adjacency); 2] =
-    [("chain", Adjacency::Chain), ("step", Adjacency::Step)];
-const PAYOFFS: [(&str, Payoff); 2] = [("prize", Payoff::Prize), ("pot", Payoff::Pot)];
-names::named!(Adjacency, "adjacency", ADJACENCIES);
-names::named!(Payoff, "payoff", PAYOFFS);
+names::named!(Adjacency, "adjacency");
+names::named!(Payoff, "payoff");
 
 /// The options of [`SevenFields`]. By default two seats with budgets 2 and 1 play on seven fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,18 +1,15 @@
 //! The rules: which decisions are legal, and what each one does.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use super::piles::Pile;
 use super::position::{COLOURS, Phase, Position};
 use crate::game::PlayerSet;
-use crate::{Error, Result};
 
 /// When prisoners may be killed or given away.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Deals {
     /// Whenever the move is given, everyone has a go, the mover last.
     #[default]
@@ -23,22 +20,7 @@ pub enum Deals {
     None,
 }
 
-const NAMES: [(&str, Deals); 3] =
-    [("all", Deals::All), ("rescue", Deals::Rescue), ("none", Deals::None)];
-
-impl fmt::Display for Deals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(crate::names::name_of(&NAMES, self))
-    }
-}
-
-impl FromStr for Deals {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        crate::names::parse("deals", &NAMES, text)
-    }
-}
+crate::names::named!(Deals, "deals");
 
 /// One decision. Colours and players are numbered 0 to 3, and piles from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -12,14 +12,13 @@ use super::payoffs::Payoffs;
 use super::round::Round;
 use super::setting::Known;
 use super::tree::Responders;
-use crate::eval::public::{self as eval, Cost, Policy, require_affordable};
+use crate::eval::public::{Cost, evaluate_stored, require_affordable};
 use crate::game::public::Rules;
-use crate::solve::Algorithm;
 use crate::solve::engine::{Engine, Outcome, foreign};
 use crate::solve::options::Options;
 use crate::solve::warm::Start;
-use crate::strategy::{Part, PublicStrategy};
-use crate::{Bounds, Budget, Bytes, Error, Evaluation, Game, Profile, Result, Turn};
+use crate::strategy::PublicStrategy;
+use crate::{Bounds, Budget, Bytes, Error, Evaluation, Game, Result, Turn};
 
 /// More than rounding in `f32` moves a best response, in scaled payoffs.
 const ROUNDING: f64 = 2e-7;
@@ -141,8 +140,7 @@ impl<'g> GrowEngine<'g> {
             for (player, own) in strategies.iter().enumerate().filter(|_| self.is_resumed) {
                 own.validate(self.rules, player)?;
             }
-            let policies: Vec<Policy> = strategies.iter().map(|own| Policy::Stored(own)).collect();
-            eval::evaluate(self.rules, &policies, budget)
+            evaluate_stored(self.rules, &strategies, budget)
         })
     }
 
@@ -178,8 +176,9 @@ impl<G: Game> Engine<G> for GrowEngine<'_> {
     }
 
     fn start_from(&mut self, start: &Start<G>, budget: &Budget) -> Result<()> {
-        Arc::make_mut(&mut self.state.round).strategies = start.public_strategies(budget)?;
-        let best_responses = self.payoffs.best_responses(&self.evaluate(budget)?);
+        let strategies = start.public_strategies(budget)?;
+        let best_responses = self.payoffs.best_responses(&start.evaluate(&strategies, budget)?);
+        Arc::make_mut(&mut self.state.round).strategies = strategies;
         let setting = self.known.setting(&self.payoffs, Some(&self.rules));
         Arc::make_mut(&mut self.state.round).start_from(setting, best_responses);
         Ok(())
@@ -232,12 +231,10 @@ impl<G: Game> Engine<G> for GrowEngine<'_> {
     fn outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
         let (strategies, evaluation) = self.checks.best(self.evaluate(budget))?.unzip();
         let strategies = strategies.unwrap_or_else(|| self.state.round.strategies.clone());
-        let actions: usize = strategies.iter().map(|own| own.own_actions()).sum();
-        let profile = Profile { parts: strategies.into_iter().map(Part::Public).collect() };
-        let mut outcome = Outcome::new(profile, evaluation, Algorithm::ParlourCfr);
-        outcome.variant = Some(super::VARIANT.into());
-        outcome.public_edges = Some(actions as u64);
-        outcome.memory_limited = self.state.round.learner.policy.was_limited;
-        Ok(outcome)
+        let memory_limited = self.state.round.learner.policy.was_limited;
+        Ok(Outcome {
+            memory_limited,
+            ..Outcome::on_public_tree(strategies, evaluation, super::VARIANT)
+        })
     }
 }

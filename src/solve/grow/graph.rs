@@ -28,6 +28,8 @@ pub const SLOTS: usize = 16;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Graph {
+    /// The actions before the root, which in a re-solve is not that of the game.
+    pub history: Vec<Step>,
     /// For each player, whether the first hand is chosen and not dealt.
     pub chooses: Vec<bool>,
     pub hands: Pages<Hands>,
@@ -196,6 +198,7 @@ impl Graph {
             path.push(action);
             state = before;
         }
+        path.extend(self.history.iter().rev());
         path.reverse();
         path
     }

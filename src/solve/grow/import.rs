@@ -117,7 +117,7 @@ pub fn import(setting: Setting, start: Start, responders: Responders) -> Tree {
     // Those at the root come first, whether or not they are shared, so all count as shared here.
     let is_shared = |index: &usize| import.shared.values().any(|&shared| shared as usize == *index);
     let first_shared = (0..branches.len()).find(is_shared).unwrap_or(branches.len());
-    Tree { responders, branches, first_shared, choices, scratch: 0 }
+    Tree { responders, branches, first_shared, choices, ..Tree::default() }
 }
 
 impl Import<'_> {

@@ -44,7 +44,8 @@ impl Learner {
         Self { trees: Vec::new(), policy, steps, awaits_review: false }
     }
 
-    fn plant(&mut self, setting: Setting, quiet_openings: crate::game::public::Step) {
+    /// Starts again from the default actions.
+    pub fn plant(&mut self, setting: Setting, quiet_openings: crate::game::public::Step) {
         let (graph, seed) = (setting.graph, self.policy.seed);
         let mut random = random_weights(seed, 0);
         let mut choice = |player: usize| {
@@ -101,6 +102,11 @@ impl Learner {
                         .all(|&fits| fits)
                     && (self.is_between_epochs() || self.branches().all(has_averages))
             }
+    }
+
+    /// The tree that holds the strategy of `player`.
+    pub fn tree_of(&self, player: usize) -> &Tree {
+        &self.trees[if self.trees.len() == 2 { 1 - player } else { 0 }]
     }
 
     fn is_between_epochs(&self) -> bool {

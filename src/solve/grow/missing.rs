@@ -64,7 +64,7 @@ pub struct Site<'a> {
 
 /// The chance that the others come along `line`, if all keep to one kind of play.
 #[inline(always)]
-fn mass<I: Isa>(showdown: &Showdown<I>, line: Line) -> f32 {
+fn mass<I: Isa>(showdown: &Showdown<I>, line: &Line) -> f32 {
     let mut mass = line.chance;
     for other in showdown.others() {
         mass *= rows::sum(showdown.isa, line.ranges.of(other).by_play[0].reach);
@@ -95,7 +95,7 @@ impl Search<'_> {
         &mut self,
         showdown: &Showdown<I>,
         site: Site,
-        line: Line,
+        line: &Line,
         best: &mut [Block],
     ) {
         let Some(terms) = self.terms.filter(|_| self.outside.goes_on(best.len())) else { return };
@@ -164,7 +164,7 @@ impl Search<'_> {
         &mut self,
         showdown: &Showdown<I>,
         (site, branches): (Site, &[Branch]),
-        line: Line,
+        line: &Line,
     ) {
         let (graph, node) = (showdown.setting.graph, &site.branch.nodes[site.node as usize]);
         let taken = site.after.map(|action| graph.move_of(&graph.states[node.state], action));
@@ -185,7 +185,7 @@ impl Search<'_> {
         &mut self,
         showdown: &Showdown<I>,
         (site, branches): (Site, &[Branch]),
-        line: Line,
+        line: &Line,
         best: &[Block],
     ) {
         let Some(terms) = self.terms.filter(|_| self.outside.goes_on(best.len())) else { return };

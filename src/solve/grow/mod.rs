@@ -16,6 +16,7 @@
 //! | The walk | `traverse`, `walk`, `line`, `showdown`; a review adds `missing` and `outside` |
 //! | The growth policy | `policy`, `draft`, `openings`, `progress`, `tuning` |
 //! | The loop | `engine`, `round`, `learner`, `steps` |
+//! | Re-solving from one turn on | `resolve`, `gadget` |
 
 mod attach;
 mod chances;
@@ -25,6 +26,7 @@ mod copy;
 mod draft;
 mod engine;
 mod export;
+mod gadget;
 mod graph;
 mod import;
 mod learner;
@@ -37,6 +39,7 @@ mod payoffs;
 mod policy;
 mod progress;
 mod reader;
+mod resolve;
 mod round;
 mod setting;
 mod showdown;
@@ -54,6 +57,7 @@ pub(crate) use chances::outcome_chances;
 pub(crate) use checks::Checks;
 pub(crate) use engine::{GrowEngine, GrowState, require_fit};
 pub(crate) use payoffs::Payoffs;
+pub(crate) use resolve::resolve;
 pub(crate) use round::Round;
 pub(crate) use setting::{Known, Setting, Source};
 

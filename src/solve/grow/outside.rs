@@ -52,7 +52,7 @@ impl<'a> Outside<'a> {
         &mut self,
         showdown: &Showdown<I>,
         (id, action): (StateId, Step),
-        line: Line,
+        line: &Line,
         out: &mut [Block],
     ) -> Option<Step> {
         let (isa, graph) = (showdown.isa, showdown.setting.graph);
@@ -80,7 +80,7 @@ impl<'a> Outside<'a> {
         &mut self,
         showdown: &Showdown<I>,
         (id, action): (StateId, Step),
-        line: Line,
+        line: &Line,
         out: &mut [Block],
     ) -> Option<Step> {
         let Showdown { isa, setting, player, .. } = *showdown;
@@ -102,7 +102,7 @@ impl<'a> Outside<'a> {
         for action in 0..state.count() {
             if state.mover == CHANCE {
                 let chance = line.chance * setting.graph.move_of(state, action).weight;
-                self.add_after(showdown, (id, action), Line { chance, ..line }, out);
+                self.add_after(showdown, (id, action), &Line { chance, ..*line }, out);
             } else if action == state.default || state.defaults.contains(&action) {
                 self.add_default(showdown, (id, action), line, out);
             }
@@ -115,7 +115,7 @@ impl<'a> Outside<'a> {
         &mut self,
         showdown: &Showdown<I>,
         (id, action): (StateId, Step),
-        line: Line,
+        line: &Line,
         out: &mut [Block],
     ) {
         let graph = showdown.setting.graph;
@@ -137,7 +137,7 @@ impl<'a> Outside<'a> {
         let [mut first_sums, mut second_sums] = [[ZERO; SLOTS]; 2];
         let by_play = [Range::new(&first, &mut first_sums), Range::new(&second, &mut second_sums)];
         let ranges = &Ranges { player, by_play, before: Some(line.ranges) };
-        self.add_after(showdown, (id, action), Line { ranges, ..line }, out);
+        self.add_after(showdown, (id, action), &Line { ranges, ..*line }, out);
     }
 
     /// Adds each hand's best value, and returns a strategy's best raise for all hands together.
@@ -145,7 +145,7 @@ impl<'a> Outside<'a> {
         &mut self,
         showdown: &Showdown<I>,
         id: StateId,
-        line: Line,
+        line: &Line,
         out: &mut [Block],
     ) -> Option<Step> {
         let (isa, graph) = (showdown.isa, showdown.setting.graph);
@@ -188,7 +188,7 @@ pub fn called<I: Isa>(
     showdown: &Showdown<I>,
     state: &State,
     raise: Step,
-    line: Line,
+    line: &Line,
     out: &mut [Block],
 ) {
     if let Some(ending) = showdown.setting.graph.move_of(state, raise).ending {
@@ -205,7 +205,7 @@ pub fn guess<I: Isa>(
     showdown: &Showdown<I>,
     state: &State,
     raise: Step,
-    line: Line,
+    line: &Line,
     out: &mut [Block],
 ) {
     let taken = showdown.setting.graph.move_of(state, raise);

@@ -70,14 +70,15 @@ fn number<K: Hash + Eq, T>(
     })
 }
 
-/// The graph of `rules`, with its root.
-pub fn start(rules: &dyn Rules) -> (Graph, Index) {
-    let all = (0..rules.players()).map(|player| rules.hands(player));
-    let chooses = all.clone().map(|hands| matches!(hands, public::Hands::Chosen(_))).collect();
-    let graph = Graph { chooses, quiet_openings: rules.quiet_openings(), ..Graph::default() };
+/// The graph of `rules` after `history`, with its root. The players have `all` these hands there.
+pub fn start(rules: &dyn Rules, history: &[Step], all: &[public::Hands]) -> (Graph, Index) {
+    let chooses = all.iter().map(|hands| matches!(hands, public::Hands::Chosen(_))).collect();
+    let quiet_openings = if history.is_empty() { rules.quiet_openings() } else { Vec::new() };
+    let graph = Graph { history: history.into(), chooses, quiet_openings, ..Graph::default() };
     let mut index = Index::default();
     let mut reader = Reader::new(&graph, &mut index, rules);
-    let hands = all.map(|hands| match hands {
+    reader.cursor.seek(history);
+    let hands = all.iter().map(|&hands| match hands {
         public::Hands::Dealt(prior) => reader.hands(prior.as_ptr().addr(), prior),
         public::Hands::Chosen(count) => reader.hands(0, &vec![1.0 / count as f64; count]),
     });

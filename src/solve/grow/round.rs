@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::export::export;
 use super::learner::Learner;
 use super::setting::Setting;
-use super::tree::{STRATEGY, plays};
 use super::tuning;
 use crate::eval::public::Cost;
 use crate::game::public::Rules;
@@ -80,9 +79,7 @@ impl Round {
         // The worse strategies are freed before the new ones are made.
         improved.iter().for_each(|&player| self.strategies[player] = Arc::default());
         let strategies = parallel::map(&improved, |&player| {
-            let holds = |responders| plays(responders, player as u8)[STRATEGY];
-            let tree = self.learner.trees.iter().find(|tree| holds(tree.responders));
-            tree.map(|tree| export(setting, tree, player)).unwrap_or_default()
+            export(setting, self.learner.tree_of(player), player)
         });
         for (player, strategy) in improved.into_iter().zip(strategies) {
             let responder = (player + 1) % found.len();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::graph::{Graph, ROOT, StateId};
 use super::payoffs::Payoffs;
 use super::reader::{self, Index, Reader};
-use crate::game::public::{Rules, Step};
+use crate::game::public::{Hands, Rules, Step};
 
 /// A graph that can be read further.
 #[derive(Serialize, Deserialize)]
@@ -45,7 +45,15 @@ pub struct Setting<'a> {
 
 impl Known {
     pub fn new(rules: &dyn Rules) -> Self {
-        let (graph, index) = reader::start(rules);
+        let hands: Vec<Hands> = (0..rules.players()).map(|player| rules.hands(player)).collect();
+        let (graph, index) = reader::start(rules, &[], &hands);
+        Self { graph, index: index.into() }
+    }
+
+    /// The rest of the game after `history`, in which the players are dealt these `ranges`.
+    pub fn after(rules: &dyn Rules, history: &[Step], ranges: &[Vec<f64>]) -> Self {
+        let hands: Vec<Hands> = ranges.iter().map(|range| Hands::Dealt(range)).collect();
+        let (graph, index) = reader::start(rules, history, &hands);
         Self { graph, index: index.into() }
     }
 

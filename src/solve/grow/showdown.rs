@@ -45,7 +45,7 @@ impl<'a, I: Isa> Showdown<'a, I> {
     pub fn ending<const DUEL: bool, const ADDS: bool>(
         &self,
         id: EndingId,
-        line: Line,
+        line: &Line,
         out: &mut [Block],
     ) {
         let (isa, tables) = (self.isa, self.setting.payoffs.tables(self.setting.graph, id));
@@ -75,7 +75,7 @@ impl<'a, I: Isa> Showdown<'a, I> {
     /// A call from every hand would flatter safe raises, so hands that are likely to raise again
     /// are taken to get a middling payoff instead.
     #[inline(always)]
-    pub fn guess(&self, id: EndingId, caller: usize, line: Line, out: &mut [Block]) {
+    pub fn guess(&self, id: EndingId, caller: usize, line: &Line, out: &mut [Block]) {
         let Setting { graph, payoffs, .. } = self.setting;
         let claim = graph.endings[id].sums.as_ref().and_then(|sums| sums.claim.as_ref());
         let [seldom, always] = tuning::CALLING_CHANCES;
@@ -97,7 +97,7 @@ impl<'a, I: Isa> Showdown<'a, I> {
 
     /// Each responder of `line`, with the player whose payoff counts on that line and its weight.
     #[inline(always)]
-    fn terms(&self, line: Line, has_tables: bool) -> impl Iterator<Item = (usize, usize, f32)> {
+    fn terms(&self, line: &Line, has_tables: bool) -> impl Iterator<Item = (usize, usize, f32)> {
         let (player, play, mut left) = (self.player, self.play, line.responders);
         let (is_zero_sum, others) = (self.setting.payoffs.is_zero_sum, self.others().count());
         std::iter::from_fn(move || {
@@ -122,14 +122,14 @@ impl<'a, I: Isa> Showdown<'a, I> {
 
     /// The range of `other` on the line of `responder`.
     #[inline(always)]
-    fn range<'l>(&self, line: Line<'l>, other: usize, responder: usize) -> &'l Range<'l> {
+    fn range<'l>(&self, line: &Line<'l>, other: usize, responder: usize) -> &'l Range<'l> {
         let responds = other == responder && !self.is_duel;
         &line.ranges.of(other).by_play[if responds { RESPONSE } else { STRATEGY }]
     }
 
     /// The value of each of the player's groups. The reach outside `share` gets a middling payoff.
     #[inline(always)]
-    fn by_group(&self, tables: &Tables, line: Line, share: Share) -> Block {
+    fn by_group(&self, tables: &Tables, line: &Line, share: Share) -> Block {
         let (isa, mut sum) = (self.isa, ZERO);
         for (responder, payee, weight) in self.terms(line, true) {
             let table = tables.of(payee);
@@ -164,7 +164,7 @@ impl<'a, I: Isa> Showdown<'a, I> {
 
     /// The plain way, for an ending with many groups or with no tables.
     #[inline(never)]
-    fn add_in_floats(&self, id: EndingId, line: Line, share: Share, out: &mut [Block]) {
+    fn add_in_floats(&self, id: EndingId, line: &Line, share: Share, out: &mut [Block]) {
         let Setting { graph, payoffs, .. } = self.setting;
         let Some(tables) = payoffs.tables(graph, id) else {
             return self.add_by_game(id, line, out);
@@ -195,7 +195,7 @@ impl<'a, I: Isa> Showdown<'a, I> {
         rows::add_many_spread(self.isa, &values, &tables.groupings[self.player].of_hand, out);
     }
 
-    fn add_by_game(&self, id: EndingId, line: Line, out: &mut [Block]) {
+    fn add_by_game(&self, id: EndingId, line: &Line, out: &mut [Block]) {
         let Setting { graph, payoffs, .. } = self.setting;
         let Ending { path, hands, .. } = &graph.endings[id];
         let mut cursor = self.cursor.borrow_mut();

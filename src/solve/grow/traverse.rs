@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
+use super::gadget::Gadget;
 use super::graph::ROOT;
 use super::line::{Line, Reach, with_ranges};
 use super::missing::{Candidate, Search, Terms};
@@ -91,11 +92,14 @@ impl<'a> Traversal<'a> {
             Some(chosen) if graph.chooses[player] => &chosen[play][..],
             _ => &graph.hands_of(root, player).prior,
         };
+        // A review keeps to the beliefs, so that its figures are those of a game.
+        let entering =
+            tree.gadget.as_ref().filter(|_| !REVIEW && play == STRATEGY).map(Gadget::range);
         let of_other = |other| {
             (
                 other,
                 [if DUEL { 1 - play } else { STRATEGY }, RESPONSE]
-                    .map(|play| first_reach(other, play)),
+                    .map(|play| entering.as_deref().unwrap_or_else(|| first_reach(other, play))),
             )
         };
         let reach: SmallVec<[Reach; 4]> =
@@ -111,7 +115,7 @@ impl<'a> Traversal<'a> {
         let mut from_root = |walk: &mut Walk<I, DUEL, REVIEW>| {
             values.fill(ZERO);
             with_ranges(&reach, None, &mut |ranges| {
-                let line = Line { ranges, responders, chance: 1.0, own };
+                let line = &Line { ranges, responders, chance: 1.0, own };
                 with_scratch(scratch, |scratch| walk.enter(0, line, &mut values, scratch));
             });
         };
@@ -131,6 +135,9 @@ impl<'a> Traversal<'a> {
             shared.for_each(|index| self.enter_shared(&mut walk, index, scratch));
         }
         let candidates = walk.search.candidates;
+        if let Some(gadget) = tree.gadget.as_mut().filter(|_| !REVIEW && play == RESPONSE) {
+            gadget.update(&values);
+        }
         if !graph.chooses[player] {
         } else if let Task::Update(update) = self.task {
             tree.choices[player].update(play, &values, update.discount);
@@ -183,7 +190,7 @@ impl<'a> Traversal<'a> {
                 .iter()
                 .map(|(other, [first, second])| (*other, [&first[..], &second[..]]));
             with_ranges(&reach.collect::<Vec<Reach>>(), None, &mut |ranges| {
-                let line = Line { ranges, responders, chance, own };
+                let line = &Line { ranges, responders, chance, own };
                 with_scratch(scratch, |scratch| walk.enter(0, line, values, scratch));
             });
             *candidates = walk.search.candidates;
@@ -220,7 +227,7 @@ impl<'a> Traversal<'a> {
         let other = if play == STRATEGY { &reach } else { other };
         with_ranges(&[(1 - player, [&other[..]; 2])], None, &mut |ranges| {
             let own = if REVIEW && play == STRATEGY { &own[..] } else { &[] };
-            let line = Line { ranges, responders, chance: 1.0, own };
+            let line = &Line { ranges, responders, chance: 1.0, own };
             with_scratch(scratch, |scratch| walk.enter(index, line, &mut values, scratch));
         });
         reach.clear();

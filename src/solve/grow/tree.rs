@@ -9,6 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::choice::Choice;
+use super::gadget::Gadget;
 use super::graph::{CHANCE, EndingId, Graph, SLOTS, StateId};
 use crate::game::public::Step;
 use crate::solve::simd::vector::Block;
@@ -40,6 +41,9 @@ pub struct Tree {
     /// The blocks of scratch space that the longest line needs.
     #[serde(skip)]
     pub scratch: usize,
+    /// In the re-solve of a duel, what weighs the hands of the responder.
+    #[serde(skip)]
+    pub gadget: Option<Gadget>,
 }
 
 /// Nodes in preorder, so that a walk reads memory mostly in sequence.

@@ -147,6 +147,15 @@ pub const STALL_WAIT: f64 = 1.25;
 /// They promise much if their gains sum to this share of the floor.
 pub const PROMISING_SHARE: f64 = 0.3;
 
+// Re-solving.
+
+/// The most epochs of a re-solve, and the nanoseconds after which it stops growing. More of either
+/// gives better advice, later.
+pub const RESOLVE_EPOCHS: usize = 20;
+pub const RESOLVE_WORK: usize = 100_000_000;
+/// In its last epochs only the responses grow, so that each action of the strategy has its replies.
+pub const SETTLING_EPOCHS: usize = 5;
+
 // Memory and threads.
 
 /// An epoch adds rows for this share of the room that is left, since a new action brings more rows

@@ -64,7 +64,7 @@ pub struct Walk<'a, 'b, I, const DUEL: bool, const REVIEW: bool> {
 impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW> {
     /// Walks the branch with this index, and puts it back.
     #[inline(never)]
-    pub fn enter(&mut self, index: usize, line: Line, out: &mut [Block], scratch: &mut [Block]) {
+    pub fn enter(&mut self, index: usize, line: &Line, out: &mut [Block], scratch: &mut [Block]) {
         let before = std::mem::replace(&mut self.search.branch, index as u32);
         std::mem::swap(&mut self.branch, &mut self.branches[index]);
         self.visit(0, line, out, scratch);
@@ -74,7 +74,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
 
     /// Adds to `out` the counterfactual value of each of the player's hands.
     #[inline(always)]
-    pub fn visit(&mut self, index: u32, line: Line, out: &mut [Block], scratch: &mut [Block]) {
+    pub fn visit(&mut self, index: u32, line: &Line, out: &mut [Block], scratch: &mut [Block]) {
         let isa = self.showdown.isa;
         match self.branch.nodes[index as usize].mover {
             CHANCE => self.chances_turn(index, line, out, scratch),
@@ -96,11 +96,11 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
     }
 
     #[inline(never)]
-    fn chances_turn(&mut self, index: u32, line: Line, out: &mut [Block], scratch: &mut [Block]) {
+    fn chances_turn(&mut self, index: u32, line: &Line, out: &mut [Block], scratch: &mut [Block]) {
         let node = self.branch.nodes[index as usize];
         for edge in node.edge_range() {
             let edge = self.branch.edges[edge];
-            let line = Line { chance: line.chance * self.move_of(&node, &edge).weight, ..line };
+            let line = &Line { chance: line.chance * self.move_of(&node, &edge).weight, ..*line };
             self.showdown.isa.enter(
                 #[inline(always)]
                 || self.follow::<true>(index, &edge, line, out, scratch),
@@ -131,14 +131,16 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
     fn others_turn(
         &mut self,
         index: u32,
-        line: Line,
+        line: &Line,
         out: &mut [Block],
         mut scratch: &mut [Block],
     ) {
-        let node = self.branch.nodes[index as usize];
-        let (mover, their_play) = (usize::from(node.mover), 1 - self.showdown.play);
+        // A copy of the node would be indexed on the stack, which stalls the processor.
+        let node = &self.branch.nodes[index as usize];
+        let (turn, edges) = (node.mover, node.edge_range());
+        let (mover, their_play) = (usize::from(turn), 1 - self.showdown.play);
         let before = if DUEL { line.ranges } else { line.ranges.of(mover) };
-        let kinds = if DUEL { [true, false] } else { plays(line.responders, node.mover) };
+        let kinds = if DUEL { [true, false] } else { plays(line.responders, turn) };
         // A duel uses the first of each pair below, whatever the opponent's kind of play.
         let play_of = |kind: usize| if DUEL { their_play } else { kind };
         let blocks = before.by_play[usize::from(!kinds[0])].reach.len();
@@ -149,10 +151,10 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
         let mut first = [0, 1].map(|kind| node.first_block[play_of(kind)] as usize);
         for kind in 0..2 {
             if kinds[kind] {
-                self.divide(&node, play_of(kind), before.by_play[kind].reach, parts[kind]);
+                self.divide(node, play_of(kind), before.by_play[kind].reach, parts[kind]);
             }
         }
-        for at in node.edge_range() {
+        for at in edges {
             let (edge, mut taken) = (self.branch.edges[at], [false; 2]);
             for kind in 0..2 {
                 if kinds[kind] && (DUEL || edge.has_row[kind]) {
@@ -162,14 +164,14 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
             }
             let responders = match DUEL {
                 true => line.responders * Responders::from(taken[0]),
-                false => responders_after(line.responders, node.mover, taken),
+                false => responders_after(line.responders, turn, taken),
             };
             if responders == 0 && !edge.is_special {
                 continue;
             }
             let by_play = [Range::new(reach[0], first_sums), Range::new(reach[1], second_sums)];
             let ranges = Ranges { player: mover, by_play, before: Some(line.ranges) };
-            let line = Line { ranges: &ranges, responders, ..line };
+            let line = &Line { ranges: &ranges, responders, ..*line };
             if edge.is_special {
                 self.after_others_special((index, at), line, out, scratch);
             } else {
@@ -183,7 +185,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
     fn after_others_special(
         &mut self,
         (index, at): (u32, usize),
-        line: Line,
+        line: &Line,
         out: &mut [Block],
         mut scratch: &mut [Block],
     ) {
@@ -206,7 +208,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
                 }
                 let new = self.move_of(&node, &edge).redeal.map(|new| &graph.hands[new].prior);
                 let [mut first_sums, mut second_sums] = [[ZERO; SLOTS]; 2];
-                let (redealt, mut line) = (&mut None, line);
+                let (redealt, mut line) = (&mut None, *line);
                 if let Some(prior) = new {
                     let reach = [take(&mut scratch, prior.len()), take(&mut scratch, prior.len())];
                     for kind in 0..if DUEL { 1 } else { 2 } {
@@ -218,7 +220,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
                         [Range::new(first, &mut first_sums), Range::new(second, &mut second_sums)];
                     line.ranges = redealt.insert(Ranges { by_play, ..*line.ranges });
                 }
-                self.follow::<true>(index, &edge, line, out, scratch);
+                self.follow::<true>(index, &edge, &line, out, scratch);
             },
         );
     }
@@ -229,7 +231,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
         &mut self,
         index: u32,
         edge: &Edge,
-        line: Line,
+        line: &Line,
         out: &mut [Block],
         scratch: &mut [Block],
     ) {
@@ -262,7 +264,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
 
     /// The values of an opening are summed apart, so that they have the same bits on any thread.
     #[inline(never)]
-    fn open(&mut self, branch: usize, line: Line, out: &mut [Block], scratch: &mut [Block]) {
+    fn open(&mut self, branch: usize, line: &Line, out: &mut [Block], scratch: &mut [Block]) {
         let (isa, (values, scratch)) = (self.showdown.isa, scratch.split_at_mut(out.len()));
         values.fill(ZERO);
         match &mut self.openings {
@@ -273,7 +275,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
                 };
                 let (reach, own) =
                     (self.showdown.others().map(of_player).collect(), line.own.into());
-                let Line { responders, chance, .. } = line;
+                let Line { responders, chance, .. } = *line;
                 entries.push(Entry { branch, reach, responders, chance, own, stride: self.stride });
             }
             Openings::Take(found) => {
@@ -287,29 +289,31 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
     }
 
     #[inline(always)]
-    fn own_turn(&mut self, index: u32, line: Line, out: &mut [Block], mut scratch: &mut [Block]) {
+    fn own_turn(&mut self, index: u32, line: &Line, out: &mut [Block], mut scratch: &mut [Block]) {
         let (isa, play) = (self.showdown.isa, self.showdown.play);
-        let (node, blocks) = (self.branch.nodes[index as usize], out.len());
-        let all = node.block_range(play, blocks);
+        let (node, blocks) = (&self.branch.nodes[index as usize], out.len());
+        let (all, edges) = (node.block_range(play, blocks), node.edge_range());
         let values = take(&mut scratch, all.len());
         let needs_reach = REVIEW && play == STRATEGY;
         let spare = if REVIEW { blocks } else { 0 };
         let (parts, own) = (take(&mut scratch, spare), take(&mut scratch, spare));
         if needs_reach {
-            self.divide(&node, play, line.own, parts);
+            self.divide(node, play, line.own, parts);
         }
         let (mut first, mut rest) = (all.start, &mut *values);
-        for edge in node.edge_range() {
+        for edge in edges {
             let edge = self.branch.edges[edge];
             if !DUEL && !edge.has_row[play] {
                 continue;
             }
             let (row, values) = (first..first + blocks, take(&mut rest, blocks));
             let (stride, mut line) = (self.stride, line);
+            let narrowed;
             first += blocks;
             if needs_reach {
                 self.narrow(play, row.start, parts, own);
-                line.own = own;
+                narrowed = Line { own, ..*line };
+                line = &narrowed;
             } else if !REVIEW
                 && self.update.stride > 1.0
                 && matches!(edge.target, Target::Node(_) | Target::Opening(_))
@@ -331,15 +335,15 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
         if index == 0 && matches!(self.openings, Openings::Note(_)) {
             return;
         } else if !REVIEW {
-            let (graph, Branch { edges, regrets, .. }) =
+            let (graph, Branch { nodes, edges, regrets, .. }) =
                 (self.showdown.setting.graph, &mut self.branch);
-            let regrets = &mut regrets[play][all];
+            let (node, regrets) = (&nodes[index as usize], &mut regrets[play][all]);
             if node.is_split {
-                restore_defaults::<true>(graph, (&node, edges), play, values);
+                restore_defaults::<true>(graph, (node, edges), play, values);
             }
             squared::update(isa, regrets, values, self.update.discount, out);
             if node.is_split {
-                restore_defaults::<false>(graph, (&node, edges), play, regrets);
+                restore_defaults::<false>(graph, (node, edges), play, regrets);
             }
             return;
         }
@@ -360,7 +364,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
         &mut self,
         index: u32,
         edge: &Edge,
-        line: Line,
+        line: &Line,
         values: &mut [Block],
         mut scratch: &mut [Block],
     ) {
@@ -381,13 +385,13 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
                 } else {
                     let blocks = new.map_or(values.len(), Vec::len);
                     let (after, own) = (take(&mut scratch, blocks), take(&mut scratch, blocks));
-                    let mut line = line;
+                    let mut line = *line;
                     if let Some(prior) = new.filter(|_| !line.own.is_empty()) {
                         own.fill(ZERO);
                         rows::add_scaled(isa, own, prior, rows::sum(isa, line.own));
                         line.own = own;
                     }
-                    self.follow::<false>(index, edge, line, after, scratch);
+                    self.follow::<false>(index, edge, &line, after, scratch);
                     match new {
                         Some(prior) => values.fill(isa.splat(rows::dot(isa, after, prior))),
                         None => values.copy_from_slice(after),

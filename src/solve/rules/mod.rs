@@ -108,8 +108,20 @@ impl Set<'_> {
 }
 
 /// The order in which the players update.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Updates {
     /// One after another, each against the newest strategies of the others.
     #[default]
@@ -118,10 +130,7 @@ pub enum Updates {
     Simultaneous,
 }
 
-const UPDATES: [(&str, Updates); 2] =
-    [("alternating", Updates::Alternating), ("simultaneous", Updates::Simultaneous)];
-
-crate::names::named!(Updates, "updates", UPDATES);
+crate::names::named!(Updates, "updates");
 
 /// How the iterations around an [`UpdateRule`] are arranged.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,6 +6,49 @@
 use super::vector::{Block, Isa, LANES, ZERO};
 use crate::game::Ranking;
 
+/// A ranking of classes of hands that differ only by cards which can be swapped.
+pub struct Scan {
+    /// The weakest first.
+    sorted: Vec<Class>,
+    /// How many classes each level of strength has.
+    ties: Vec<usize>,
+    cards: usize,
+    has_pairs: bool,
+}
+
+struct Class {
+    number: u32,
+    /// The classes of its cards.
+    cards: [u8; 2],
+    /// The share of each card in its class, and of one hand in this one.
+    card_shares: [f32; 2],
+    share: f32,
+}
+
+impl Scan {
+    /// From the class of each hand, and of each card.
+    pub fn new(ranking: &Ranking, of_hand: &[u32], of_card: &[u8]) -> Self {
+        let (mut sorted, mut ties) = (Vec::new(), Vec::new());
+        let (mut hands, mut cards) = (vec![0.0f32; of_hand.len()], [0.0f32; 256]);
+        of_hand.iter().for_each(|&class| hands[class as usize] += 1.0);
+        of_card.iter().for_each(|&class| cards[usize::from(class)] += 1.0);
+        for tied in ranking.levels() {
+            let before = sorted.len();
+            for hand in tied {
+                let number = of_hand[hand.number as usize];
+                let own = hand.cards.map(|card| of_card[usize::from(card)]);
+                let card_shares = own.map(|class| cards[usize::from(class)].recip());
+                // The first hand of a class stands for all.
+                let size = std::mem::take(&mut hands[number as usize]);
+                let class = Class { number, cards: own, card_shares, share: size.recip() };
+                sorted.extend((size > 0.0).then_some(class));
+            }
+            ties.push(sorted.len() - before);
+        }
+        Self { sorted, ties, cards: ranking.cards, has_pairs: ranking.has_pairs }
+    }
+}
+
 /// The room that the kernel works in.
 pub struct Showdowns {
     /// For each hand, a lane for each ending.
@@ -23,15 +66,10 @@ impl Showdowns {
     }
 
     /// Replaces each of the eight `rows` of the opponent's reach by the values of the player's hands.
+    /// A class has the reach of all its hands, and gets the value of one.
     /// A lane of `payoffs` has what a win, a tie and a loss pay at that ending.
     #[inline(always)]
-    pub fn run<I: Isa>(
-        &mut self,
-        isa: I,
-        ranking: &Ranking,
-        payoffs: [Block; 3],
-        rows: &mut [Block],
-    ) {
+    pub fn run<I: Isa>(&mut self, isa: I, ranking: &Scan, payoffs: [Block; 3], rows: &mut [Block]) {
         let blocks = rows.len() / LANES;
         if std::mem::replace(&mut self.last, std::ptr::from_ref(ranking).addr()) != self.last {
             self.values.fill(ZERO);
@@ -64,7 +102,7 @@ impl Showdowns {
     fn scan<I: Isa, const PAIRS: bool>(
         &mut self,
         isa: I,
-        ranking: &Ranking,
+        ranking: &Scan,
         [win, tie, loss]: [Block; 3],
     ) {
         let (by_card, reach) = (&mut *self.by_card, &self.reach[..]);
@@ -77,15 +115,18 @@ impl Showdowns {
                 if PAIRS { isa.sub(rest, by_card[usize::from($hand.cards[1])]) } else { rest }
             }};
         }
-        for tied in ranking.levels() {
+        let mut rest = &ranking.sorted[..];
+        for &count in &ranking.ties {
+            let tied = rest.split_off(..count).unwrap_or_default();
             for hand in tied {
                 values[hand.number as usize] = isa.mul(beating, unblocked!(hand));
             }
             for hand in tied {
                 let own = reach[hand.number as usize];
                 total = isa.add(total, own);
-                for &card in &hand.cards[..1 + usize::from(PAIRS)] {
-                    by_card[usize::from(card)] = isa.add(by_card[usize::from(card)], own);
+                for at in 0..=usize::from(PAIRS) {
+                    let sum = &mut by_card[usize::from(hand.cards[at])];
+                    *sum = isa.mul_add(own, isa.splat(hand.card_shares[at]), *sum);
                 }
             }
             for hand in tied {
@@ -97,7 +138,8 @@ impl Showdowns {
             let number = hand.number as usize;
             let value = isa.mul_add(loss, unblocked!(hand), values[number]);
             // The same hand has been taken off once for each of its cards.
-            values[number] = if PAIRS { isa.mul_add(tie, reach[number], value) } else { value };
+            let same = isa.mul(reach[number], isa.splat(hand.share));
+            values[number] = if PAIRS { isa.mul_add(tie, same, value) } else { value };
         }
     }
 }

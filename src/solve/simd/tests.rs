@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::ranked::Showdowns;
+use super::ranked::{Scan, Showdowns};
 use super::rows::{self, REGRET_UNIT};
 use super::squared;
 use crate::game::Ranking;
@@ -63,7 +63,8 @@ fn assert_showdowns<I: Isa, const CARDS: usize>(isa: I, hands: &[Option<([u8; CA
     let (payoffs, reach) =
         ([draw(), draw(), draw()], (0..8 * blocks).map(|_| draw()).collect::<Vec<_>>());
     let mut values = reach.clone();
-    isa.enter(|| Showdowns::new(blocks).run(isa, &ranking, payoffs, &mut values));
+    let scan = Scan::new(&ranking, &Vec::from_iter(0..hands.len() as u32), &Vec::from_iter(0..9));
+    isa.enter(|| Showdowns::new(blocks).run(isa, &scan, payoffs, &mut values));
     for (lane, (reach, values)) in reach.chunks(blocks).zip(values.chunks(blocks)).enumerate() {
         let reach: Vec<f64> = floats(reach).iter().map(|&reach| reach.into()).collect();
         let mut plain = vec![0.0; hands.len()];

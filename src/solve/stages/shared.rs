@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kinds::{Kind, Kinds};
 use super::stakes::Stakes;
-use crate::eval::public::{self as eval, Policy};
+use crate::eval::public::{Policy, evaluate_stored};
 use crate::eval::stages::chances;
 use crate::game::public::Rules;
 use crate::game::stages::{PlannedRound, RoundRules, Stages};
@@ -142,7 +142,7 @@ impl Shared {
             let mut round = Round::new(table.rules(), seed);
             if !self.round.strategies.is_empty() {
                 round.strategies.clone_from(&self.round.strategies);
-                let found = eval::evaluate(table.paying(), &policies(&round.strategies), budget)?;
+                let found = evaluate_stored(table.paying(), &round.strategies, budget)?;
                 round.start_from(table.setting(), table.payoffs.best_responses(&found));
             }
             (self.round, self.has_started) = (Arc::new(round), true);

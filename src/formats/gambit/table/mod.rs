@@ -16,10 +16,11 @@ mod totals;
 
 pub use options::{Decimal, Delimiter, Labels, Layout, TableOptions, Totals};
 
+use strum::VariantArray;
+
 use self::fault::{Fault, Fit};
 use self::frame::Frame;
 use self::grid::Grid;
-use self::options::{DECIMALS, DELIMITERS, LABELS, LAYOUTS};
 use self::payoffs::Table;
 use super::body::Room;
 use crate::error::Reading;
@@ -80,11 +81,8 @@ struct Search<'a> {
 }
 
 /// The values of an option to try: the one that was asked for, or else all.
-fn choices<T: Copy + PartialEq, const N: usize>(
-    asked: Option<T>,
-    all: [(&str, T); N],
-) -> impl Iterator<Item = T> {
-    all.map(|(_, value)| value).into_iter().filter(move |&own| asked.is_none_or(|one| one == own))
+fn choices<T: VariantArray + Copy + PartialEq>(asked: Option<T>) -> impl Iterator<Item = T> {
+    T::VARIANTS.iter().copied().filter(move |&own| asked.is_none_or(|one| one == own))
 }
 
 impl<'a> Search<'a> {
@@ -100,7 +98,7 @@ impl<'a> Search<'a> {
         }
         let shows_lrsnash = search.try_lrsnash(text);
         let mut has_columns = false;
-        for delimiter in choices(asked.delimiter, DELIMITERS) {
+        for delimiter in choices(asked.delimiter) {
             let is_used = match delimiter {
                 Delimiter::Tab => text.contains('\t'),
                 Delimiter::Semicolon => text.contains(';'),
@@ -139,11 +137,11 @@ impl<'a> Search<'a> {
 
     fn try_grid(&mut self, grid: &Grid, delimiter: Delimiter, shows_lrsnash: bool) -> Result<()> {
         let asked = self.asked;
-        let layouts = choices(asked.layout, LAYOUTS)
+        let layouts = choices(asked.layout)
             .filter(|&own| own != Layout::Lrsnash && grid.layout.is_none_or(|only| only == own));
         let short_rows = grid.rows.iter().filter(|row| row.cells.len() < 2).count();
         for layout in layouts {
-            for labels in choices(asked.labels, LABELS) {
+            for labels in choices(asked.labels) {
                 self.is_plain = [2 * short_rows <= grid.rows.len(), labels == grid.plain_labels()];
                 let is_simple = matches!(layout, Layout::ZeroSum | Layout::Pairs);
                 let is_settled =
@@ -168,7 +166,7 @@ impl<'a> Search<'a> {
                         && !shows_lrsnash
                         && !may_be_title
                         && (layout == Layout::ZeroSum || grid.has_columns()));
-                for decimal in choices(asked.decimal, DECIMALS) {
+                for decimal in choices(asked.decimal) {
                     let is_likely_mark = asked.decimal.is_some()
                         || decimal == Decimal::Point
                         || may_have_decimal_commas(&frame, layout, delimiter);

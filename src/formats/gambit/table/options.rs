@@ -3,8 +3,9 @@
 use crate::{Result, names};
 
 /// Where the two players' payoffs stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Layout {
     /// One payoff in each cell, which the row player wins from the column player.
     ZeroSum,
@@ -22,20 +23,12 @@ pub enum Layout {
     Lrsnash,
 }
 
-pub(super) const LAYOUTS: [(&str, Layout); 7] = [
-    ("zero-sum", Layout::ZeroSum),
-    ("pairs", Layout::Pairs),
-    ("stacked", Layout::Stacked),
-    ("side-by-side", Layout::SideBySide),
-    ("row-pairs", Layout::RowPairs),
-    ("column-pairs", Layout::ColumnPairs),
-    ("lrsnash", Layout::Lrsnash),
-];
-names::named!(Layout, "layout", LAYOUTS);
+names::named!(Layout, "layout");
 
 /// Which strategies have labels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Labels {
     /// Every cell is a payoff.
     None,
@@ -47,17 +40,12 @@ pub enum Labels {
     Both,
 }
 
-pub(super) const LABELS: [(&str, Labels); 4] = [
-    ("none", Labels::None),
-    ("rows", Labels::Rows),
-    ("columns", Labels::Columns),
-    ("both", Labels::Both),
-];
-names::named!(Labels, "labels", LABELS);
+names::named!(Labels, "labels");
 
 /// The decimal mark. The other one may group thousands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Decimal {
     /// As in 1,234.5.
     Point,
@@ -65,13 +53,12 @@ pub enum Decimal {
     Comma,
 }
 
-pub(super) const DECIMALS: [(&str, Decimal); 2] =
-    [("point", Decimal::Point), ("comma", Decimal::Comma)];
-names::named!(Decimal, "decimal", DECIMALS);
+names::named!(Decimal, "decimal");
 
 /// What becomes of a row or a column that sums up the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Totals {
     /// It is a strategy.
     Keep,
@@ -79,12 +66,12 @@ pub enum Totals {
     Drop,
 }
 
-const TOTALS: [(&str, Totals); 2] = [("keep", Totals::Keep), ("drop", Totals::Drop)];
-names::named!(Totals, "totals", TOTALS);
+names::named!(Totals, "totals");
 
 /// What parts the cells of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Delimiter {
     /// A tab.
     Tab,
@@ -100,15 +87,7 @@ pub enum Delimiter {
     CommaSpace,
 }
 
-pub(super) const DELIMITERS: [(&str, Delimiter); 6] = [
-    ("tab", Delimiter::Tab),
-    ("semicolon", Delimiter::Semicolon),
-    ("comma", Delimiter::Comma),
-    ("bar", Delimiter::Bar),
-    ("space", Delimiter::Space),
-    ("comma-space", Delimiter::CommaSpace),
-];
-names::named!(Delimiter, "delimiter", DELIMITERS);
+names::named!(Delimiter, "delimiter");
 
 /// Settles how a table is read. What is `None` is worked out from the file.
 ///

@@ -22,8 +22,9 @@ const TIE: f64 = 1e-12;
 /// assert!(evaluate(&game, &profile)?.values()[1] > 0.5);
 /// # Ok::<(), parlour::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Bot {
     /// Picks evenly among the legal actions.
     Random,
@@ -48,23 +49,12 @@ pub enum Bot {
     Reader,
 }
 
-const BOTS: [(&str, Bot); 9] = [
-    ("random", Bot::Random),
-    ("odds", Bot::Odds),
-    ("believer", Bot::Believer),
-    ("bluffer", Bot::Bluffer),
-    ("cautious", Bot::Cautious),
-    ("bold", Bot::Bold),
-    ("counter", Bot::Counter),
-    ("follower", Bot::Follower),
-    ("reader", Bot::Reader),
-];
-names::named!(Bot, "bot", BOTS);
+names::named!(Bot, "bot");
 
 impl Bot {
     /// All the bots.
     pub fn all() -> impl Iterator<Item = Self> {
-        BOTS.into_iter().map(|(_, bot)| bot)
+        <Self as strum::VariantArray>::VARIANTS.iter().copied()
     }
 
     /// How often it calls, and the raises among which it otherwise picks, with their shares.

@@ -16,9 +16,12 @@ const MAX_CALZAS: usize = 100;
 const MAX_THIRST: f64 = 1e9;
 
 /// What the loser of a round suffers, and how the match ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum MatchKind {
     /// The loser gives up a die. The last player with any gets 1.
     Dice,
@@ -31,17 +34,12 @@ pub enum MatchKind {
     LastStanding,
 }
 
-const KINDS: [(&str, MatchKind); 4] = [
-    ("dice", MatchKind::Dice),
-    ("bluff", MatchKind::Bluff),
-    ("tavern", MatchKind::Tavern),
-    ("last-standing", MatchKind::LastStanding),
-];
-names::named!(MatchKind, "match", KINDS);
+names::named!(MatchKind, "match");
 
 /// The rules of a boxed game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Rules {
     /// [`MatchKind::Dice`] and [`Raise::Perudo`], with palifico while three players are in. The
     /// optional calza call is not modelled.
@@ -51,8 +49,7 @@ pub enum Rules {
     Bluff,
 }
 
-const RULES: [(&str, Rules); 2] = [("perudo", Rules::Perudo), ("bluff", Rules::Bluff)];
-names::named!(Rules, "rules", RULES);
+names::named!(Rules, "rules");
 
 impl Rules {
     /// What is played for.

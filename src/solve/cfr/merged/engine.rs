@@ -334,9 +334,7 @@ impl<G: Game> Engine<G> for MergedEngine<'_> {
 
     fn start_from(&mut self, start: &Start<G>, budget: &Budget) -> Result<()> {
         let strategies = start.public_strategies(budget)?;
-        let policies: Vec<_> =
-            strategies.iter().map(|own| crate::eval::public::Policy::Stored(own)).collect();
-        let found = crate::eval::public::evaluate(self.rules, &policies, budget)?;
+        let found = start.evaluate(&strategies, budget)?;
         let stake = found.values().iter().fold(0.0, |most, value| value.abs().max(most));
         self.take_up(&strategies, stake, budget)?;
         self.state.best = Some((strategies, found.nash_conv()));

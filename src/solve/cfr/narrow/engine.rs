@@ -5,15 +5,15 @@ use std::sync::Arc;
 use super::compile::{export, import};
 use super::form::Form;
 use super::run::{NarrowState, Run};
-use crate::eval::public::{self as eval, Policy};
+use crate::eval::public::evaluate_stored;
 use crate::game::public::Rules;
 use crate::limits::unless_stopped;
 use crate::solve::engine::{Engine, Outcome, foreign};
 use crate::solve::options::Options;
 use crate::solve::tuning::narrow::ROUNDING;
 use crate::solve::warm::Start;
-use crate::strategy::{Part, PublicStrategy};
-use crate::{Algorithm, Bounds, Budget, Evaluation, Game, Profile, Result};
+use crate::strategy::PublicStrategy;
+use crate::{Bounds, Budget, Evaluation, Game, Result};
 
 type Evaluated = ([Arc<PublicStrategy>; 2], Evaluation);
 
@@ -58,8 +58,7 @@ impl<'g> NarrowEngine<'g> {
             return Ok(known.clone());
         }
         let strategies = self.strategies();
-        let policies = strategies.each_ref().map(|own| Policy::Stored(own));
-        let evaluation = eval::evaluate(self.rules, &policies, budget)?;
+        let evaluation = evaluate_stored(self.rules, &strategies, budget)?;
         Ok((strategies, evaluation))
     }
 
@@ -108,11 +107,10 @@ impl<G: Game> Engine<G> for NarrowEngine<'_> {
     fn outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
         let (strategies, evaluation) = unless_stopped(self.evaluate(budget))?.unzip();
         let strategies = strategies.unwrap_or_else(|| self.strategies());
-        let actions: usize = strategies.iter().map(|own| own.own_actions()).sum();
-        let profile = Profile { parts: strategies.map(Part::Public).into() };
-        let mut outcome = Outcome::new(profile, evaluation, Algorithm::ParlourCfr);
-        outcome.variant = Some("tuned, with squared regrets; the best profile so far".into());
-        outcome.public_edges = Some(actions as u64);
-        Ok(outcome)
+        Ok(Outcome::on_public_tree(
+            strategies.into(),
+            evaluation,
+            "tuned, with squared regrets; the best profile so far",
+        ))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::matrix::Matrices;
 use super::payoffs::Payoffs;
 use super::public_tree::PublicTree;
-use crate::eval::public::Policy;
+use crate::eval::public::evaluate_stored;
 use crate::eval::{self, Evaluation};
 use crate::game::PublicForm;
 use crate::strategy::{Part, PublicStrategy};
@@ -106,17 +106,13 @@ impl<'a, G: Game> Layout<'a, G> {
     pub fn evaluate(&self, probabilities: &[Vec<f64>], budget: &Budget) -> Result<Evaluation> {
         match self {
             Self::Flat(tree) => eval::flat::evaluate(&tree.form, probabilities),
-            Self::Public(_, tree) => evaluate_public(tree, probabilities, budget),
+            Self::Public(_, tree) => {
+                evaluate_stored(tree.rules, &stored(tree, probabilities), budget)
+            }
         }
     }
 }
 
 fn stored(tree: &PublicTree, probabilities: &[Vec<f64>]) -> Vec<PublicStrategy> {
     probabilities.iter().enumerate().map(|(player, own)| tree.strategy(player, own)).collect()
-}
-
-fn evaluate_public(tree: &PublicTree, all: &[Vec<f64>], budget: &Budget) -> Result<Evaluation> {
-    let strategies = stored(tree, all);
-    let policies: Vec<_> = strategies.iter().map(Policy::Stored).collect();
-    eval::public::evaluate(tree.rules, &policies, budget)
 }

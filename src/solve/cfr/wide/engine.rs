@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use super::form::Form;
 use super::run::{Run, WideState};
 use super::strategies::{export, import};
-use crate::eval::public::{self as eval, Policy};
+use crate::eval::public::evaluate_stored;
 use crate::limits::unless_stopped;
 use crate::solve::engine::{Engine, Outcome, foreign};
 use crate::solve::options::Options;
 use crate::solve::warm::Start;
-use crate::strategy::{Part, PublicStrategy};
-use crate::{Algorithm, Bounds, Budget, Evaluation, Game, Profile, Result, parallel};
+use crate::strategy::PublicStrategy;
+use crate::{Bounds, Budget, Evaluation, Game, Result, parallel};
 
 /// A check comes after each such part of the run so far. It costs most of an iteration, so a larger
 /// number notices the target sooner but slows the run.
@@ -51,8 +51,7 @@ impl<'g> WideEngine<'g> {
     fn evaluate(&self, strategies: &[Arc<PublicStrategy>], budget: &Budget) -> Result<Evaluation> {
         let rules = self.run.form.rules;
         (0..2).try_for_each(|player| strategies[player].validate(rules, player))?;
-        let policies: Vec<Policy> = strategies.iter().map(|own| Policy::Stored(own)).collect();
-        eval::evaluate(rules, &policies, budget)
+        evaluate_stored(rules, &strategies, budget)
     }
 
     pub fn state(&self) -> WideState {
@@ -72,7 +71,7 @@ impl<G: Game> Engine<G> for WideEngine<'_> {
     fn start_from(&mut self, start: &Start<G>, budget: &Budget) -> Result<()> {
         let strategies = start.public_strategies(budget)?;
         let (nash_conv, Run { form, state, .. }) =
-            (self.evaluate(&strategies, budget)?.nash_conv(), &mut self.run);
+            (start.evaluate(&strategies, budget)?.nash_conv(), &mut self.run);
         // The gap of this rule falls about as the square of the iterations.
         state.head_start = (form.scale / nash_conv).sqrt().clamp(1.0, 1000.0) as u64;
         (0..2).for_each(|player| import(form, state, player, &strategies[player]));
@@ -122,11 +121,6 @@ impl<G: Game> Engine<G> for WideEngine<'_> {
                 (strategies, found)
             }
         };
-        let actions: usize = strategies.iter().map(|own| own.own_actions()).sum();
-        let profile = Profile { parts: strategies.into_iter().map(Part::Public).collect() };
-        let mut outcome = Outcome::new(profile, evaluation, Algorithm::ParlourCfr);
-        outcome.variant = Some("on the whole public tree".into());
-        outcome.public_edges = Some(actions as u64);
-        Ok(outcome)
+        Ok(Outcome::on_public_tree(strategies, evaluation, "on the whole public tree"))
     }
 }

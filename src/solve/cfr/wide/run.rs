@@ -4,13 +4,14 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::form::{Form, Kind, Part};
+use super::form::{Form, Part};
+use super::tree::Kind;
 use super::walk::{Link, Rows, Scratch, Task, Walk};
 use crate::parallel;
 use crate::solve::cfr::random_weights;
 use crate::solve::simd::rows::{self, LEAST_REGRET, TINY};
 use crate::solve::simd::squared::{self, GAMMA};
-use crate::solve::simd::vector::{Block, Isa, LANES, floats, floats_mut, with_isa};
+use crate::solve::simd::vector::{Block, Isa, LANES, ZERO, floats, floats_mut, with_isa};
 
 /// The regrets also lose this share over the iterations so far. More frees the play sooner from
 /// early mistakes, but from about 0.2 on the NashConv can jump late in a run.
@@ -113,7 +114,8 @@ impl<'g> Run<'g> {
         let Self { form, state, links, spare, depth } = self;
         let spare = &*spare;
         let lock = || spare.lock().unwrap_or_else(PoisonError::into_inner);
-        let blocks = form.priors[0].len().max(form.priors[1].len());
+        let blocks =
+            form.parts.iter().map(|part| part.width(0).max(part.width(1))).fold(0, usize::max);
         let scratch = || lock().pop().unwrap_or_else(|| Scratch::new(blocks, *depth));
         let (trunk, parts) = state.parts.split_at_mut(1);
         let mut from_root = |links: &mut [Link], only_descends: bool| {
@@ -147,11 +149,19 @@ impl<'g> Run<'g> {
             parallel::for_each_if(true, all.collect(), |(part, rows, roots)| {
                 let mut room = scratch();
                 let mut walk = Walk::new(isa, form, (part, rows), (player, task), &mut room);
-                let values = walk.run(roots.iter().map(|(node, link)| (*node, &link.row[..])));
+                let (part, width) = (&form.parts[part], form.parts[part].width(1 - player));
+                let mut reach = vec![ZERO; roots.len() * width];
+                for ((_, link), reach) in roots.iter().zip(reach.chunks_exact_mut(width)) {
+                    part.take_reach(1 - player, &link.row, reach);
+                }
+                let values =
+                    walk.run(roots.iter().map(|root| root.0).zip(reach.chunks_exact(width)));
                 for ((_, link), values) in
-                    roots.into_iter().zip(values.chunks_exact(form.priors[player].len()))
+                    roots.into_iter().zip(values.chunks_exact(part.width(player)))
                 {
-                    values.clone_into(&mut link.row);
+                    link.row.clear();
+                    link.row.resize(form.priors[player].len(), ZERO);
+                    part.give_values(player, values, &mut link.row);
                 }
                 drop(walk);
                 lock().push(room);

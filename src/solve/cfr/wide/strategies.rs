@@ -2,13 +2,15 @@
 
 use std::slice::Iter;
 
+use super::classes::Classes;
 use super::form::Form;
 use super::run::{WideState, weight};
+use super::tree::Kind;
 use crate::Turn;
-use crate::game::public::{Cursor, Step};
-use crate::solve::simd::rows::{LEAST_REGRET, REGRET_UNIT, TINY};
+use crate::game::public::{Cursor, Hands, Step};
+use crate::solve::simd::rows::{REGRET_UNIT, TINY};
 use crate::solve::simd::squared::GAMMA;
-use crate::solve::simd::vector::{floats, floats_mut};
+use crate::solve::simd::vector::{LANES, floats, floats_mut};
 use crate::strategy::{PublicStrategy, Spot};
 
 /// Goes through the decisions of a form in their order, beside the game.
@@ -16,22 +18,22 @@ struct Visit<'a> {
     cursor: Box<dyn Cursor<'a> + 'a>,
     decisions: Iter<'a, (u32, u32)>,
     player: usize,
-    hands: usize,
-    /// The numbers in a row, with its padding.
-    stride: usize,
+    form: &'a Form<'a>,
 }
 
 impl<'a> Visit<'a> {
     fn new(form: &'a Form, player: usize) -> Self {
-        let (hands, stride) =
-            (form.rules.hands(player).count(), floats(&form.priors[player]).len());
-        Self {
-            cursor: form.rules.cursor(),
-            decisions: form.decisions.iter(),
-            player,
-            hands,
-            stride,
-        }
+        Self { cursor: form.rules.cursor(), decisions: form.decisions.iter(), player, form }
+    }
+
+    fn hands(&self) -> usize {
+        self.form.rules.hands(self.player).count()
+    }
+
+    /// The player's classes in a part, and the numbers in a row there.
+    fn classes(&self, part: usize) -> (&'a Classes, usize) {
+        let part = &self.form.parts[part];
+        (&part.classes[self.player], LANES * part.width(self.player))
     }
 
     /// The part and the first block of the player's decision at the cursor, if there is one.
@@ -48,13 +50,15 @@ impl<'a> Visit<'a> {
     fn export(&mut self, state: &WideState, stored: &mut PublicStrategy) -> Spot {
         let (actions, mut weights) = (self.actions(), Vec::new());
         if let Some((part, first)) = self.own_decision() {
-            let rows =
-                floats(&state.parts[part].averages[self.player][first..]).chunks(self.stride);
-            rows.take(actions.into()).for_each(|row| weights.extend_from_slice(&row[..self.hands]));
+            let (classes, stride) = self.classes(part);
+            let rows = floats(&state.parts[part].averages[self.player][first..]).chunks(stride);
+            for row in rows.take(actions.into()) {
+                weights.extend(classes.of_hand.iter().map(|&class| row[class as usize]));
+            }
         } else if actions == 0 {
             return Spot::OUTSIDE;
         } else if self.cursor.turn() == Turn::Player(self.player) {
-            weights.resize(self.hands, 1.0);
+            weights.resize(self.hands(), 1.0);
         }
         let spot = stored.push_node(0..actions, &weights);
         for action in 0..actions {
@@ -74,22 +78,25 @@ impl<'a> Visit<'a> {
         spot: Spot,
         (reach, others): (&[f64], f64),
     ) {
-        let (own, actions) = (self.own_decision(), self.actions());
-        let shares = own.map(|_| stored.shares(&mut *self.cursor, spot, self.hands));
+        let (own, actions, hands) = (self.own_decision(), self.actions(), self.hands());
+        let shares = own.map(|_| stored.shares(&mut *self.cursor, spot, hands));
         let total =
             f64::from(weight(state.head_start)) * state.head_start as f64 / f64::from(GAMMA + 1);
         for action in 0..actions {
             let mut after = (reach.to_vec(), others / f64::from(actions));
             if let Some(((part, first), shares)) = own.zip(shares.as_ref()) {
                 let (rows, row) = (&mut state.parts[part], usize::from(action));
-                let [regrets, averages] = [&mut rows.regrets, &mut rows.averages].map(|all| {
-                    &mut floats_mut(&mut all[self.player][first..])[row * self.stride..]
-                });
-                for (hand, share) in shares[row * self.hands..][..self.hands].iter().enumerate() {
+                let (classes, stride) = self.classes(part);
+                let [regrets, averages] = [&mut rows.regrets, &mut rows.averages]
+                    .map(|all| &mut floats_mut(&mut all[self.player][first..])[row * stride..]);
+                for (hand, share) in shares[row * hands..][..hands].iter().enumerate() {
                     after.0[hand] *= share;
-                    regrets[hand] = (REGRET_UNIT * (START_REGRET * others * share.sqrt()) as f32)
-                        .max(LEAST_REGRET);
-                    averages[hand] = (total * after.0[hand] + 1e4 * f64::from(TINY) * share) as f32;
+                    let class = classes.of_hand[hand] as usize;
+                    let regret =
+                        START_REGRET * others * share.sqrt() / f64::from(classes.sizes[class]);
+                    regrets[class] += REGRET_UNIT * regret as f32;
+                    averages[class] +=
+                        (total * after.0[hand] + 1e4 * f64::from(TINY) * share) as f32;
                 }
                 after.1 = others;
             } else if self.cursor.turn() == Turn::Chance {
@@ -108,16 +115,19 @@ const START_REGRET: f64 = 0.05;
 
 /// `player`'s average strategy.
 pub fn export(form: &Form, state: &WideState, player: usize) -> PublicStrategy {
-    let weights = state.parts.iter().map(|rows| floats(&rows.averages[player]).len());
-    let mut stored = PublicStrategy::with_capacity(weights.sum());
+    let rows = form.parts.iter().flat_map(|part| &part.nodes).map(|node| match node.kind {
+        Kind::Decision { mover, actions, .. } if usize::from(mover) == player => actions.into(),
+        _ => 0,
+    });
+    let mut stored =
+        PublicStrategy::with_capacity(rows.sum::<usize>() * form.rules.hands(player).count());
     Visit::new(form, player).export(state, &mut stored);
     stored
 }
 
-/// Makes `player` play as `stored` does, now and in the average of the state's head start.
+/// Makes `player` of a new state play as `stored` does, now and in the average of the state's head start.
 pub fn import(form: &Form, state: &mut WideState, player: usize, stored: &PublicStrategy) {
-    let mut visit = Visit::new(form, player);
-    let prior: Vec<f64> =
-        floats(&form.priors[player])[..visit.hands].iter().map(|&p| p.into()).collect();
-    visit.import(state, stored, stored.root(), (&prior, 1.0));
+    if let Hands::Dealt(prior) = form.rules.hands(player) {
+        Visit::new(form, player).import(state, stored, stored.root(), (prior, 1.0));
+    }
 }

@@ -1,8 +1,9 @@
 //! The solver's own arithmetic, against the plain walk of `eval`.
 
-use super::form::{Ending, compile};
+use super::compile::compile;
 use super::run::{Run, WideState};
 use super::strategies::{export, import};
+use super::tree::Ending;
 use crate::Budget;
 use crate::eval::public::{Policy, evaluate};
 use crate::game::public::Rules;
@@ -46,4 +47,18 @@ fn a_check_finds_the_best_responses_of_eval() {
 fn games_with_grouped_endings_are_left_to_the_tree_that_grows() {
     let dice = LiarsDice::builder().dice([1, 1]).faces(3).build().unwrap();
     assert!(compile(&dice, &Budget::new()).unwrap().is_none());
+}
+
+#[test]
+fn hands_are_one_class_only_where_neither_the_board_nor_a_range_tells_their_suits_apart() {
+    let classes = |board: &str, range: Option<&str>| {
+        let game = Holdem::builder().board(board).stack(100).ranges([range, None]).build().unwrap();
+        assert_agrees_with_eval(&game, 1);
+        compile(&game, &Budget::new()).unwrap().unwrap().parts[0].classes[0].sizes.len()
+    };
+    // Thirteen pairs, and 78 hands of two ranks.
+    assert_eq!(classes("4s8hTc9h2s", None), 91);
+    let with_flush = classes("4h8hTc9h2s", None);
+    assert!((200..400).contains(&with_flush), "{with_flush}");
+    assert!(classes("4s8hTc9h2s", Some("22+,AKs,AKo:0.5,KQ")) > 91);
 }

@@ -5,7 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::form::{Ending, Form, Kind, Node};
+use super::form::{Form, Part};
+use super::tree::{Ending, Kind, address, children};
 use crate::game::Ranking;
 use crate::game::public::Cursor;
 use crate::solve::simd::ranked::Showdowns;
@@ -13,7 +14,7 @@ use crate::solve::simd::rows::{self, take};
 use crate::solve::simd::squared;
 use crate::solve::simd::vector::{Block, Isa, LANES, ZERO, floats, floats_mut};
 
-/// The numbers of one part: for each player, a row of hands for each action.
+/// The numbers of one part: for each player, a row for each action.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Rows {
     pub regrets: [Vec<Block>; 2],
@@ -71,7 +72,7 @@ impl Scratch {
 pub struct Walk<'a, 'g, I> {
     isa: I,
     form: &'a Form<'g>,
-    nodes: &'a [Node],
+    part: &'a Part,
     numbers: &'a mut Rows,
     player: usize,
     task: Task,
@@ -94,11 +95,11 @@ impl<'a, 'g, I: Isa> Walk<'a, 'g, I> {
         (player, task): (usize, Task),
         scratch: &'a mut Scratch,
     ) -> Self {
-        let (nodes, payoffs) = (&form.parts[part].nodes[..], [ZERO; 3]);
+        let (part, payoffs) = (&form.parts[part], [ZERO; 3]);
         Self {
             isa,
             form,
-            nodes,
+            part,
             numbers,
             player,
             task,
@@ -113,7 +114,7 @@ impl<'a, 'g, I: Isa> Walk<'a, 'g, I> {
     }
 
     fn blocks(&self) -> usize {
-        self.form.priors[self.player].len()
+        self.part.width(self.player)
     }
 
     /// Walks the subtrees that begin at these nodes, each with the opponent's reach there. Returns a
@@ -147,12 +148,8 @@ impl<'a, 'g, I: Isa> Walk<'a, 'g, I> {
         [to, free]: [usize; 2],
         mut room: &mut [Block],
     ) {
-        let (isa, nodes, other) = (self.isa, self.nodes, 1 - self.player);
-        let end = index + nodes[index].size as usize;
-        let children = std::iter::successors(Some(index + 1), |&child| {
-            Some(child + nodes.get(child)?.size as usize)
-        })
-        .take_while(|&child| child < end);
+        let (isa, nodes, other) = (self.isa, &self.part.nodes[..], 1 - self.player);
+        let children = children(nodes, index);
         match nodes[index].kind {
             Kind::Chance => children.for_each(|child| self.visit(child, reach, [to, free], room)),
             Kind::Ending(_) if self.only_descends => {}
@@ -221,13 +218,8 @@ impl<'a, 'g, I: Isa> Walk<'a, 'g, I> {
 
     fn ending(&mut self, index: usize, reach: &[Block], to: usize) {
         let (form, blocks) = (self.form, self.blocks());
-        let ranking = match form.endings[index] {
-            Ending::Ranked(ranking, _) => Some(ranking),
-            Ending::Other(..) => None,
-        };
-        if self.lanes == LANES
-            || ranking.map(std::ptr::from_ref) != self.ranking.map(std::ptr::from_ref)
-        {
+        let ranking = form.endings[index].ranking();
+        if self.lanes == LANES || address(ranking) != address(self.ranking) {
             self.flush();
         }
         let (lane, row) = (self.lanes, &mut self.scratch.batch[self.lanes * blocks..][..blocks]);
@@ -266,14 +258,14 @@ impl<'a, 'g, I: Isa> Walk<'a, 'g, I> {
     fn flush(&mut self) {
         let (isa, blocks) = (self.isa, self.blocks());
         let Scratch { values, batch, steps, showdowns, .. } = &mut *self.scratch;
-        let ranking = self.ranking.filter(|_| self.lanes > 0);
+        let scan = self.part.scans.get(&address(self.ranking)).filter(|_| self.lanes > 0);
         isa.enter(
             #[inline(always)]
             || {
-                if let Some(ranking) = ranking {
+                if let Some(scan) = scan {
                     // Idle lanes pay nothing, so that what they hold cannot grow from batch to batch.
                     let payoffs = std::mem::take(&mut self.payoffs);
-                    showdowns.run(isa, ranking, payoffs, &mut batch[..LANES * blocks]);
+                    showdowns.run(isa, scan, payoffs, &mut batch[..LANES * blocks]);
                 }
                 for step in steps.drain(..) {
                     match step {

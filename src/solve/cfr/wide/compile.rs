@@ -1,0 +1,135 @@
+//! Reads a whole public tree from the game.
+
+use super::form::Form;
+use super::tree::{Ending, Kind, Node};
+use crate::eval::public::Cost;
+use crate::game::Ranking;
+use crate::game::public::{Cursor, Hands, Rules};
+use crate::solve::simd::vector::Block;
+use crate::strategy::MAX_PUBLIC_DEPTH;
+use crate::{Budget, Result, Turn};
+
+/// What a hand takes at a node of the answer, with a little to spare for its evaluation.
+const ANSWER_BYTES: f64 = 5.0;
+/// The regrets and the averages, and a copy of both while the run is saved.
+const STATE_COPIES: usize = 4;
+
+struct Compiler<'g, 'b> {
+    cursor: Box<dyn Cursor<'g> + 'g>,
+    budget: &'b Budget,
+    nodes: Vec<Node>,
+    most_nodes: usize,
+    decisions: u32,
+    endings: Vec<Ending<'g>>,
+    /// A reach with no pattern for each player, and room for two showdowns.
+    reach: [Vec<f64>; 2],
+    values: [Vec<f64>; 2],
+    scale: f64,
+}
+
+/// `None` unless the game is a duel with a constant sum that fits in memory, in which each player
+/// is dealt a hand, keeps it, and may take every action with it. A game whose endings group the
+/// hands is left to the tree that grows, which values them faster.
+pub fn compile<'g>(rules: &'g dyn Rules, budget: &Budget) -> Result<Option<Form<'g>>> {
+    let is_duel = rules.players() == 2 && rules.constant_sum().is_some();
+    let Some([Hands::Dealt(first), Hands::Dealt(second)]) =
+        is_duel.then(|| [0, 1].map(|own| rules.hands(own)))
+    else {
+        return Ok(None);
+    };
+    let hands = first.len().max(second.len());
+    let most_nodes = (budget.memory.get() as f64 / (ANSWER_BYTES * hands as f64 + 200.0))
+        .min(2e9 / hands as f64);
+    if Cost::estimate(rules, |_| true, 4.0 * most_nodes).nodes > 4.0 * most_nodes {
+        return Ok(None);
+    }
+    let arbitrary = |count: usize| {
+        (0..count).map(|hand| (1.0 + (hand as f64).sin().abs()) / count as f64).collect()
+    };
+    let mut compiler = Compiler {
+        cursor: rules.cursor(),
+        budget,
+        nodes: Vec::new(),
+        most_nodes: most_nodes as usize,
+        decisions: 0,
+        endings: Vec::new(),
+        reach: [first.len(), second.len()].map(arbitrary),
+        values: Default::default(),
+        scale: f64::MIN_POSITIVE,
+    };
+    if compiler.visit(1.0).is_none() {
+        return budget.check().map(|()| None);
+    }
+    let Compiler { nodes, decisions, endings, scale, .. } = compiler;
+    let form = Form::new(rules, (&nodes, decisions as usize), endings, [first, second], scale);
+    let blocks: usize = form.parts.iter().flat_map(|part| part.blocks).sum();
+    let bytes = (STATE_COPIES * blocks * size_of::<Block>()) as f64
+        + nodes.len() as f64 * (ANSWER_BYTES * hands as f64 + 200.0);
+    Ok((bytes <= budget.memory.get() as f64).then_some(form))
+}
+
+impl<'g> Compiler<'g, '_> {
+    fn visit(&mut self, chance: f64) -> Option<()> {
+        let index = self.nodes.len();
+        (index < self.most_nodes && self.cursor.path().len() < MAX_PUBLIC_DEPTH).then_some(())?;
+        let turn = self.cursor.turn();
+        let actions = if turn == Turn::Over { 0 } else { self.cursor.actions() };
+        let kind = match turn {
+            Turn::Over => self.ending(chance)?,
+            Turn::Player(mover @ (0 | 1)) if actions > 1 => {
+                self.decisions += 1;
+                // Until the tree is cut, a decision holds its number.
+                Kind::Decision { mover: mover as u8, actions, first_block: self.decisions - 1 }
+            }
+            _ => (actions > 0).then_some(Kind::Chance)?,
+        };
+        self.nodes.push(Node { kind, size: 0 });
+        for action in 0..actions {
+            let cursor = &mut self.cursor;
+            let is_plain = turn == Turn::Chance
+                || (cursor.legal_hands(action).is_none() && cursor.redeal(action).is_none());
+            let chance = if turn == Turn::Chance { chance * cursor.chance(action) } else { chance };
+            cursor.push(action);
+            is_plain.then(|| self.visit(chance))??;
+            self.cursor.pop();
+        }
+        self.nodes[index].size = (self.nodes.len() - index) as u32;
+        Some(())
+    }
+
+    fn ending(&mut self, chance: f64) -> Option<Kind> {
+        self.budget.check().ok()?;
+        (0..2).all(|player| self.cursor.grouping(player).is_none()).then_some(())?;
+        let ending = match [0, 1].map(|player| self.ranking(player, chance)) {
+            [Some((ranking, first)), Some((same, second))] if std::ptr::eq(ranking, same) => {
+                Ending::Ranked(
+                    ranking,
+                    [first, second].map(|payoffs| payoffs.map(|paid| chance * paid)),
+                )
+            }
+            _ => Ending::Other(self.cursor.path().to_vec(), chance),
+        };
+        self.endings.push(ending);
+        Some(Kind::Ending(self.endings.len() as u32 - 1))
+    }
+
+    /// The game's ranking, if it gives the game's showdown.
+    fn ranking(&mut self, player: usize, chance: f64) -> Option<(&'g Ranking, [f64; 3])> {
+        let [own, other] = [player, 1 - player].map(|of| self.reach[of].len());
+        self.values.iter_mut().for_each(|values| values.resize(own, 0.0));
+        let [plain, ranked] = &mut self.values;
+        self.cursor.showdown(player, &[&self.reach[0], &self.reach[1]], plain);
+        let largest = plain.iter().fold(0.0, |most, value| value.abs().max(most));
+        self.scale = self.scale.max(chance * largest);
+        let (ranking, payoffs) = self
+            .cursor
+            .ranking(player)
+            .filter(|(ranking, _)| [own, other] == [ranking.hands; 2])?;
+        ranking.showdown(&self.reach[1 - player], payoffs, ranked);
+        plain
+            .iter()
+            .zip(ranked)
+            .all(|(a, b)| (a - *b).abs() <= 1e-9 * largest)
+            .then_some((ranking, payoffs))
+    }
+}
