@@ -35,6 +35,7 @@ pub use check::{Conformance, check, check_within};
 pub use error::{Error, Result};
 pub use eval::play::{Playout, simulate};
 pub use eval::public::HandValue;
+pub use eval::public::states::PublicState;
 pub use eval::stages::ScoreValue;
 pub use eval::study::{Decision, Study};
 pub use eval::{Bounds, Evaluation, Evaluator, TreeKind, evaluate};
@@ -48,7 +49,7 @@ pub use solve::{
     TracePoint, estimate, estimate_within,
 };
 pub use solve::{equilibria, rules};
-pub use strategy::{Profile, Strategy, Uniform};
+pub use strategy::{Batched, Profile, Strategy, Uniform};
 pub use tree::Size;
 
 #[cfg(feature = "bench")]

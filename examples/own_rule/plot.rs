@@ -36,9 +36,10 @@ fn power_of_ten(number: &f64) -> String {
 }
 
 pub fn draw(panels: &[Panel], path: &Path) -> Result<(), Box<dyn Error>> {
-    let page = SVGBackend::new(path, (1000, 760)).into_drawing_area();
+    let rows = panels.len().div_ceil(2);
+    let page = SVGBackend::new(path, (1000, 380 * rows as u32)).into_drawing_area();
     page.fill(&WHITE)?;
-    for (index, (area, panel)) in page.split_evenly((2, 2)).iter().zip(panels).enumerate() {
+    for (index, (area, panel)) in page.split_evenly((rows, 2)).iter().zip(panels).enumerate() {
         let place = |at: &TracePoint| (at.iteration as f64, at.average.max(FLOOR));
         let all = || panel.curves.iter().flat_map(|curve| &curve.points).map(place);
         let last = all().map(|(x, _)| x).fold(1.0, f64::max);

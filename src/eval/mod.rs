@@ -14,6 +14,7 @@ pub(crate) mod play;
 pub(crate) mod public;
 pub(crate) mod sequential;
 pub(crate) mod stages;
+mod states;
 pub(crate) mod study;
 
 pub(crate) use evaluation::Rounded;

@@ -3,16 +3,22 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::beliefs::Beliefs;
-use super::{Evaluator, flat, public};
+use super::public::states::PublicState;
+use super::{Evaluator, TreeKind, flat, public};
+use crate::game::public::Step;
+use crate::game::{Place, PublicForm};
 use crate::strategy::{Part, TabularStrategy};
 use crate::tree::{Catalogue, Decisions, Tree};
-use crate::{Game, Profile, Result};
+use crate::{Error, Game, Profile, Result};
 
 /// Beyond this, the lists of histories would dwarf the rest of a study.
 const MAX_BELIEF_ENDINGS: usize = 1_000_000;
+/// About how many decisions a study lists on the public tree.
+const LISTED_DECISIONS: usize = 20_000;
 
 /// What a profile does at one information set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +27,7 @@ pub struct Decision {
     /// The acting player.
     pub player: usize,
     /// The number of the information set among that player's, as in a strategy list. It is 0
-    /// in a report that has only a sample of the sets.
+    /// on the public tree, and in a report that has only a sample of the sets.
     #[serde(default)]
     pub infoset: u64,
     /// The label of what they see.
@@ -36,7 +42,7 @@ pub struct Decision {
     /// The probability that play comes here.
     pub reach: f64,
     /// Each history of the information set, with its probability given that play comes here. `None`
-    /// where there are no `action_values`, and in a game of over a million endings.
+    /// where there are no `action_values`, on the public tree, and in a game of over a million endings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub beliefs: Option<Vec<(String, f64)>>,
 }
@@ -73,8 +79,52 @@ impl fmt::Display for Decision {
 /// ```
 pub struct Study<'a, G: Game> {
     game: &'a G,
+    /// Empty on the public tree.
     players: Vec<PlayerStudy<G>>,
     beliefs: Option<Beliefs>,
+    public: Option<PublicStudy<'a, G>>,
+}
+
+struct PublicStudy<'a, G: Game> {
+    evaluator: Evaluator<'a, G>,
+    profile: Profile<G>,
+    likeliest: Vec<(G::View, Decision)>,
+}
+
+impl<G: Game> PublicStudy<'_, G> {
+    fn decision(&self, player: usize, view: &G::View) -> Option<Decision> {
+        let (game, evaluator) = (self.evaluator.game, &self.evaluator);
+        let form = game.public_form()?;
+        let Place::Turn { path, hand } = (form.locate)(game, player, view)? else { return None };
+        let state = evaluator.with_states(&self.profile, |all| all.at(&path, player)).ok()??;
+        let actions = evaluator.view_in(&form, &state, hand)?.1;
+        Some(public_decision(game, &form, &state, hand, (view, &actions)))
+    }
+}
+
+fn public_decision<G: Game>(
+    game: &G,
+    form: &PublicForm<G>,
+    state: &PublicState,
+    hand: usize,
+    (view, actions): (&G::View, &[G::Action]),
+) -> Decision {
+    let mut cursor = form.rules.cursor();
+    state.path.iter().for_each(|&action| cursor.push(action as Step));
+    let legal = |all: &Array2<f64>| -> Vec<f64> {
+        let is_legal = |action: Step| cursor.legal_hands(action).is_none_or(|legal| legal[hand]);
+        (0..).zip(all.row(hand)).filter(|own| is_legal(own.0)).map(|own| *own.1).collect()
+    };
+    Decision {
+        player: state.player,
+        infoset: 0,
+        view: game.view_label(view),
+        actions: actions.iter().map(|action| game.action_label(action)).collect(),
+        probabilities: legal(&state.probabilities),
+        action_values: Some(legal(&state.values)).filter(|all| !all[0].is_nan()),
+        reach: state.hand_reach[hand],
+        beliefs: None,
+    }
 }
 
 /// One player's figures, one for each sequence.
@@ -93,16 +143,22 @@ struct PlayerStudy<G: Game> {
 impl<G: Game> Study<'_, G> {
     /// The decision of `player` on seeing `view`, if the game has that information set.
     pub fn decision(&self, player: usize, view: &G::View) -> Option<Decision> {
+        if let Some(public) = &self.public {
+            return public.decision(player, view);
+        }
         let set = self.players.get(player)?.catalogue.views.get_index_of(view)?;
         Some(self.describe(player, set))
     }
 
-    /// All decisions with their views, player by player, each after those that lead to it.
+    /// All decisions with their views, player by player, each after those that lead to it. On the
+    /// public tree they are the 20,000 or so of the likeliest public states, in that order.
     pub fn decisions(&self) -> impl Iterator<Item = (&G::View, Decision)> {
-        self.players.iter().enumerate().flat_map(move |(player, own)| {
+        let public = self.public.iter().flat_map(|public| &public.likeliest);
+        let flat = self.players.iter().enumerate().flat_map(move |(player, own)| {
             let views = own.catalogue.views.iter().enumerate();
             views.map(move |(set, view)| (view, self.describe(player, set)))
-        })
+        });
+        flat.chain(public.map(|(view, decision)| (view, decision.clone())))
     }
 
     fn describe(&self, player: usize, index: usize) -> Decision {
@@ -151,12 +207,33 @@ impl<G: Game> Serialize for Study<'_, G> {
 }
 
 impl<'a, G: Game> Evaluator<'a, G> {
-    /// Lists what `profile` does everywhere, with the value of each action. It needs the flat tree.
+    /// Lists what `profile` does, with the value of each action. Where the flat tree does not fit, it
+    /// uses the public tree, and finds a decision when it is asked for.
     pub fn study(&self, profile: &Profile<G>) -> Result<Study<'a, G>> {
-        self.study_with(profile, true)
+        let is_public = self.tree != TreeKind::Flat && self.game.public_form().is_some();
+        match (self.tree != TreeKind::Public).then(|| self.study_with(profile, true)) {
+            None => self.public_study(profile),
+            Some(Err(Error::TooLarge { .. })) if is_public => self.public_study(profile),
+            Some(flat) => flat,
+        }
     }
 
-    /// The same, for callers that may have no use for beliefs.
+    fn public_study(&self, profile: &Profile<G>) -> Result<Study<'a, G>> {
+        let (game, form, mut likeliest) = (self.game, PublicForm::of(self.game)?, Vec::new());
+        for state in self.with_states(profile, |all| all.likeliest(LISTED_DECISIONS))? {
+            for hand in 0..state.hand_reach.len() {
+                if let Some((view, actions)) = self.view_in(&form, &state, hand) {
+                    let decision = public_decision(game, &form, &state, hand, (&view, &actions));
+                    likeliest.push((view, decision));
+                }
+            }
+        }
+        let evaluator = Evaluator::new(game).memory(self.budget.memory);
+        let public = Some(PublicStudy { evaluator, profile: profile.clone(), likeliest });
+        Ok(Study { game, players: Vec::new(), beliefs: None, public })
+    }
+
+    /// The study on the flat tree, for callers that may have no use for beliefs.
     pub(crate) fn study_with(
         &self,
         profile: &Profile<G>,
@@ -190,6 +267,7 @@ impl<'a, G: Game> Evaluator<'a, G> {
         };
         Ok(Study {
             game: self.game,
+            public: None,
             beliefs: beliefs.transpose()?,
             players: tree
                 .catalogues

@@ -14,6 +14,7 @@ use super::decisions::Memory;
 use super::point::{Mix, Point, Range};
 use crate::eval::public::{Ask, Cost, Policy, Seats, Walker};
 use crate::game::presentation::HandPresenter;
+pub(super) use crate::game::public::name_actions;
 use crate::game::public::{Cursor, Hands, Place, Rules, Step};
 use crate::game::stages::RoundRules;
 use crate::game::walk::pick;
@@ -306,24 +307,4 @@ fn walk(walker: &mut Walker, spots: &[Spot], hands: usize, hand: Option<usize>) 
 
 pub(super) fn place(path: &[Step], hand: usize) -> Place {
     Place::Turn { path: path.iter().map(|&step| step.into()).collect(), hand }
-}
-
-/// Names each public action at `cursor`, from the lists that `legal_for` gives for single hands.
-pub(super) fn name_actions<T: Clone>(
-    cursor: &dyn Cursor,
-    hands: usize,
-    legal_for: impl Fn(usize) -> Vec<T>,
-) -> Vec<Option<T>> {
-    let takers: Vec<_> = (0..cursor.actions()).map(|step| cursor.legal_hands(step)).collect();
-    let mut named = vec![None; takers.len()];
-    for hand in 0..hands {
-        let legal = (0..takers.len()).filter(|&step| takers[step].is_none_or(|all| all[hand]));
-        if legal.clone().any(|step| named[step].is_none()) {
-            legal.zip(legal_for(hand)).for_each(|(step, action)| named[step] = Some(action));
-        }
-        if named.iter().all(Option::is_some) {
-            break;
-        }
-    }
-    named
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::options::require_within;
 use crate::game::{Movers, PlayerSet, SimultaneousGame, TurnBased};
 use crate::{Error, Number, Result};
 
@@ -32,9 +33,7 @@ impl TryFrom<Options> for Rules {
     type Error = Error;
 
     fn try_from(Options { cards, open }: Options) -> Result<Self> {
-        if !(2..=MAX_CARDS).contains(&cards) {
-            return Err(Error::option("cards", format!("{cards} is not from 2 to {MAX_CARDS}")));
-        }
+        require_within("cards", cards, 2..=MAX_CARDS)?;
         Ok(Self { cards: cards as u8, open })
     }
 }

@@ -73,6 +73,13 @@ pub enum Algorithm {
     /// no paper, and cannot be asked for by name.
     #[serde(rename = "parlour-cfr")]
     ParlourCfr,
+    /// Discounted CFR with hyperparameter schedules.
+    #[serde(rename = "hs-dcfr")]
+    HsDcfr,
+    /// Predictive CFR+ with a hyperparameter schedule.
+    #[serde(rename = "hs-pcfr+")]
+    #[strum(serialize = "hs-pcfr+")]
+    HsPcfrPlus,
 }
 
 impl Algorithm {
@@ -88,6 +95,11 @@ impl Algorithm {
     /// Whether the tuned solver runs in its place on a public tree that does not fit whole.
     pub(crate) fn gives_way(self) -> bool {
         matches!(self, Self::Cfr | Self::CfrPlus | Self::Dcfr | Self::PcfrPlus)
+    }
+
+    /// Whether it discounts positive regrets, by the exponent α.
+    pub(crate) fn has_discount(self) -> bool {
+        matches!(self, Self::Dcfr | Self::DcfrPlus | Self::PdcfrPlus)
     }
 
     pub(crate) fn samples(self) -> bool {

@@ -10,6 +10,7 @@ use super::checkpoint::{Checkpoint, Resumable};
 use super::engine::foreign;
 use super::finish::optional;
 use super::grow::GrowEngine;
+use super::locks;
 use super::options::{Options, Parameters};
 use super::stages::StagesEngine;
 use crate::eval::constant_sum::require_on_random_lines;
@@ -20,6 +21,7 @@ use crate::solve::tuning::flat::{
     FINEST_PUBLIC_TARGET, MOST_HISTORIES_PER_SECOND, SPARSE_HISTORIES_PER_SECOND, SPARSITY,
 };
 use crate::solve::tuning::narrow::MOST_NODES;
+use crate::strategy::Locks;
 use crate::tree::Tree;
 use crate::{Error, Game, Result, Size, TreeKind, Turn};
 
@@ -96,13 +98,13 @@ fn on_public_tree<'a, G: Game>(
     if !grows && let Some(layout) = optional(Layout::public(game, &options.budget))? {
         return Ok(Box::new(WholeEngine::start(game, layout, options, additions)?));
     }
-    Ok(Box::new(GrowEngine::new(rules, options, None)?))
+    Ok(Box::new(GrowEngine::new(rules, options, Locks::default(), None)?))
 }
 
 /// An engine whose state can be read as it is.
 pub(super) type RawEngine<'a, G> = Box<dyn Resumable<G> + Send + 'a>;
 
-/// Whether the caller asks for something that the solvers with a growing tree do not have.
+/// Whether the caller asks for raw figures, or for something of their own.
 fn needs_raw_state<G: Game>(options: &Options, additions: &Additions<G>) -> bool {
     !additions.is_empty()
         || !options.trace.is_empty()
@@ -117,7 +119,19 @@ pub(super) fn start_raw<'a, G: Game>(
     if options.algorithm.samples() {
         return Ok(Box::new(SamplingEngine::start(game, options)?));
     }
-    Ok(Box::new(WholeEngine::start(game, whole_tree(game, options)?, options, additions)?))
+    match (whole_tree(game, options), game.public_form()) {
+        (Err(Error::TooLarge { .. }), Some(form)) if may_grow(options, additions) => {
+            require_on_random_lines(game)?;
+            let locks = locks::on_public_tree(game, &additions.locks)?;
+            Ok(Box::new(GrowEngine::new(form.rules, options, locks, None)?))
+        }
+        (layout, _) => Ok(Box::new(WholeEngine::start(game, layout?, options, additions)?)),
+    }
+}
+
+/// Whether the caller leaves the rule and the tree to us.
+pub(super) fn may_grow<G: Game>(options: &Options, additions: &Additions<G>) -> bool {
+    options.algorithm == Algorithm::Auto && options.tree != TreeKind::Flat && !additions.has_rule()
 }
 
 /// The flat tree if it is small, or else the whole public tree if there is one that fits.
@@ -209,10 +223,6 @@ pub(super) fn resume<'a, G: Game>(
         _ if needs_raw_state(options, additions) => {
             Ok(resume_raw(game, options, additions, checkpoint)?)
         }
-        Checkpoint::Grow(state) => {
-            require_on_random_lines(game)?;
-            Ok(Box::new(GrowEngine::new(PublicForm::of(game)?.rules, options, Some(state))?))
-        }
         Checkpoint::Merged(state) => {
             require_on_random_lines(game)?;
             Ok(Box::new(MergedEngine::new(PublicForm::of(game)?.rules, state, &options.budget)?))
@@ -247,9 +257,15 @@ pub(super) fn resume_raw<'a, G: Game>(
         Checkpoint::Sampling(state) => return sample(Algorithm::Mccfr, state),
         Checkpoint::OutcomeSampling(state) => return sample(Algorithm::OutcomeSampling, state),
         Checkpoint::Whole(state) => state,
+        Checkpoint::Grow(state)
+            if additions.is_empty() && options.parameters == Parameters::default() =>
+        {
+            require_on_random_lines(game)?;
+            let rules = PublicForm::of(game)?.rules;
+            return Ok(Box::new(GrowEngine::new(rules, options, Locks::default(), Some(state))?));
+        }
         _ => {
-            let reason = "the run to resume grows its tree, so it takes no trace, steps, locks or \
-                          parameters";
+            let reason = "the run to resume takes no trace, steps, locks or parameters; use it as a warm start instead";
             return Err(Error::unsupported(reason));
         }
     };

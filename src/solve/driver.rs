@@ -115,7 +115,10 @@ impl<'a, G: Game> Driver<'a, G> {
             solution.summary.off_path_gain =
                 credibility(self.game, form, &solution, used, &self.options.budget)?;
         }
-        Ok(Solution { checkpoint: Some(run.engine.into_checkpoint()), ..solution })
+        Ok(Solution {
+            checkpoint: run.engine.can_resume().then(|| run.engine.into_checkpoint()),
+            ..solution
+        })
     }
 
     fn start(&mut self, origin: Origin<G>) -> Result<Run<'a, G>> {
@@ -214,7 +217,10 @@ impl<'a, G: Game> Driver<'a, G> {
         let Some(mut saver) = self.saver.take() else { return Ok(()) };
         let saved = saver.save(self.game, &|| {
             let so_far = self.solution(run, run.past.best(run.engine.interim_outcome(budget)?))?;
-            Ok(Solution { checkpoint: Some(run.engine.checkpoint()), ..so_far })
+            Ok(Solution {
+                checkpoint: run.engine.can_resume().then(|| run.engine.checkpoint()),
+                ..so_far
+            })
         });
         self.saver = Some(saver);
         saved

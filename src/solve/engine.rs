@@ -29,6 +29,11 @@ pub(crate) trait Engine<G: Game> {
         self.advance(1, budget).map(drop)
     }
 
+    /// Whether its state is all that a run needs to go on.
+    fn can_resume(&self) -> bool {
+        true
+    }
+
     /// `Some(self)` for a method whose state can be read as it is.
     fn iterates(&self) -> Option<&dyn Iterates<G>> {
         None

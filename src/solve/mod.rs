@@ -18,6 +18,7 @@ mod finish;
 mod fixed;
 mod general_sum;
 mod grow;
+mod locks;
 mod off_path;
 mod options;
 mod origin;

@@ -33,6 +33,8 @@ pub(crate) struct Options {
     pub seed: u64,
     /// Whether the seed was given, and is not just the default.
     pub has_seed: bool,
+    /// Whether sampling keeps from compiling the tree for exact checks.
+    pub only_samples: bool,
     pub parameters: Parameters,
     /// The iterations to measure at, ascending.
     pub trace: Vec<u64>,
@@ -114,7 +116,7 @@ impl Parameters {
     }
 
     pub fn validate(&self, algorithm: Algorithm) -> Result<()> {
-        use Algorithm::{Custom, Dcfr, DcfrPlus, Mmd, PdcfrPlus};
+        use Algorithm::{Custom, Dcfr, Mmd};
         let is_finite_from =
             |x: Option<f64>, least| x.is_some_and(|x| (least..f64::INFINITY).contains(&x));
         let is_number = |x: Option<f64>| x.is_some_and(|x| !x.is_nan());
@@ -122,11 +124,7 @@ impl Parameters {
         for (name, value) in self.given() {
             let (is_taken, is_valid, expected) = match name {
                 "alpha" if algorithm == Mmd => (true, is_finite_from(self.alpha, 0.0), "0 or more"),
-                "alpha" => (
-                    [Dcfr, DcfrPlus, PdcfrPlus].contains(&algorithm),
-                    is_number(self.alpha),
-                    "a number",
-                ),
+                "alpha" => (algorithm.has_discount(), is_number(self.alpha), "a number"),
                 "beta" => (algorithm == Dcfr, is_number(self.beta), "a number"),
                 "eta" => (algorithm == Mmd, is_finite_from(self.eta, f64::MIN_POSITIVE), "above 0"),
                 // A greater power of the iteration would overflow in a long run.

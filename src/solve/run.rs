@@ -38,7 +38,7 @@ fn within<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -
 }
 
 impl<'a, G: Game> Solver<'a, G> {
-    /// Sets up a [`Run`] of an update rule on the whole flat or public tree, or of sampling. The
+    /// Sets up a [`Run`] of an update rule on the whole tree, of the tuned solver, or of sampling. The
     /// caller decides when it ends, so the iterations are no limit, and the time only for this call.
     pub fn start(self) -> Result<Run<'a, G>> {
         self.validate()?;
@@ -95,7 +95,7 @@ impl<G: Game> Run<'_, G> {
     }
 
     /// The rule's cumulative regret for each action, where `player` sees `view`. `None` if the game
-    /// has no such information set, or sampling has not met it.
+    /// has no such information set, if sampling has not met it, or on a tree that grows.
     pub fn regrets(&self, player: usize, view: &G::View) -> Option<&[f64]> {
         self.iterates().regrets(player, view)
     }
@@ -116,7 +116,10 @@ impl<G: Game> Run<'_, G> {
         let mut solution =
             Solution::new(outcome, self.target, self.iterations(), seconds, Vec::new());
         self.past.sign(&mut solution.summary);
-        Ok(Solution { checkpoint: Some(self.engine.checkpoint()), ..solution })
+        Ok(Solution {
+            checkpoint: self.engine.can_resume().then(|| self.engine.checkpoint()),
+            ..solution
+        })
     }
 }
 

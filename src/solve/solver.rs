@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::cfr::whole::Additions;
 use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver, in_place_of};
 use super::executor::Executor;
+use super::locks::GivenLock;
 use super::options::Options;
 use super::origin::Origin;
 use super::rules::{UpdateRule, Updates};
@@ -122,13 +123,20 @@ impl<'a, G: Game> Solver<'a, G> {
         view: G::View,
         probabilities: impl Into<Vec<f64>>,
     ) -> Self {
-        self.additions.locks.push((player, view, probabilities.into()));
+        self.additions.locks.push(GivenLock { player, view, probabilities: probabilities.into() });
         self
     }
 
     /// The form of the game that CFR works on. The default is [`TreeKind::Auto`].
     pub fn tree(mut self, tree: TreeKind) -> Self {
         self.options.tree = tree;
+        self
+    }
+
+    /// Keeps a sampling method from walking the whole tree for its checks, as in a game whose rules
+    /// are slow. The NashConv is then only [estimated](crate::Estimate).
+    pub fn only_sample(mut self) -> Self {
+        self.options.only_samples = true;
         self
     }
 
@@ -227,7 +235,10 @@ impl<'a, G: Game> Solver<'a, G> {
         let is_direct =
             matches!(options.algorithm, Algorithm::Exact | Algorithm::Search | Algorithm::Logit);
         if resumed.is_none() && (algorithm == Algorithm::Custom) != self.additions.has_rule() {
-            Err(Error::option("algorithm", "custom goes with a rule of your own, given from Rust"))
+            Err(Error::option(
+                "algorithm",
+                "custom goes with a rule of your own, given from Rust or Python",
+            ))
         } else if is_direct && !options.trace.is_empty() {
             Err(Error::option("trace", format!("the algorithm {algorithm} has no iterates")))
         } else if (is_direct || algorithm.samples()) && !self.additions.is_empty() {

@@ -1,5 +1,8 @@
 //! Strategies, looked up by what a player sees, and profiles with one for each player.
 
+mod batched;
+mod locks;
+mod mixture;
 mod public;
 pub(crate) mod sampled;
 mod staged;
@@ -8,6 +11,9 @@ mod table;
 use std::fmt;
 use std::sync::Arc;
 
+pub use batched::Batched;
+pub(crate) use locks::{Lock, Locks};
+pub(crate) use mixture::mixture;
 pub(crate) use public::{MAX_PUBLIC_DEPTH, PublicStrategy, Spot};
 pub(crate) use staged::StagedStrategy;
 pub(crate) use table::TabularStrategy;
@@ -38,6 +44,12 @@ pub trait Strategy<G: Game>: Send + Sync {
     /// Whether, in a [`StagedGame`](crate::game::StagedGame), it looks only at the score and the
     /// present round. It can then be evaluated round by round; any other needs the whole tree.
     fn ignores_earlier_rounds(&self) -> bool {
+        false
+    }
+
+    /// Whether it is known to play every action. An evaluation that would then take too long is
+    /// refused at once, and not only after many calls.
+    fn has_full_support(&self) -> bool {
         false
     }
 }

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
+use parlour::formats::saved::StoredGame;
+use parlour::formats::strategy_list::InformationSets;
 use parlour::games::leduc::Action::{Call, Deal, Raise};
-use parlour::games::{Goofspiel, Leduc};
-use parlour::{Evaluator, Game, Profile, Solver, Subgame, check, evaluate};
+use parlour::games::{Goofspiel, Leduc, battleship};
+use parlour::{Budget, Evaluator, Game, Profile, Solver, Subgame, check, evaluate};
+use serde_json::json;
 
 #[test]
 fn goofspiel_matches_openspiel() {
@@ -80,4 +83,46 @@ fn a_decision_has_its_number_and_its_beliefs() {
     let listed =
         list.entries().iter().find(|entry| entry.player == 1 && entry.label == decision.view);
     assert_eq!(listed.unwrap().infoset, decision.infoset);
+}
+
+/// The information sets, NashConv and first value of uniform play.
+fn assert_uniform_play<G: Game>(game: &G, (sets, nash_conv, value): (usize, f64, f64)) {
+    assert!(check(game).unwrap().is_complete);
+    let listed = InformationSets::all(game, &Budget::new()).unwrap().views().count();
+    let found = evaluate(game, &Profile::uniform(game)).unwrap();
+    assert_eq!(listed, sets);
+    assert!((found.nash_conv() - nash_conv).abs() < 1e-9, "{found:?}");
+    assert!((found.values()[0] - value).abs() < 1e-8, "{found:?}");
+}
+
+#[test]
+fn the_games_of_the_papers_match_openspiel() {
+    let stored = |kind: &str, rules: serde_json::Value| -> StoredGame {
+        serde_json::from_value(json!({ "kind": kind, "rules": rules })).unwrap()
+    };
+    let bargain = json!({ "num_rounds": 2, "max_items": 2, "max_bribe": 4, "item_value": 5, "item_penalty": 0.5, "sheriff_penalty": 1 });
+    let once = json!({ "ship_values": [2], "allow_repeated_shots": false });
+    let row = json!({ "board_width": 3, "board_height": 1, "ship_sizes": [1, 2], "ship_values": [1, 3], "loss_multiplier": 2 });
+    for (game, figures) in [
+        (stored("sheriff", json!({})), (4681, 3.1875, -1.125)),
+        (stored("sheriff", bargain), (89, 4.0333333333, 1.41666667)),
+        (stored("battleship", json!({})), (10198, 0.890625, 0.04003906)),
+        (stored("battleship", once), (3286, 1.0, 0.27777778)),
+        (stored("battleship", row), (1034, 4.9300411523, -1.67489712)),
+        // These two are `universal_poker`, with the cards and the limits of Leduc poker.
+        (stored("leduc", json!({ "max_raises": 1 })), (384, 2.4833333333, 0.296875)),
+        (stored("leduc", json!({ "max_raises": 3 })), (1728, 6.2611111111, 0.1880787)),
+    ] {
+        assert_uniform_play(&game, figures);
+    }
+}
+
+#[test]
+fn ships_that_cannot_lie_side_by_side_are_refused() {
+    let mut options = battleship::Options::default();
+    (options.board_width, options.board_height, options.ship_sizes) = (4, 2, vec![3, 3, 2]);
+    assert!(battleship::Battleship::new(options.clone()).is_ok());
+    (options.board_width, options.ship_sizes) = (5, vec![3, 3, 3]);
+    let error = battleship::Battleship::new(options).unwrap_err();
+    assert!(error.to_string().contains("do not fit"), "{error}");
 }

@@ -4,6 +4,7 @@
 mod command;
 mod curves;
 mod games;
+mod large;
 mod own_rule;
 mod studies;
 mod subgames;

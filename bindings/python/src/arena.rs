@@ -1,15 +1,16 @@
 //! The arena, with Python's functions among its players.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::time::Duration;
 
+use parlour::formats::saved::StoredGame;
 use parlour::play::{Answer, Arena, Entrant, Question};
 use parlour::{Budget, Error};
 use pyo3::prelude::*;
 
 use crate::call::{Watch, pooled};
 use crate::classes::{Game, Profile};
+use crate::erased::typed;
 use crate::errors::{Fault, Result};
 
 /// What stands behind an entry, unless the library knows it by its name.
@@ -51,21 +52,18 @@ pub fn arena(
     let (think, time) = (seconds("think", think)?, time.map(|it| seconds("time", it)).transpose()?);
     let budget = time.into_iter().fold(Budget::new().stop_handle(watch.stop.clone()), Budget::time);
     let contest = Contest { entries, games, seed, aivat, think, budget };
-    pooled(py, None, || contest.run(&*game.0))
+    pooled(py, None, || contest.run(game.stored()?))
 }
 
 impl Contest {
-    fn run<G: parlour::Game + Any>(&self, game: &G) -> Result<String> {
+    fn run(&self, game: &StoredGame) -> Result<String> {
         let raised = RefCell::new(None);
         let mut arena = Arena::new(game).games(self.games).seed(self.seed).aivat(self.aivat);
         for (name, player) in &self.entries {
             arena = arena.with(match player {
                 None => Entrant::named(game, name, self.think)?,
                 Some(Player::Profile(profile)) => {
-                    let typed = profile.get().0.downcast_ref::<parlour::Profile<G>>();
-                    let typed =
-                        typed.ok_or_else(|| Fault::strategy("it belongs to another game"))?;
-                    Entrant::profile(name, typed.clone())
+Entrant::profile(name, typed::<parlour::Profile<StoredGame>>(&profile.get().0)?.clone())
                 }
                 Some(Player::Function(function)) => {
                     Entrant::agent(name, |question: &Question| ask(function, question, &raised))

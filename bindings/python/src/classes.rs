@@ -12,10 +12,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::call::{KeptPool, Watch, detached, pooled};
-use crate::erased::{AnyGame, Erased, Extras, Origin, Solved, Steps};
+use crate::erased::{AnyGame, Erased, Extras, Origin, Solved, Start, Steps, typed};
 use crate::errors::{Fault, Result};
 use crate::executor::Function;
 use crate::keywords::Keywords;
+use crate::live::Live;
 use crate::options::{Limits, Options};
 use crate::search::Questions;
 use crate::{concepts, games};
@@ -26,21 +27,65 @@ const SLICE: Duration = Duration::from_millis(50);
 type Given<'a, 'py> = &'a Bound<'py, PyDict>;
 
 #[pyclass(frozen, module = "parlour._native")]
-pub struct Game(pub Arc<StoredGame>);
+pub struct Game(Arc<Held>);
+
+#[allow(clippy::large_enum_variant, reason = "there is one for a whole game")]
+enum Held {
+    Stored(StoredGame),
+    Live(Live),
+}
+
+impl Held {
+    fn rules(&self) -> &dyn AnyGame {
+        match self {
+            Self::Stored(game) => game,
+            Self::Live(game) => game,
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+enum WarmStart {
+    Profile(Py<Profile>),
+    File(PathBuf),
+}
+
+impl WarmStart {
+    fn start(&self) -> Start<'_> {
+        match self {
+            Self::Profile(profile) => Start::Profile(&profile.get().0),
+            Self::File(path) => Start::File(path),
+        }
+    }
+}
 
 #[pyclass(frozen, module = "parlour._native")]
 pub struct Profile(pub Erased);
 
 #[pyclass(frozen, module = "parlour._native")]
-pub struct Solution(Solved);
+pub struct Solution(pub Solved);
 
 impl Game {
     fn rules(&self) -> &dyn AnyGame {
-        &*self.0
+        self.0.rules()
+    }
+
+    pub fn stored(&self) -> Result<&StoredGame> {
+        match &*self.0 {
+            Held::Stored(game) => Ok(game),
+            Held::Live(_) => Err(Fault::unsupported(
+                "this needs the game's tree, and the game has not been walked; it can only be sampled",
+            )),
+        }
+    }
+
+    fn options(&self, given: Given) -> Result<Options> {
+        let options = Options::new(given)?;
+        if self.stored().is_ok() { Ok(options) } else { options.for_live_game() }
     }
 
     fn of(game: StoredGame) -> Self {
-        Self(Arc::new(game))
+        Self(Arc::new(Held::Stored(game)))
     }
 }
 
@@ -75,22 +120,37 @@ impl Game {
         detached(py, || Ok(Self::of(serde_json::from_str(text)?)))
     }
 
+    #[staticmethod]
+    fn live(stepper: Py<PyAny>, title: String, players: usize) -> Self {
+        Self(Arc::new(Held::Live(Live { stepper, title, players })))
+    }
+
     fn to_json(&self) -> Result<String> {
-        Ok(serde_json::to_string(&*self.0)?)
+        Ok(serde_json::to_string(self.stored()?)?)
     }
 
     fn to_efg(&self, py: Python) -> Result<String> {
         pooled(py, None, || self.rules().efg())
     }
 
-    fn title(&self) -> String {
+    pub fn title(&self) -> String {
         self.rules().name()
     }
 
     /// Whether logit and sequential equilibria take it as it is.
     fn has_public_concepts(&self) -> bool {
-        matches!(&*self.0, StoredGame::SevenFields(_))
+        matches!(self.stored(), Ok(StoredGame::SevenFields(_)))
     }
+
+    fn constant_sum(&self) -> Option<f64> {
+ parlour::Game::constant_sum(self.stored().ok()?)
+ }
+
+    /// Whether its actions are public, and its only secrets are hands.
+ fn is_public(&self) -> bool {
+ use parlour::Game;
+ self.stored().is_ok_and(|game| game.public_form().is_some() || game.staged_form().is_some())
+ }
 
     fn players(&self) -> usize {
         self.rules().player_count()
@@ -98,20 +158,20 @@ impl Game {
 
     /// What reading corrected, or `None` if the game is not in Gambit's form.
     fn warnings(&self) -> Option<Vec<String>> {
-        if let StoredGame::Gambit(game) = &*self.0 { Some(game.warnings().to_vec()) } else { None }
+        if let Ok(StoredGame::Gambit(game)) = self.stored() { Some(game.warnings().to_vec()) } else { None }
     }
 
     fn solve(
         &self,
         options: Given,
         resume: Option<PathBuf>,
-        warm_start: Option<PathBuf>,
+        warm_start: Option<WarmStart>,
         autosave: Option<(PathBuf, bool)>,
         executor: Option<Py<PyAny>>,
         watch: &Watch,
     ) -> Result<Solution> {
-        let (py, options) = (options.py(), Options::new(options)?);
-        let origin = Origin { resume: resume.as_deref(), warm_start: warm_start.as_deref() };
+        let (py, options) = (options.py(), self.options(options)?);
+        let origin = Origin { resume: resume.as_deref(), warm_start: warm_start.as_ref().map(WarmStart::start) };
         let autosave = autosave.map(|(path, force)| Destination::from(path).force(force));
         let extras = Extras { origin, autosave, executor: executor.map(Function) };
         pooled(py, options.limits.threads, || self.rules().solve(&options, extras, watch))
@@ -125,7 +185,7 @@ impl Game {
         executor: Option<Py<PyAny>>,
         watch: &Watch,
     ) -> Result<Vec<Solution>> {
-        let runs = runs.iter().map(Options::new).collect::<Result<Vec<_>>>()?;
+        let runs = runs.iter().map(|run| self.options(run)).collect::<Result<Vec<_>>>()?;
         let found = pooled(py, None, || self.rules().sweep(&runs, executor.map(Function), watch))?;
         Ok(found.into_iter().map(Solution).collect())
     }
@@ -134,16 +194,16 @@ impl Game {
         &self,
         options: Given,
         resume: Option<PathBuf>,
-        warm_start: Option<PathBuf>,
+        warm_start: Option<WarmStart>,
         watch: &Watch,
     ) -> Result<Run> {
-        let (py, options) = (options.py(), Options::new(options)?);
+        let (py, options) = (options.py(), self.options(options)?);
         let threads = options.limits.threads;
         let steps = pooled(py, threads, || {
             Stepping::try_new(self.0.clone(), |game| {
                 let origin =
-                    Origin { resume: resume.as_deref(), warm_start: warm_start.as_deref() };
-                game.start_run(&options, origin, watch)
+                    Origin { resume: resume.as_deref(), warm_start: warm_start.as_ref().map(WarmStart::start) };
+                game.rules().start_run(&options, origin, watch)
             })
         })?;
         Ok(Run { steps: Mutex::new(steps), pool: KeptPool::new(threads), threads })
@@ -178,8 +238,16 @@ impl Game {
         pooled(py, Some(1), || self.rules().tabulated(mixes, &budget)).map(Profile)
     }
 
+    /// Of a game that is not walked: the probabilities of so many actions at the view with this name.
+    fn probabilities(&self, profile: &Profile, player: usize, view: String, actions: u32) -> Result<Vec<f64>> {
+        let Held::Live(game) = &*self.0 else { return Err(Fault::unsupported("the game has been walked")) };
+        let profile: &parlour::Profile<Live> = typed(&profile.0)?;
+        Ok(profile.probabilities(game, player, &view, &Vec::from_iter(0..actions))?)
+    }
+
     fn evaluate(&self, profiles: Vec<Py<Profile>>, limits: Given, watch: &Watch) -> Result<String> {
         let (py, limits) = (limits.py(), Limits::new(limits)?);
+ self.stored()?;
         let profiles: Vec<Erased> = profiles.iter().map(|own| own.get().0.clone()).collect();
         pooled(py, limits.threads, || self.rules().evaluate(&profiles, limits.budget(watch)))
     }
@@ -211,10 +279,9 @@ impl Game {
     ) -> Result<(Vec<Solution>, String)> {
         let (py, limits) = (limits.py(), Limits::new(limits)?);
         let budget = limits.budget(watch);
-        let find = || match &*self.0 {
-            StoredGame::Gambit(game) => concepts::find(game, name, &numbers, &budget),
-            StoredGame::SevenFields(game) => concepts::one_profile(game, name, &numbers, &budget),
-            _ => Err(Fault::unsupported("the game is not in Gambit's form")),
+        let find = || match self.stored()? {
+            game @ StoredGame::Gambit(_) => concepts::find(game, name, &numbers, &budget),
+            game => concepts::one_profile(game, name, &numbers, &budget),
         };
         let (found, facts) = pooled(py, limits.threads, find)?;
         Ok((found.into_iter().map(Solution).collect(), facts.to_string()))
@@ -223,7 +290,7 @@ impl Game {
     fn search(&self, questions: Given, limits: Given, watch: &Watch) -> Result<String> {
         let (py, limits) = (limits.py(), Limits::new(limits)?);
         let questions = Keywords::read(questions, Questions::read)?;
-        let StoredGame::SoLongSucker(game) = &*self.0 else {
+        let StoredGame::SoLongSucker(game) = self.stored()? else {
             return Err(Fault::unsupported("search takes So Long Sucker; solve takes any game"));
         };
         pooled(py, limits.threads, || Ok(questions.answer(game, &limits, watch)?.to_string()))
@@ -244,7 +311,7 @@ impl Solution {
 self_cell::self_cell! {
     /// A run, with the game that it borrows.
     struct Stepping {
-        owner: Arc<StoredGame>,
+        owner: Arc<Held>,
         #[not_covariant]
         dependent: Steps,
     }

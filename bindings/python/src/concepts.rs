@@ -1,8 +1,8 @@
-//! Lists of equilibria, and other kinds. Most take a game in Gambit's form, to be compiled only once.
+//! Lists of equilibria, and other kinds.
 
 use parlour::equilibria::{Dominance, LogitFit};
-use parlour::formats::gambit::GambitGame;
-use parlour::{Budget, Game, equilibria};
+use parlour::formats::saved::StoredGame;
+use parlour::{Budget, equilibria};
 use serde_json::{Value, json};
 
 use crate::erased::Solved;
@@ -11,7 +11,7 @@ use crate::errors::{Fault, Result};
 /// The profiles of a concept, and whatever else is known of them. `numbers` has the precision of
 /// `logit`, or the counts of `fit`.
 pub fn find(
-    game: &GambitGame,
+    game: &StoredGame,
     concept: &str,
     numbers: &[Vec<f64>],
     budget: &Budget,
@@ -41,8 +41,7 @@ pub fn find(
 }
 
 /// The concepts that also work on a built-in game's public tree.
-pub fn one_profile<G: Game + 'static>(
-    game: &G,
+pub fn one_profile(game: &StoredGame,
     concept: &str,
     numbers: &[Vec<f64>],
     budget: &Budget,

@@ -1,7 +1,7 @@
 //! The library's generic calls behind traits that Python's classes can hold.
 //!
-//! Each type of game gets a copy of the solvers. Matrices, OpenSpiel's games and Python's classes
-//! all arrive as Gambit's text, so they add none.
+//! There are two types of game: a `StoredGame`, and one whose rules stay in Python. Matrices, and
+//! games in Python that have been walked, arrive as Gambit's text.
 
 use std::any::Any;
 use std::path::Path;
@@ -44,10 +44,15 @@ impl Solved {
     }
 }
 
-/// The files that a run begins from.
+/// What a run begins from.
 pub struct Origin<'a> {
     pub resume: Option<&'a Path>,
-    pub warm_start: Option<&'a Path>,
+    pub warm_start: Option<Start<'a>>,
+}
+
+pub enum Start<'a> {
+    File(&'a Path),
+    Profile(&'a Erased),
 }
 
 /// What a solve has besides its options.
@@ -76,7 +81,7 @@ pub trait AnyGame: Send + Sync {
     fn after(&self, profile: &Erased, history: &[String]) -> Result<Value>;
 }
 
-fn typed<T: Any>(erased: &Erased) -> Result<&T> {
+pub fn typed<T: Any>(erased: &Erased) -> Result<&T> {
     erased.downcast_ref().ok_or_else(|| Fault::strategy("it belongs to another game"))
 }
 
@@ -88,8 +93,12 @@ fn solver_from<'a, G: Game + Any>(
 ) -> Result<Solver<'a, G>> {
     let read = |path| SavedSolution::read(path).map(|file| file.memory(options.limits.memory));
     let earlier = origin.resume.map(|path| read(path)?.solution(game)).transpose()?;
-    let start = origin.warm_start.map(|path| read(path)?.start(game)).transpose()?;
-    Ok(options.solver(game, watch).with(earlier, Solver::resume).with(start, Solver::warm_start))
+    let start = match origin.warm_start {
+        Some(Start::File(path)) => Some(read(path)?.start(game)?),
+        Some(Start::Profile(profile)) => Some(typed::<Profile<G>>(profile)?.clone()),
+        None => None,
+    };
+    Ok(options.solver(game, watch)?.with(earlier, Solver::resume).with(start, Solver::warm_start))
 }
 
 impl<G: Game + Any + Send> AnyGame for G {
@@ -113,9 +122,8 @@ impl<G: Game + Any + Send> AnyGame for G {
     }
 
     fn sweep(&self, runs: &[Options], on: Option<Function>, watch: &Watch) -> Result<Vec<Solved>> {
-        let solvers = runs
-            .iter()
-            .map(|run| run.solver(self, watch).with(run.limits.threads, Solver::threads));
+        let solver = |run: &Options| Ok(run.solver(self, watch)?.with(run.limits.threads, Solver::threads));
+ let solvers = runs.iter().map(solver).collect::<Result<Vec<_>>>()?;
         let budget = Budget::new().stop_handle(watch.stop.clone());
         let solutions = match on {
             Some(executor) => jobs::solve_all_on(&executor, solvers, &budget)?,

@@ -3,7 +3,7 @@
 use parlour::formats::saved::StoredGame;
 use parlour::games::liars_dice::{self, Match, MatchBuilder, MatchKind, Raise, Rules};
 use parlour::games::{
-    Goofspiel, Holdem, Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker, seven_fields,
+    Battleship, Sheriff, battleship, sheriff, Goofspiel, Holdem, Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker, seven_fields,
 };
 
 use crate::errors::{Fault, Result};
@@ -15,13 +15,16 @@ pub fn built_in(name: &str, given: &mut Keywords) -> Result<StoredGame> {
         "leduc" => {
             let players = given.count("players")?.unwrap_or(2);
             let ranks = given.count("ranks")?.unwrap_or(players.saturating_add(1));
-            StoredGame::Leduc(Leduc::with(players, ranks)?)
+            let raises = given.count("max_raises")?.unwrap_or(2);
+StoredGame::Leduc(Leduc::with(players, ranks)?.max_raises(raises)?)
         }
         "goofspiel" => {
             let game = Goofspiel::new(given.count("cards")?.unwrap_or(4))?;
             StoredGame::Goofspiel(game.open(given.flag("open")?))
         }
         "holdem" => StoredGame::Holdem(holdem(given)?),
+        "battleship" => StoredGame::Battleship(ships(given)?),
+        "sheriff" => StoredGame::Sheriff(bargain(given)?),
         "liars-dice" => dice(given)?,
         "seven-fields" => StoredGame::SevenFields(fields(given)?),
         "so-long-sucker" => StoredGame::SoLongSucker(sucker(given)?),
@@ -109,4 +112,28 @@ fn sucker(given: &mut Keywords) -> Result<SoLongSucker> {
         (None, players, chips) => SoLongSucker::opening(players.unwrap_or(4), chips.unwrap_or(7))?,
     };
     Ok(game.with(given.parsed("deals")?, SoLongSucker::deals))
+}
+
+fn ships(given: &mut Keywords) -> Result<Battleship> {
+    let mut own = battleship::Options::default();
+    own.board_width = given.count("board_width")?.unwrap_or(own.board_width);
+    own.board_height = given.count("board_height")?.unwrap_or(own.board_height);
+    own.ship_sizes = given.counts("ship_sizes")?.unwrap_or(own.ship_sizes);
+    own.ship_values = given.take("ship_values", "a list of numbers")?.unwrap_or(own.ship_values);
+    own.num_shots = given.count("num_shots")?.unwrap_or(own.num_shots);
+    let repeats = given.take("allow_repeated_shots", "True or False")?;
+    own.allow_repeated_shots = repeats.unwrap_or(own.allow_repeated_shots);
+    own.loss_multiplier = given.number("loss_multiplier")?.unwrap_or(own.loss_multiplier);
+    Ok(Battleship::new(own)?)
+}
+
+fn bargain(given: &mut Keywords) -> Result<Sheriff> {
+    let mut own = sheriff::Options::default();
+    own.item_value = given.number("item_value")?.unwrap_or(own.item_value);
+    own.item_penalty = given.number("item_penalty")?.unwrap_or(own.item_penalty);
+    own.sheriff_penalty = given.number("sheriff_penalty")?.unwrap_or(own.sheriff_penalty);
+    own.max_items = given.count("max_items")?.unwrap_or(own.max_items);
+    own.max_bribe = given.count("max_bribe")?.unwrap_or(own.max_bribe);
+    own.num_rounds = given.count("num_rounds")?.unwrap_or(own.num_rounds);
+    Ok(Sheriff::new(own)?)
 }

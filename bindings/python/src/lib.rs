@@ -10,9 +10,12 @@ mod errors;
 mod executor;
 mod games;
 mod keywords;
+mod live;
 mod options;
+mod rules;
 mod search;
 mod strategies;
+mod studies;
 
 #[pyo3::pymodule]
 mod _native {
@@ -24,4 +27,8 @@ mod _native {
     use crate::classes::{Game, Profile, Run, Solution, work};
     #[pymodule_export]
     use crate::executor::Deadline;
+    #[pymodule_export]
+    use crate::options::check_limits;
+    #[pymodule_export]
+    use crate::studies::{advise, exploit, policy, public_states, report, resolve, study};
 }

@@ -1,8 +1,9 @@
 //! The limits of a call, and the options of the solver.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use parlour::rules::Updates;
+use parlour::rules::{Scheduled, Updates};
 use parlour::{Algorithm, Budget, Bytes, Game, Solver, TreeKind};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -10,6 +11,8 @@ use pyo3::types::PyDict;
 use crate::call::Watch;
 use crate::errors::{Fault, Result};
 use crate::keywords::{Keywords, With};
+use crate::rules::{ArrayRule, schedule};
+use crate::strategies;
 
 const MAX_THREADS: usize = 1024;
 
@@ -48,6 +51,9 @@ impl Limits {
     }
 }
 
+/// A history, and the probabilities of the actions after it, all by their labels.
+type Lock = (Vec<String>, Vec<(String, f64)>);
+
 pub struct Options {
     pub limits: Limits,
     target: Option<f64>,
@@ -61,6 +67,11 @@ pub struct Options {
     gamma: Option<f64>,
     eta: Option<f64>,
     updates: Option<Updates>,
+    /// With its name.
+    rule: Option<(String, Arc<Py<PyAny>>)>,
+    schedule: Option<Arc<Py<PyAny>>>,
+    locks: Vec<Lock>,
+    only_samples: bool,
 }
 
 impl Options {
@@ -79,13 +90,17 @@ impl Options {
                 gamma: given.number("gamma")?,
                 eta: given.number("eta")?,
                 updates: given.parsed("updates")?,
+rule: given.take("rule", "a function")?.map(|(name, own)| (name, Arc::new(own))),
+schedule: given.take("schedule", "a function")?.map(Arc::new),
+locks: given.take("locks", "a list")?.unwrap_or_default(),
+only_samples: false,
             })
         })
     }
 
     /// The threads are left to the caller's pool.
-    pub fn solver<'a, G: Game>(&self, game: &'a G, watch: &Watch) -> Solver<'a, G> {
-        Solver::new(game)
+    pub fn solver<'a, G: Game>(&self, game: &'a G, watch: &Watch) -> Result<Solver<'a, G>> {
+        let mut solver = Solver::new(game)
             .memory(self.limits.memory)
             .stop_handle(watch.stop.clone())
             .on_progress(watch.hook())
@@ -100,6 +115,38 @@ impl Options {
             .with(self.beta, Solver::beta)
             .with(self.gamma, Solver::gamma)
             .with(self.eta, Solver::eta)
-            .with(self.updates, Solver::updates)
+            .with(self.updates, Solver::updates);
+        for (history, shares) in &self.locks {
+            let turn = strategies::turn_after(game, history)?;
+            let mix = strategies::mix_of(game, &turn, shares)?;
+            solver = solver.lock(turn.player, turn.view, mix);
+        }
+        Ok(match (&self.rule, &self.schedule, self.algorithm) {
+            (Some(_), _, Some(_)) => return Err(Fault::option("give an algorithm or a rule, not both")),
+            (Some((name, function)), ..) => solver.rule(ArrayRule::new(name, function, &watch.stop)),
+            (_, Some(function), algorithm) => {
+                let exponents = schedule(function, &watch.stop);
+                solver.rule(Scheduled::new(algorithm.unwrap_or_default(), exponents)?)
+            }
+            _ if self.only_samples => solver.only_sample(),
+            _ => solver,
+        })
     }
+
+    /// For a game whose rules stay in Python, which can only be sampled, on one thread.
+    pub fn for_live_game(mut self) -> Result<Self> {
+        let algorithm = *self.algorithm.get_or_insert(Algorithm::Mccfr);
+        if !matches!(algorithm, Algorithm::Mccfr | Algorithm::OutcomeSampling) || self.schedule.is_some() {
+            let reason = format!("a game that is not walked takes mccfr or outcome-sampling, not {algorithm}");
+            return Err(Fault::unsupported(reason));
+        }
+        (self.only_samples, self.limits.threads) = (true, Some(1));
+        Ok(self)
+    }
+}
+
+/// The bytes and the seconds of these limits, for work that is done in Python.
+#[pyfunction]
+pub fn check_limits(given: &Bound<PyDict>) -> Result<(u64, Option<f64>)> {
+    Limits::new(given).map(|own| (own.memory.get(), own.time.map(|time| time.as_secs_f64())))
 }

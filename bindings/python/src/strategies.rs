@@ -39,8 +39,16 @@ pub fn from_list<G: Game + 'static>(
     Ok(profile)
 }
 
-/// What is played after the actions with these labels, chance's included.
-pub fn after<G: Game>(game: &G, profile: &Profile<G>, history: &[String]) -> Result<Value> {
+/// A player's turn.
+pub struct TurnAfter<G: Game> {
+    pub history: Vec<G::Action>,
+    pub player: usize,
+    pub view: G::View,
+    pub actions: Vec<G::Action>,
+}
+
+/// The turn after the actions with these labels, chance's included.
+pub fn turn_after<G: Game>(game: &G, history: &[String]) -> Result<TurnAfter<G>> {
     let labels = |actions: &[G::Action]| -> Vec<String> {
         actions.iter().map(|action| game.action_label(action)).collect()
     };
@@ -51,13 +59,13 @@ pub fn after<G: Game>(game: &G, profile: &Profile<G>, history: &[String]) -> Res
         Turn::Over => Err(fault(done, "the game is over".into())),
         _ => Ok(game.actions(state)),
     };
-    let mut state = game.start();
+    let (mut state, mut taken) = (game.start(), Vec::new());
     for (done, label) in history.iter().enumerate() {
         let actions = legal(&state, done)?;
         let names = labels(&actions);
         let mut named = actions.iter().zip(&names).filter(|(_, name)| *name == label);
         state = match (named.next(), named.next()) {
-            (Some((action, _)), None) => game.next(&state, action),
+            (Some((action, _)), None) => { taken.push(action.clone()); game.next(&state, action) }
             (None, _) => return Err(fault(done, format!("{label:?} is not {}", one_of(&names)))),
             _ => return Err(fault(done, format!("several actions are called {label:?}"))),
         };
@@ -66,11 +74,27 @@ pub fn after<G: Game>(game: &G, profile: &Profile<G>, history: &[String]) -> Res
     let Turn::Player(player) = game.turn(&state) else {
         return Err(fault(history.len(), format!("chance picks {}", one_of(&labels(&actions)))));
     };
-    let view = game.view(&state);
+    Ok(TurnAfter { history: taken, player, view: game.view(&state), actions })
+}
+
+/// The mix that gives these `shares` to the actions with their labels, and nothing to the rest.
+pub fn mix_of<G: Game>(game: &G, turn: &TurnAfter<G>, shares: &[(String, f64)]) -> Result<Vec<f64>> {
+    let names: Vec<String> = turn.actions.iter().map(|action| game.action_label(action)).collect();
+    let mut mix = vec![0.0; names.len()];
+    for (label, share) in shares {
+        let fault = || Fault::option(format!("invalid lock: {label:?} is not {}", one_of(&names)));
+        mix[names.iter().position(|name| name == label).ok_or_else(fault)?] = *share;
+    }
+    Ok(mix)
+}
+
+/// What is played after the actions with these labels.
+pub fn after<G: Game>(game: &G, profile: &Profile<G>, history: &[String]) -> Result<Value> {
+    let TurnAfter { player, view, actions, .. } = turn_after(game, history)?;
     Ok(json!({
         "player": player,
         "label": game.view_label(&view),
-        "actions": labels(&actions),
+        "actions": Vec::from_iter(actions.iter().map(|action| game.action_label(action))),
         "probabilities": profile.probabilities(game, player, &view, &actions)?,
     }))
 }

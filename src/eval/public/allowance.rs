@@ -13,7 +13,10 @@ const MAX_QUESTIONS: u64 = 5_000_000;
 /// Whether a strategy is known to play every action. One in code may do so too, but most play few
 /// actions, so those are tried under an [`Allowance`].
 pub(crate) fn has_full_support<G: Game>(part: &Part<G>) -> bool {
-    matches!(part, Part::Uniform | Part::Table(_) | Part::Sampled(_))
+    match part {
+        Part::Custom(strategy) => strategy.has_full_support(),
+        _ => matches!(part, Part::Uniform | Part::Table(_) | Part::Sampled(_)),
+    }
 }
 
 /// Refuses best responses that would take too long. `full_support` says for each player whether

@@ -14,6 +14,7 @@ pub(crate) mod off_path;
 mod reach;
 mod respond;
 mod seats;
+pub(crate) mod states;
 mod tabulate;
 mod walk;
 
@@ -30,12 +31,13 @@ pub(crate) use tabulate::tabulate;
 pub(crate) use walk::{Policy, Walker};
 
 use std::borrow::Borrow;
+use std::sync::Arc;
 
 use super::Evaluation;
 use super::evaluation::Rounded;
 use crate::game::public::{Hands, Place, PublicForm, Rules, Step};
 use crate::parallel;
-use crate::strategy::{Part, PublicStrategy};
+use crate::strategy::{Locks, Part, PublicStrategy};
 use crate::tree::normalise;
 use crate::{Budget, Error, Game, Profile, Result, Turn};
 
@@ -111,6 +113,26 @@ pub(crate) fn evaluate_stored(
     evaluate(rules, &policies, budget)
 }
 
+/// The same in the game in which nobody may change what is locked. It gives no bounds on the value.
+pub(crate) fn evaluate_locked(
+    rules: &dyn Rules,
+    strategies: &[Arc<PublicStrategy>],
+    locks: &Locks,
+    budget: &Budget,
+) -> Result<Evaluation> {
+    let (players, policies) =
+        (rules.players(), Vec::from_iter(strategies.iter().map(|own| Policy::Stored(own))));
+    let walk = |task: usize| {
+        let walker = walker_at_root(rules, &policies, task % players, task < players, budget)?;
+        value_by(walker.keeping(locks), rules, &policies)
+    };
+    let mut best: Vec<Rounded> = parallel::all(parallel::map(0..2 * players, walk))?;
+    let values = best.split_off(players);
+    // The strategies hold the locks in `f32`, so a value can pass the best response's by rounding.
+    best.iter_mut().zip(&values).for_each(|(best, own)| best.value = best.value.max(own.value));
+    Evaluation::new(&values, &best, None)
+}
+
 /// What `player` wins by a best response, or else by the policy.
 pub(crate) fn value(
     rules: &dyn Rules,
@@ -119,7 +141,11 @@ pub(crate) fn value(
     responds: bool,
     budget: &Budget,
 ) -> Result<Rounded> {
-    let mut walker = walker_at_root(rules, policies, player, responds, budget)?;
+    value_by(walker_at_root(rules, policies, player, responds, budget)?, rules, policies)
+}
+
+fn value_by(mut walker: Walker, rules: &dyn Rules, policies: &[Policy]) -> Result<Rounded> {
+    let (player, responds) = (walker.at.player, walker.responds);
     let mut values = vec![0.0; rules.hands(player).count()];
     let is_uniform =
         |(mover, policy)| matches!(policy, &Policy::Uniform) || (responds && mover == player);

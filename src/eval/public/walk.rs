@@ -4,6 +4,7 @@
 //! opponents take. Outside its stored tree, an opponent takes the default action, which soon ends
 //! the game. So the walk is exact for the whole game, and costs little more than the stored trees.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -12,7 +13,7 @@ use super::merge::{Known, Memo};
 use super::reach::{Position, add, dot, keep_best, normalise_hands};
 use crate::game::public::{Defaults, Grouping, Place, Rules, StateKey, Step};
 use crate::limits::Pace;
-use crate::strategy::{PublicStrategy, Spot};
+use crate::strategy::{Locks, PublicStrategy, Spot};
 use crate::{Budget, Bytes, Error, Result, Turn};
 
 /// About the nanoseconds that a node takes beside its hands, and one call of a strategy.
@@ -57,6 +58,8 @@ pub(crate) struct Walker<'g> {
     pub remembered: Option<FxHashMap<StateKey, Vec<f64>>>,
     /// Present if histories with one summary are merged.
     merged: Option<Memo>,
+    /// What a best response may not change.
+    locks: Option<&'g Locks>,
     pace: Option<Pace<'g>>,
     /// The operations on the vector being summed, and the most on any vector that went into it.
     /// Together they bound what one term goes through.
@@ -77,6 +80,7 @@ impl<'g> Walker<'g> {
             fault: None,
             remembered: None,
             merged: None,
+            locks: None,
             pace: None,
             operations: [0; 2],
         }
@@ -101,6 +105,11 @@ impl<'g> Walker<'g> {
         let shared: Vec<Vec<bool>> = all.map(shared).collect();
         let merges = !is_asked && (has_summaries || shared.iter().any(|own| own.contains(&true)));
         Self { merged: merges.then(|| Memo::new(memory, shared)), ..self }
+    }
+
+    /// Makes a best response keep to `locks`. They tell histories apart, so none are merged.
+    pub fn keeping(self, locks: &'g Locks) -> Self {
+        Self { locks: Some(locks), merged: None, ..self }
     }
 
     /// Counts about this many nanoseconds of work. Returns whether the walk may go on.
@@ -326,6 +335,15 @@ impl<'g> Walker<'g> {
             }
         }
         by_group.raise(&mut best);
+        if let Some(lock) = self.locks.and_then(|locks| locks.at(self.at.cursor.path())) {
+            lock.hands.keys().for_each(|&hand| best[hand] = 0.0);
+            for action in lock.actions().unique().filter(|_| !lock.hands.is_empty()) {
+                let values = self.action_values(spots, action, out.len());
+                for (&hand, mix) in &lock.hands {
+                    best[hand] += mix[usize::from(action)] * values[hand];
+                }
+            }
+        }
         add(out, &best);
         self.at.recycle(best);
     }

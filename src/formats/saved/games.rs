@@ -30,6 +30,8 @@ macro_rules! built_in_games {
             "gambit" => Gambit(GambitGame), File in file;
             "goofspiel" => Goofspiel(games::Goofspiel), Goofspiel in goofspiel;
             "holdem" => Holdem(games::Holdem), Holdem in holdem;
+            "battleship" => Battleship(games::Battleship), Battleship in battleship;
+            "sheriff" => Sheriff(games::Sheriff), Sheriff in sheriff;
         }
     };
 }

@@ -6,6 +6,7 @@
 mod autosave;
 mod container;
 mod dispatch;
+mod dispatch_public;
 mod fault;
 mod figures;
 mod fingerprint;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use dispatch::{BuiltIn, StoredAction, StoredState, StoredView};
+pub use dispatch_public::StoredPublic;
 pub use games::StoredGame;
 pub use search::SavedSearch;
 

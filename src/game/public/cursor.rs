@@ -53,6 +53,7 @@ pub(crate) trait Cursor<'g>: Send {
     fn grouping(&self, player: usize) -> Option<&'g Grouping>;
     fn claimed_total(&self) -> Option<usize>;
     fn showdown(&self, player: usize, reach: &[&[f64]], values: &mut [f64]);
+    fn deal_weights(&self, player: usize, reach: &[Vec<f64>]) -> Vec<f64>;
 
     fn ranking(&self, _player: usize) -> Option<(&'g Ranking, [f64; 3])> {
         None
@@ -219,6 +220,13 @@ impl<'g, G: PublicGame> Cursor<'g> for Typed<'g, G> {
         self.game.showdown(self.here(), player, reach, values);
     }
 
+    fn deal_weights(&self, player: usize, reach: &[Vec<f64>]) -> Vec<f64> {
+        let (mut weights, reach) =
+            (vec![0.0; reach[player].len()], Vec::from_iter(reach.iter().map(Vec::as_slice)));
+        self.game.deal_weights(self.here(), player, &reach, &mut weights);
+        weights
+    }
+
     fn settle(&mut self, except: Option<usize>) -> bool {
         loop {
             match self.turn() {
@@ -236,4 +244,24 @@ impl<'g, G: PublicGame> Cursor<'g> for Typed<'g, G> {
             }
         }
     }
+}
+
+/// Names each public action at `cursor`, from the lists that `legal_for` gives for single hands.
+pub(crate) fn name_actions<T: Clone>(
+    cursor: &dyn Cursor,
+    hands: usize,
+    legal_for: impl Fn(usize) -> Vec<T>,
+) -> Vec<Option<T>> {
+    let takers: Vec<_> = (0..cursor.actions()).map(|step| cursor.legal_hands(step)).collect();
+    let mut named = vec![None; takers.len()];
+    for hand in 0..hands {
+        let legal = (0..takers.len()).filter(|&step| takers[step].is_none_or(|all| all[hand]));
+        if legal.clone().any(|step| named[step].is_none()) {
+            legal.zip(legal_for(hand)).for_each(|(step, action)| named[step] = Some(action));
+        }
+        if named.iter().all(Option::is_some) {
+            break;
+        }
+    }
+    named
 }

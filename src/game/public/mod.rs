@@ -3,7 +3,7 @@
 mod cursor;
 mod ranking;
 
-pub(crate) use cursor::{Cursor, Defaults, Rules, StateKey, Step};
+pub(crate) use cursor::{Cursor, Defaults, Rules, StateKey, Step, name_actions};
 pub use ranking::Ranking;
 
 use super::{Game, Turn};

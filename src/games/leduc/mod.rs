@@ -9,20 +9,24 @@ use serde::{Deserialize, Serialize};
 
 pub use table::{Action, Table};
 
-use self::table::{MAX_PLAYERS, card_name, strength};
+use self::table::{MAX_PLAYERS, USUAL_RAISES, card_name, strength};
+use super::options::require_within;
 use crate::game::{Presentation, PublicForm, Ranking};
 use crate::{Error, Game, Number, Result, Turn};
 
 const MAX_RANKS: usize = 100;
+/// With more, a bet would not fit a byte.
+const MAX_RAISES: usize = 40;
 
 /// Leduc poker. The deck has two cards of each rank. Each player antes 1 and gets a card; a betting
 /// round with raises of 2 follows, then a board card, then a round with raises of 4. A round has at
-/// most two raises. Pairing the board wins, or else the higher rank, and equal hands share the pot.
+/// most two raises, unless it is [told otherwise](Self::max_raises). Pairing the board wins, or else the higher rank, and equal hands share the pot.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Options", into = "Options")]
 pub struct Leduc {
     players: u8,
     ranks: u8,
+    max_raises: u8,
     prior: Arc<[f64]>,
     /// One for each board card, and then the one without a board.
     rankings: Arc<[Ranking]>,
@@ -33,25 +37,26 @@ pub struct Leduc {
 struct Options {
     players: usize,
     ranks: usize,
+    max_raises: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { players: 2, ranks: 3 }
+        Self { players: 2, ranks: 3, max_raises: USUAL_RAISES.into() }
     }
 }
 
 impl TryFrom<Options> for Leduc {
     type Error = Error;
 
-    fn try_from(Options { players, ranks }: Options) -> Result<Self> {
-        Self::with(players, ranks)
+    fn try_from(Options { players, ranks, max_raises }: Options) -> Result<Self> {
+        Self::with(players, ranks)?.max_raises(max_raises)
     }
 }
 
 impl From<Leduc> for Options {
     fn from(game: Leduc) -> Self {
-        Self { players: game.players.into(), ranks: game.ranks() }
+        Self { players: game.players.into(), ranks: game.ranks(), max_raises: game.raises() }
     }
 }
 
@@ -63,7 +68,8 @@ impl Default for Leduc {
 
 impl PartialEq for Leduc {
     fn eq(&self, other: &Self) -> bool {
-        (self.players, self.ranks) == (other.players, other.ranks)
+        (self.players, self.ranks, self.max_raises)
+            == (other.players, other.ranks, other.max_raises)
     }
 }
 
@@ -71,7 +77,11 @@ impl Eq for Leduc {}
 
 impl std::fmt::Debug for Leduc {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Leduc").field("players", &self.players).field("ranks", &self.ranks).finish()
+        f.debug_struct("Leduc")
+            .field("players", &self.players)
+            .field("ranks", &self.ranks)
+            .field("max_raises", &self.max_raises)
+            .finish()
     }
 }
 
@@ -126,19 +136,8 @@ impl Leduc {
 
     /// The game of 2 to 6 players and up to 100 ranks. It is usual to have one rank more than players.
     pub fn with(players: usize, ranks: usize) -> Result<Self> {
-        if !(2..=MAX_PLAYERS).contains(&players) {
-            return Err(Error::option(
-                "players",
-                format!("{players} is not from 2 to {MAX_PLAYERS}"),
-            ));
-        }
-        let fewest = players / 2 + 1;
-        if !(fewest..=MAX_RANKS).contains(&ranks) {
-            return Err(Error::option(
-                "ranks",
-                format!("{ranks} is not from {fewest} to {MAX_RANKS}"),
-            ));
-        }
+        require_within("players", players, 2..=MAX_PLAYERS)?;
+        require_within("ranks", ranks, players / 2 + 1..=MAX_RANKS)?;
         let cards = 2 * ranks as u8;
         let ranking = |board: Option<u8>| {
             let hand = |card| (Some(card) != board).then(|| ([card], strength(card, board)));
@@ -147,9 +146,21 @@ impl Leduc {
         Ok(Self {
             players: players as u8,
             ranks: ranks as u8,
+            max_raises: USUAL_RAISES,
             prior: vec![1.0 / f64::from(cards); cards.into()].into(),
             rankings: (0..cards).map(Some).chain([None]).map(ranking).collect::<Result<_>>()?,
         })
+    }
+
+    /// The same game with from 1 to 40 raises allowed in a round, the first bet included.
+    pub fn max_raises(self, raises: usize) -> Result<Self> {
+        require_within("max raises", raises, 1..=MAX_RAISES)?;
+        Ok(Self { max_raises: raises as u8, ..self })
+    }
+
+    /// The raises that are allowed in a round.
+    pub fn raises(&self) -> usize {
+        self.max_raises.into()
     }
 
     /// The number of ranks.
@@ -172,7 +183,7 @@ impl Game for Leduc {
     }
 
     fn start(&self) -> State {
-        State::default()
+        State { table: Table::new(self.max_raises), ..State::default() }
     }
 
     fn turn(&self, state: &State) -> Turn {

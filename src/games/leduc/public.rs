@@ -100,7 +100,7 @@ impl PublicGame for Leduc {
     }
 
     fn public_start(&self) -> Table {
-        Table::default()
+        Table::new(self.max_raises)
     }
 
     fn public_turn(&self, table: &Table) -> Turn {
@@ -133,7 +133,7 @@ impl PublicGame for Leduc {
     }
 
     fn locate(&self, _player: usize, view: &View) -> Option<Place> {
-        let (mut table, mut path) = (Table::default(), Vec::new());
+        let (mut table, mut path) = (Table::new(self.max_raises), Vec::new());
         for &action in view.history() {
             let mut numbers = 0..self.public_actions(&table);
             path.push(numbers.find(|&number| self.public_action(&table, number) == action)?);
@@ -144,8 +144,9 @@ impl PublicGame for Leduc {
 
     fn view_at(&self, _player: usize, place: &Place) -> Option<(View, Vec<Action>)> {
         let Place::Turn { path, hand } = place else { return None };
-        let table =
-            path.iter().fold(Table::default(), |table, &action| self.public_next(&table, action));
+        let table = path
+            .iter()
+            .fold(Table::new(self.max_raises), |table, &action| self.public_next(&table, action));
         let (card, actions) = (*hand as u8, table.betting_actions().to_vec());
         (table.board != Some(card)).then_some((View { card, table }, actions))
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::Turn;
 
 pub(super) const MAX_PLAYERS: usize = 6;
-const RAISES_PER_ROUND: u8 = 2;
+pub(super) const USUAL_RAISES: u8 = 2;
 
 /// A move in [`Leduc`](super::Leduc).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl fmt::Display for Action {
 }
 
 /// What all players of [`Leduc`](super::Leduc) see.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Table {
     /// The betting, and the board card's deal.
     pub(super) history: SmallVec<[Action; 12]>,
@@ -58,9 +58,21 @@ pub struct Table {
     pub(super) mover: u8,
     round_calls: u8,
     round_raises: u8,
+    max_raises: u8,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self::new(USUAL_RAISES)
+    }
 }
 
 impl Table {
+    pub(super) fn new(max_raises: u8) -> Self {
+        let (history, board, bets, folded, mover, round_calls, round_raises) = Default::default();
+        Self { history, board, bets, folded, mover, round_calls, round_raises, max_raises }
+    }
+
     pub(super) fn is_in(&self, player: usize) -> bool {
         self.folded >> player & 1 == 0
     }
@@ -79,7 +91,7 @@ impl Table {
     pub(super) fn betting_actions(&self) -> &'static [Action] {
         match self.round_raises {
             0 => &[Action::Call, Action::Raise],
-            RAISES_PER_ROUND => &[Action::Fold, Action::Call],
+            raises if raises == self.max_raises => &[Action::Fold, Action::Call],
             _ => &[Action::Fold, Action::Call, Action::Raise],
         }
     }

@@ -37,9 +37,14 @@ impl Choice {
         shares(self.averages[play].iter().map(|row| f64::from(row.0[0])))
     }
 
-    /// The present probability of each hand. It is added to the average with this weight.
+    /// The present probability of each hand.
+    pub fn mix(&self, play: usize) -> Vec<f64> {
+        shares(self.regrets[play].iter().map(|row| f64::from(row.0[0]).powi(2)))
+    }
+
+    /// The same as a row. It is added to the average with this weight.
     pub fn play(&mut self, play: usize, weight: f32) -> Vec<Block> {
-        let mix = shares(self.regrets[play].iter().map(|row| f64::from(row.0[0]).powi(2)));
+        let mix = self.mix(play);
         for (sum, &share) in self.averages[play].iter_mut().zip(&mix) {
             *sum = Block([sum.0[0] + weight * share as f32; LANES]);
         }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::draft::{Draft, Drafter, Drafts, Growth, Place};
 use super::graph::{CHANCE, ROOT, StateId};
+use super::locked::Locked;
 use super::missing::Candidate;
 use super::openings;
 use super::setting::Setting;
@@ -88,7 +89,15 @@ fn copy_on<I: Isa>(
     let drafter = Drafter { isa, setting, growth, old: &old_root };
     let mut root = Copier::new(drafter, of_branch(Some(0)), hands(ROOT));
     let (quiet, is_shared_answer) = (growth.quiet_openings, false);
-    let place = Place { state: ROOT, key: 0, responders, quiet, is_shared_answer, then: None };
+    let place = Place {
+        state: ROOT,
+        key: 0,
+        responders,
+        quiet,
+        is_shared_answer,
+        then: None,
+        lock: graph.locks.root(),
+    };
     let children = root.node((!old_root.nodes.is_empty()).then_some(0), place, &[], 0);
     let Copier { new: mut root, mut starts, .. } = root;
     root.finish(old_root);
@@ -130,8 +139,10 @@ fn copy_on<I: Isa>(
         let Some((_, level)) = levels.pop_first() else { break };
         let with_old = |(state, then): (StateId, Option<Step>)| {
             index_of.insert(state, (first_shared + index_of.len()) as u32);
-            let (index, place) =
-                (old_index.get(&state).copied(), Place { state, quiet: 0, then, ..place });
+            let (index, place) = (
+                old_index.get(&state).copied(),
+                Place { state, quiet: 0, then, lock: None, ..place },
+            );
             let child = Child {
                 edge: 0,
                 old: Target::Ending(0),
@@ -250,8 +261,11 @@ impl<'a, I: Isa> Copier<'a, I> {
             let (taken, is_shared_answer) =
                 (graph.move_of(state, edge.action), edge.action + 1 == place.quiet);
             let responders = responders_after(place.responders, node.mover, edge.has_row);
+            let lock =
+                place.lock.and_then(|own| graph.locks.node(own).onward.get(&edge.action).copied());
             let may_call = taken.caller.is_none_or(|caller| !plays(responders, caller)[RESPONSE])
-                && !is_shared_answer;
+                && !is_shared_answer
+                && lock.is_none();
             let otherwise = taken.ending.filter(|_| may_call).map(Target::Ending);
             let added: SmallVec<_> =
                 here.iter().filter(|one| one.after == Some(edge.action)).copied().collect();
@@ -274,7 +288,8 @@ impl<'a, I: Isa> Copier<'a, I> {
             let quiet =
                 if is_opening { openings::can_share(setting, state, place.quiet) } else { 0 };
             let key = if place.state == ROOT { 0 } else { key_after(place.key, edge.action) };
-            let place = Place { state, key, responders, quiet, is_shared_answer, then: *then };
+            let place =
+                Place { state, key, responders, quiet, is_shared_answer, then: *then, lock };
             children.push(Child { edge: at, old: edge.target, place, added, otherwise });
         }
         children
@@ -343,6 +358,18 @@ impl<'a, I: Isa> Copier<'a, I> {
                     &mut regrets[play][node.block_range(play, blocks)],
                 );
             }
+        }
+        if let Some(number) = place.lock.filter(|&own| !graph.locks.node(own).hands.is_empty()) {
+            let rows = |play| Locked {
+                lock: graph.locks.node(number),
+                edges: &edges[node.edge_range()],
+                play,
+            };
+            rows(STRATEGY).set_averages(averages);
+            for play in [STRATEGY, RESPONSE] {
+                rows(play).set_regrets(&mut regrets[play][node.block_range(play, blocks)]);
+            }
+            new.locked.push((new.nodes.len() as u32, number));
         }
         new.nodes.push(node);
         node

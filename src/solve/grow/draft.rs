@@ -40,6 +40,8 @@ pub struct Place {
     pub is_shared_answer: bool,
     /// The raise with which a new node begins, if it need not be the default.
     pub then: Option<Step>,
+    /// Its number among the locks, if it has one or leads to one.
+    pub lock: Option<usize>,
 }
 
 /// An edge of the new tree. Its target is still that of the old one.
@@ -86,6 +88,9 @@ impl<I: Isa> Drafter<'_, I> {
             self.drop_unused(&mut drafts, node, state, needed);
         }
         state.defaults.iter().for_each(|&action| _ = require(&mut drafts, action, needed));
+        for action in place.lock.iter().flat_map(|&lock| graph.locks.node(lock).actions()) {
+            require(&mut drafts, action, needed);
+        }
         for candidate in added.filter(|candidate| needed[candidate.play]) {
             let kinds = [candidate.play == STRATEGY, needed[RESPONSE]];
             require(&mut drafts, candidate.action, kinds).then = candidate.then;

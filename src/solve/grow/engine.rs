@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
@@ -12,13 +13,14 @@ use super::payoffs::Payoffs;
 use super::round::Round;
 use super::setting::Known;
 use super::tree::Responders;
-use crate::eval::public::{Cost, evaluate_stored, require_affordable};
+use crate::eval::public::{Cost, evaluate_locked, evaluate_stored, require_affordable};
 use crate::game::public::Rules;
-use crate::solve::engine::{Engine, Outcome, foreign};
+use crate::solve::engine::{Engine, Iterate, Iterates, Outcome, foreign};
+use crate::solve::locks;
 use crate::solve::options::Options;
 use crate::solve::warm::Start;
-use crate::strategy::PublicStrategy;
-use crate::{Bounds, Budget, Bytes, Error, Evaluation, Game, Result, Turn};
+use crate::strategy::{Locks, Part, PublicStrategy};
+use crate::{Bounds, Budget, Bytes, Error, Evaluation, Game, Profile, Result, Turn, parallel};
 
 /// More than rounding in `f32` moves a best response, in scaled payoffs.
 const ROUNDING: f64 = 2e-7;
@@ -98,10 +100,11 @@ impl<'g> GrowEngine<'g> {
     pub fn new(
         rules: &'g dyn Rules,
         options: &Options,
+        locks: Locks,
         earlier: Option<GrowState>,
     ) -> Result<Self> {
         let tree_memory = tree_memory(require_fit(rules, &options.budget)?);
-        let (known, payoffs, is_resumed) =
+        let (mut known, payoffs, is_resumed) =
             (Known::new(rules), Payoffs::of_game(rules), earlier.is_some());
         let mut state = earlier.unwrap_or_else(|| GrowState {
             round: Arc::new(Round::new(rules, options.seed)),
@@ -109,6 +112,8 @@ impl<'g> GrowEngine<'g> {
             graph_bytes: 0,
         });
         let round = Arc::make_mut(&mut state.round);
+        round.learner.policy.shares &= locks.root().is_none();
+        known.graph.locks = locks;
         if is_resumed
             && !(round.learner.attach(known.setting(&payoffs, Some(&rules)))
                 && round.has_strategies_of(rules))
@@ -140,7 +145,26 @@ impl<'g> GrowEngine<'g> {
             for (player, own) in strategies.iter().enumerate().filter(|_| self.is_resumed) {
                 own.validate(self.rules, player)?;
             }
-            evaluate_stored(self.rules, &strategies, budget)
+            self.figures(strategies, budget)
+        })
+    }
+
+    fn is_locked(&self) -> bool {
+        self.known.graph.locks.root().is_some()
+    }
+
+    fn figures(&self, strategies: &Strategies, budget: &Budget) -> Result<Evaluation> {
+        match self.is_locked() {
+            true => evaluate_locked(self.rules, strategies, &self.known.graph.locks, budget),
+            false => evaluate_stored(self.rules, strategies, budget),
+        }
+    }
+
+    fn raw_strategies(&self, iterate: Iterate) -> Strategies {
+        let (round, setting) =
+            (&self.state.round, self.known.setting(&self.payoffs, Some(&self.rules)));
+        parallel::map(0..self.rules.players(), |player| {
+            Arc::new(round.strategy(setting, player, iterate))
         })
     }
 
@@ -181,6 +205,9 @@ impl<G: Game> Engine<G> for GrowEngine<'_> {
         Arc::make_mut(&mut self.state.round).strategies = strategies;
         let setting = self.known.setting(&self.payoffs, Some(&self.rules));
         Arc::make_mut(&mut self.state.round).start_from(setting, best_responses);
+        if self.is_locked() {
+            Arc::make_mut(&mut self.state.round).forget_best();
+        }
         Ok(())
     }
 
@@ -201,7 +228,9 @@ impl<G: Game> Engine<G> for GrowEngine<'_> {
         }
         let slack = ROUNDING * self.rules.players() as f64;
         let nash_conv = scale * (round.nash_conv() + slack);
-        if let (&[first, second], true) = (&round.best_responses[..], setting.is_duel()) {
+        if let (&[first, second], true) =
+            (&round.best_responses[..], setting.is_duel() && setting.graph.locks.root().is_none())
+        {
             let ends = [-second - ROUNDING, first + ROUNDING];
             self.bounds = Some(ends.map(|end| offset + scale * end).into());
         }
@@ -214,6 +243,14 @@ impl<G: Game> Engine<G> for GrowEngine<'_> {
             }
         }
         Ok(Some(nash_conv))
+    }
+
+    fn iterates(&self) -> Option<&dyn Iterates<G>> {
+        Some(self)
+    }
+
+    fn can_resume(&self) -> bool {
+        !self.is_locked()
     }
 
     fn bounds(&self) -> Option<Bounds> {
@@ -231,10 +268,23 @@ impl<G: Game> Engine<G> for GrowEngine<'_> {
     fn outcome(&self, budget: &Budget) -> Result<Outcome<G>> {
         let (strategies, evaluation) = self.checks.best(self.evaluate(budget))?.unzip();
         let strategies = strategies.unwrap_or_else(|| self.state.round.strategies.clone());
+        let locks = locks::variant(self.known.graph.locks.count());
+        let variant = [Some(super::VARIANT.into()), locks].into_iter().flatten().join("; ");
         let memory_limited = self.state.round.learner.policy.was_limited;
-        Ok(Outcome {
-            memory_limited,
-            ..Outcome::on_public_tree(strategies, evaluation, super::VARIANT)
-        })
+        Ok(Outcome { memory_limited, ..Outcome::on_public_tree(strategies, evaluation, &variant) })
+    }
+}
+
+impl<G: Game> Iterates<G> for GrowEngine<'_> {
+    fn profile(&self, iterate: Iterate) -> Result<Profile<G>> {
+        Ok(Profile { parts: self.raw_strategies(iterate).into_iter().map(Part::Public).collect() })
+    }
+
+    fn evaluate(&self, iterate: Iterate, budget: &Budget) -> Result<Evaluation> {
+        self.figures(&self.raw_strategies(iterate), budget)
+    }
+
+    fn regrets(&self, _player: usize, _view: &G::View) -> Option<&[f64]> {
+        None
     }
 }

@@ -1,4 +1,4 @@
-//! Turns the average strategy of a player into a stored strategy of the game.
+//! Turns the strategy of a player into a stored strategy of the game.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -7,6 +7,7 @@ use super::graph::{ROOT, StateId};
 use super::setting::Setting;
 use super::tree::{Edge, Node, STRATEGY, Target, Tree};
 use crate::game::public::Step;
+use crate::solve::engine::Iterate;
 use crate::solve::simd::vector::floats;
 use crate::strategy::{PublicStrategy, Spot};
 
@@ -25,6 +26,7 @@ struct Export<'a> {
     setting: Setting<'a>,
     tree: &'a Tree,
     player: usize,
+    iterate: Iterate,
     strategy: PublicStrategy,
     /// The nodes that may be asked for again, with the state that each was stored for.
     known: FxHashMap<(Address, StateId), Spot>,
@@ -32,7 +34,7 @@ struct Export<'a> {
 }
 
 /// `tree` must hold `player`'s strategy.
-pub fn export(setting: Setting, tree: &Tree, player: usize) -> PublicStrategy {
+pub fn export(setting: Setting, tree: &Tree, player: usize, iterate: Iterate) -> PublicStrategy {
     // A vector that grows by doubling would leave holes in the heap, as large as itself in all.
     let nodes = tree.branches.iter().flat_map(|branch| &branch.nodes);
     let weights = nodes.filter(|node| usize::from(node.mover) == player).map(|node| {
@@ -41,9 +43,12 @@ pub fn export(setting: Setting, tree: &Tree, player: usize) -> PublicStrategy {
         usize::from(copies) * usize::from(node.rows[STRATEGY]) * hands
     });
     let mut strategy = PublicStrategy::with_capacity(weights.sum());
-    strategy.choice = tree.choices[player].average(STRATEGY);
+    strategy.choice = match iterate {
+        Iterate::Average => tree.choices[player].average(STRATEGY),
+        Iterate::Last => tree.choices[player].mix(STRATEGY),
+    };
     let (known, weights) = Default::default();
-    let mut export = Export { setting, tree, player, strategy, known, weights };
+    let mut export = Export { setting, tree, player, iterate, strategy, known, weights };
     // The root must come first, so it is stored before its children are known.
     let kept = export.edges((0, 0), ROOT).unwrap_or_default();
     let root = export.push(&kept);
@@ -67,7 +72,11 @@ impl<'a> Export<'a> {
             (&self.tree.branches[address.0 as usize], usize::from(node.mover) == self.player);
         let hands = graph.hands_of(&graph.states[node.state], self.player);
         let all = if is_own { node.block_range(STRATEGY, hands.prior.len()) } else { 0..0 };
-        let mut rows = branch.averages[STRATEGY][all].chunks_exact(hands.prior.len());
+        let stored = match self.iterate {
+            Iterate::Average => &branch.averages,
+            Iterate::Last => &branch.regrets,
+        };
+        let mut rows = stored[STRATEGY][all].chunks_exact(hands.prior.len());
         let is_needed = |edge: &&Edge| match is_own {
             true => edge.has_row[STRATEGY],
             false => !matches!(edge.target, Target::Ending(_)),
@@ -135,6 +144,9 @@ impl<'a> Export<'a> {
     fn push(&mut self, kept: &[Kept]) -> Spot {
         self.weights.clear();
         kept.iter().for_each(|edge| self.weights.extend_from_slice(edge.row));
+        if let Iterate::Last = self.iterate {
+            self.weights.iter_mut().for_each(|regret| *regret *= *regret);
+        }
         self.strategy.push_node(kept.iter().map(|edge| edge.action), &self.weights)
     }
 }

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use super::pages::Pages;
 use crate::game::public::Step;
 use crate::solve::simd::vector::{Block, Groups};
+use crate::strategy::Locks;
 
 pub type StateId = u32;
 pub type EndingId = u32;
@@ -41,6 +42,9 @@ pub struct Graph {
     pub states: Pages<State>,
     /// The game's [`quiet_openings`](crate::game::PublicGame::quiet_openings).
     pub quiet_openings: Vec<usize>,
+    /// No job has any.
+    #[serde(skip)]
+    pub locks: Locks,
     /// About the memory that all of it takes.
     pub bytes: AtomicUsize,
 }

@@ -16,7 +16,7 @@
 //! | The walk | `traverse`, `walk`, `line`, `showdown`; a review adds `missing` and `outside` |
 //! | The growth policy | `policy`, `draft`, `openings`, `progress`, `tuning` |
 //! | The loop | `engine`, `round`, `learner`, `steps` |
-//! | Re-solving from one turn on | `resolve`, `gadget` |
+//! | Re-solving and locks | `resolve`, `gadget`, `locked` |
 
 mod attach;
 mod chances;
@@ -31,6 +31,7 @@ mod graph;
 mod import;
 mod learner;
 mod line;
+mod locked;
 mod missing;
 mod openings;
 mod outside;

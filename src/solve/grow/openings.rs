@@ -15,7 +15,9 @@ use crate::solve::simd::vector::floats;
 pub fn can_share(setting: Setting, id: StateId, most: Step) -> Step {
     let graph = setting.graph;
     let state = &graph.states[id];
-    let count = most.min(state.raises.end.saturating_sub(1));
+    let locked = graph.locks.root().into_iter().flat_map(|root| graph.locks.node(root).actions());
+    // An opening that is locked, or leads to a lock, needs a subtree of its own.
+    let count = locked.fold(most, Step::min).min(state.raises.end.saturating_sub(1));
     if count == 0 || state.raises.start > 0 || !state.raises.contains(&state.default) {
         return 0;
     }

@@ -11,6 +11,7 @@ use super::payoffs::Payoffs;
 use super::setting::Known;
 use super::tuning;
 use crate::game::public::{Rules, Step};
+use crate::solve::engine::Iterate;
 use crate::strategy::PublicStrategy;
 use crate::{Budget, Result};
 
@@ -44,7 +45,7 @@ pub(crate) fn resolve(
         }
         epochs_left -= 1;
         if epochs_left == 0 {
-            return Ok((export(setting, learner.tree_of(seat), seat), work));
+            return Ok((export(setting, learner.tree_of(seat), seat, Iterate::Average), work));
         }
         let room = if epochs_left < tuning::SETTLING_EPOCHS { 0.0 } else { 0.5 };
         learner.grow(setting, review, room);

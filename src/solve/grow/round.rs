@@ -10,6 +10,7 @@ use super::setting::Setting;
 use super::tuning;
 use crate::eval::public::Cost;
 use crate::game::public::Rules;
+use crate::solve::engine::Iterate;
 use crate::strategy::{PublicStrategy, StagedStrategy};
 use crate::{Budget, Result, parallel};
 
@@ -58,6 +59,19 @@ impl Round {
             && self.strategies.iter().enumerate().all(is_valid)
     }
 
+    /// What `player` plays now, whether or not that is the best so far.
+    pub fn strategy(&self, setting: Setting, player: usize, iterate: Iterate) -> PublicStrategy {
+        match self.learner.trees.is_empty() {
+            true => PublicStrategy::clone(&self.strategies[player]),
+            false => export(setting, self.learner.tree_of(player), player, iterate),
+        }
+    }
+
+    /// Makes the next review's strategies the best so far, whatever they are.
+    pub fn forget_best(&mut self) {
+        self.best_responses.fill(UNKNOWN);
+    }
+
     pub fn nash_conv(&self) -> f64 {
         self.best_responses.iter().sum::<f64>().max(0.0)
     }
@@ -78,9 +92,8 @@ impl Round {
         let improved: Vec<usize> = (0..known.len()).filter(is_better).collect();
         // The worse strategies are freed before the new ones are made.
         improved.iter().for_each(|&player| self.strategies[player] = Arc::default());
-        let strategies = parallel::map(&improved, |&player| {
-            export(setting, self.learner.tree_of(player), player)
-        });
+        let strategies =
+            parallel::map(&improved, |&player| self.strategy(setting, player, Iterate::Average));
         for (player, strategy) in improved.into_iter().zip(strategies) {
             let responder = (player + 1) % found.len();
             (self.strategies[player], self.best_responses[responder]) =

@@ -60,6 +60,9 @@ pub struct Branch {
     /// The keys of the strategies' edges that were dropped, sorted, once for each time.
     pub dropped: Vec<Key>,
     pub shared: Shared,
+    /// The nodes with a lock, in order, each with its number among the locks.
+    #[serde(skip)]
+    pub locked: Vec<(u32, usize)>,
 }
 
 /// What a branch needs if it follows a redeal of the strategy in a duel. Nothing is then known of
@@ -203,6 +206,12 @@ impl Branch {
 
     pub fn edges_of(&self, node: &Node) -> &[Edge] {
         &self.edges[node.edge_range()]
+    }
+
+    #[inline(always)]
+    pub fn lock_of(&self, node: u32) -> Option<usize> {
+        let place = self.locked.binary_search_by_key(&node, |own| own.0).ok()?;
+        Some(self.locked[place].1)
     }
 
     pub fn times_dropped(&self, key: Key) -> usize {

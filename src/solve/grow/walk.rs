@@ -2,6 +2,7 @@
 
 use super::graph::{CHANCE, Move, SLOTS};
 use super::line::{Line, Range, Ranges};
+use super::locked::Locked;
 use super::missing::{Search, Site};
 use super::showdown::Showdown;
 use super::split::restore_defaults;
@@ -11,7 +12,7 @@ use super::tree::{
 use super::tuning;
 use crate::solve::simd::rows::{self, BARRED, take};
 use crate::solve::simd::squared;
-use crate::solve::simd::vector::{Block, Isa, ZERO};
+use crate::solve::simd::vector::{Block, Isa, ZERO, floats, floats_mut};
 
 /// One update of a player's regrets against the others' present play.
 #[derive(Clone, Copy, Default)]
@@ -334,7 +335,25 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
         }
         if index == 0 && matches!(self.openings, Openings::Note(_)) {
             return;
-        } else if !REVIEW {
+        } else if let Some(lock) = self.branch.lock_of(index) {
+            return self.decide_locked((index, lock), line, values, out);
+        }
+        self.decide(index, line, (values, parts), out);
+    }
+
+    /// Updates or reviews a turn of the player's own, from the `values` of its rows. `best` is a row
+    /// to work in.
+    #[inline(always)]
+    fn decide(
+        &mut self,
+        index: u32,
+        line: &Line,
+        (values, best): (&mut [Block], &mut [Block]),
+        out: &mut [Block],
+    ) {
+        let (isa, play) = (self.showdown.isa, self.showdown.play);
+        let all = self.branch.nodes[index as usize].block_range(play, out.len());
+        if !REVIEW {
             let (graph, Branch { nodes, edges, regrets, .. }) =
                 (self.showdown.setting.graph, &mut self.branch);
             let (node, regrets) = (&nodes[index as usize], &mut regrets[play][all]);
@@ -347,7 +366,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
             }
             return;
         }
-        let (best, site) = (parts, Site { branch: &self.branch, node: index, after: None });
+        let site = Site { branch: &self.branch, node: index, after: None };
         rows::best_of(isa, values, best);
         if play == RESPONSE {
             self.search.of_response(&self.showdown, site, line, best);
@@ -356,6 +375,32 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
             rows::add_mean(isa, &self.branch.averages[play][all], values, out);
             self.search.of_strategy(&self.showdown, (site, self.branches), line, best);
         }
+    }
+
+    /// The same at a node with a lock, whose hands get what its mix does.
+    #[cold]
+    fn decide_locked(
+        &mut self,
+        (index, lock): (u32, usize),
+        line: &Line,
+        values: &mut [Block],
+        out: &mut [Block],
+    ) {
+        let (isa, play, node) =
+            (self.showdown.isa, self.showdown.play, self.branch.nodes[index as usize]);
+        let (lock, edges) =
+            (self.showdown.setting.graph.locks.node(lock), self.branch.edges_of(&node).to_vec());
+        let locked = Locked { lock, edges: &edges, play };
+        locked.level(values);
+        let (levelled, mut best) = (values[..out.len()].to_vec(), vec![ZERO; out.len()]);
+        let mut own = best.clone();
+        isa.enter(
+            #[inline(always)]
+            || self.decide(index, line, (values, &mut best), &mut own),
+        );
+        locked.set_regrets(&mut self.branch.regrets[play][node.block_range(play, out.len())]);
+        lock.hands.keys().for_each(|&hand| floats_mut(&mut own)[hand] = floats(&levelled)[hand]);
+        rows::add(isa, out, &own);
     }
 
     /// Writes the values after an edge of the player's own that has a mask or a redeal.

@@ -9,8 +9,11 @@ pub(super) mod ireg;
 pub(super) mod mirror;
 pub(super) mod predictive;
 pub(super) mod regret;
+pub(super) mod scheduled;
 
 use serde::{Deserialize, Serialize};
+
+pub use scheduled::{Exponents, Scheduled};
 
 use crate::tree::normalise;
 
@@ -63,6 +66,10 @@ pub trait UpdateRule: Send + Sync {
         set.value()
     }
 
+    /// Under [`Scheme::all_at_once`], called after [`update`](Self::update) has been for all the sets
+    /// of a player. It writes scores, which become probabilities as by [`Set::normalise`].
+    fn update_all(&self, _sets: Sets) {}
+
     /// The name in a summary. A saved run is resumed only by a rule of the same name.
     fn name(&self) -> String {
         let path = std::any::type_name::<Self>();
@@ -107,6 +114,22 @@ impl Set<'_> {
     }
 }
 
+/// All information sets of one player, one after another. The slices are those of a [`Set`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Sets<'a> {
+    /// The player.
+    pub player: usize,
+    /// The number of actions of each set.
+    pub sizes: &'a [u32],
+    /// The counterfactual values.
+    pub values: &'a [f64],
+    /// What the rule has accumulated.
+    pub regrets: &'a mut [f64],
+    /// The probabilities that were played, to be replaced by the next scores.
+    pub strategy: &'a mut [f64],
+}
+
 /// The order in which the players update.
 #[derive(
     Clone,
@@ -142,6 +165,7 @@ pub struct Scheme {
     pub(super) faces_average: bool,
     pub(super) returns_last: bool,
     pub(super) skips_unreached: bool,
+    pub(super) is_all_at_once: bool,
     /// Whether the average takes the strategy after an update, instead of the one before.
     pub(super) averages_next: bool,
 }
@@ -177,6 +201,12 @@ impl Scheme {
     /// Makes the last iterate the answer.
     pub fn last_iterate(self) -> Self {
         Self { returns_last: true, ..self }
+    }
+
+    /// Also calls [`UpdateRule::update_all`], for a rule that works on whole arrays. Its `update` then
+    /// need only hand up [`Set::value`].
+    pub fn all_at_once(self) -> Self {
+        Self { is_all_at_once: true, ..self }
     }
 
     /// Leaves out the sets whose values are all zero, as they are where the others never play.

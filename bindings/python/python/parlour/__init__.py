@@ -9,7 +9,18 @@ True
 from importlib.metadata import version as _version
 
 from ._arena import Standing, Standings, arena
-from ._built_in import goofspiel, holdem, kuhn, leduc, liars_dice, seven_fields, so_long_sucker
+from ._arrays import Arrays, arrays
+from ._built_in import (
+    battleship,
+    goofspiel,
+    holdem,
+    kuhn,
+    leduc,
+    liars_dice,
+    seven_fields,
+    sheriff,
+    so_long_sucker,
+)
 from ._cluster import work
 from ._concepts import (
     Correlated,
@@ -37,25 +48,32 @@ from ._errors import (
     TooLargeError,
     UnsupportedError,
 )
-from ._evaluation import Evaluation, evaluate
+from ._evaluation import Estimate, Evaluation, evaluate
 from ._game import Game, GameLike, game, matrix
+from ._policy import policy
 from ._rules import CHANCE, OVER, Rules, Turn
 from ._run import Run, start
 from ._search import search
 from ._solution import Solution, load
 from ._solving import solve, sweep
 from ._strategy import Profile
+from ._studies import Advice, Exploit, Resolved, advise, exploit, resolve, study
 from ._types import Limits, Options
+from ._update_rules import Sets
 
 __version__ = _version("parlour")
 __all__ = [
     "CHANCE",
     "OVER",
+    "Advice",
+    "Arrays",
     "Correlated",
     "Elimination",
     "Equilibria",
     "Error",
+    "Estimate",
     "Evaluation",
+    "Exploit",
     "Game",
     "GameError",
     "GameLike",
@@ -68,9 +86,11 @@ __all__ = [
     "Options",
     "ParseError",
     "Profile",
+    "Resolved",
     "Rules",
     "Run",
     "SavedFileError",
+    "Sets",
     "Solution",
     "Standing",
     "Standings",
@@ -79,11 +99,15 @@ __all__ = [
     "TooLargeError",
     "Turn",
     "UnsupportedError",
+    "advise",
     "arena",
+    "arrays",
+    "battleship",
     "correlated",
     "dominated",
     "equilibria",
     "evaluate",
+    "exploit",
     "fit_logit",
     "game",
     "goofspiel",
@@ -94,12 +118,16 @@ __all__ = [
     "load",
     "logit",
     "matrix",
+    "policy",
+    "resolve",
     "search",
     "sequential",
     "seven_fields",
+    "sheriff",
     "so_long_sucker",
     "solve",
     "start",
+    "study",
     "sweep",
     "work",
 ]

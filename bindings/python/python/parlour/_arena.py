@@ -55,7 +55,8 @@ def arena(
 
     A player is "advice", "lbr", a bot's name, "exec:COMMAND", a saved file, a `Profile` or
     `Solution`, or a function. That gets the label of the view and those of the legal actions. It
-    returns a label, an index, a list of probabilities, or a dictionary of them by label.
+    returns a label, an index, a list of probabilities, or a dictionary of them by label. For a
+    function that takes batches, see `policy`.
     """
     ready = to_game(game)
     if isinstance(players, str) or len(players) != ready.players:
@@ -76,7 +77,7 @@ def _entry(game: Game, player: Player) -> tuple[str, _native.Profile | Callable[
     if isinstance(player, Profile):
         if not player.game._is(game):
             raise StrategyError("invalid strategy: it belongs to another game")
-        return type(player).__name__.lower(), player._profile
+        return player.name, player._profile
     if not callable(player):
         raise OptionError(f"invalid players: {player!r} is no name, profile or function")
 

@@ -15,7 +15,7 @@ def kuhn(players: int = 2) -> Game:
     return _built_in("kuhn", locals())
 
 
-def leduc(players: int = 2, ranks: int | None = None) -> Game:
+def leduc(players: int = 2, ranks: int | None = None, *, max_raises: int = 2) -> Game:
     """Leduc poker, by default with one rank more than there are players."""
     return _built_in("leduc", locals())
 
@@ -37,6 +37,33 @@ def holdem(
 def goofspiel(cards: int = 4, *, open: bool = False) -> Game:
     """Goofspiel, with the prizes in descending order. `open` shows the bids after each trick."""
     return _built_in("goofspiel", locals())
+
+
+def battleship(
+    *,
+    board_width: int | None = None,
+    board_height: int | None = None,
+    ship_sizes: Sequence[int] | None = None,
+    ship_values: Sequence[float] | None = None,
+    num_shots: int | None = None,
+    allow_repeated_shots: bool = True,
+    loss_multiplier: float | None = None,
+) -> Game:
+    """Battleship as in OpenSpiel, by default with one ship of two cells on a board of four."""
+    return _built_in("battleship", locals())
+
+
+def sheriff(
+    *,
+    item_value: float | None = None,
+    item_penalty: float | None = None,
+    sheriff_penalty: float | None = None,
+    max_items: int | None = None,
+    max_bribe: int | None = None,
+    num_rounds: int | None = None,
+) -> Game:
+    """Sheriff as in OpenSpiel, with its defaults."""
+    return _built_in("sheriff", locals())
 
 
 def liars_dice(

@@ -9,10 +9,12 @@ from typing import Any, TypeAlias, Unpack
 import numpy as np
 
 from . import _native
+from ._arena import arena
 from ._calls import call
-from ._errors import StrategyError
+from ._errors import StrategyError, TooLargeError
 from ._game import Game, GameLike
 from ._game import game as to_game
+from ._policy import answer, policy
 from ._strategy import Profile
 from ._types import Limits, Record
 
@@ -21,31 +23,74 @@ _Reader: TypeAlias = Callable[[Record], Iterable[Any]]
 
 
 @dataclass(frozen=True)
+class Estimate:
+    """What local best responses gain. They are no better than best ones, so the figure errs low."""
+
+    nash_conv: float
+    interval: tuple[float, float] | None
+    """The 95% interval of their gain. The true NashConv may be far above it."""
+    games: int
+
+
+@dataclass(frozen=True)
 class Evaluation:
     """What a profile is worth, and how far it is from an equilibrium, in payoff units."""
 
-    values: list[float]
-    best_response_values: list[float]
-    nash_conv: float
+    values: list[float] | None
+    best_response_values: list[float] | None
+    nash_conv: float | None
     bounds: tuple[float, float] | None
+    estimate: Estimate | None = None
+    """In place of all the rest, for a function that no exact best response is affordable for."""
 
 
-def evaluate(game: GameLike, strategy: Any = None, **limits: Unpack[Limits]) -> Evaluation:
+def evaluate(
+    game: GameLike,
+    strategy: Any = None,
+    *,
+    games: int = 1000,
+    seed: int = 0,
+    **limits: Unpack[Limits],
+) -> Evaluation:
     """Evaluates `strategy` by an exact best response in the whole game.
 
     It may be None for uniform play, a `Profile` or `Solution`, records or a data frame as from
-    `strategy()`, a dictionary as from `to_dict()`, or an OpenSpiel policy. A list gives one of
-    those for each player, or in a table their probabilities.
+    `strategy()`, a dictionary as from `to_dict()`, or an OpenSpiel policy, or a function as for
+    `policy`. A list gives one of those for each player, or in a table their probabilities.
+
+    Where a function plays too many lines for that, the arena's local best response plays `games`
+    against it, and the answer has an `estimate` instead.
     """
     ready = to_game(game)
     everyone = range(ready.players)
+    if _is_function(strategy) and ready._native.is_public():
+        strategy = policy(ready, strategy)
     if isinstance(strategy, list | tuple | np.ndarray) and not _is_records(strategy):
         if len(strategy) != ready.players:
             raise _fault(f"{len(strategy)} strategies for {ready.players} players")
-        profiles = [_profile(ready, strategy[player], [player], limits) for player in everyone]
+        profiles = [
+            native_profile(ready, strategy[player], [player], limits) for player in everyone
+        ]
     else:
-        profiles = [_profile(ready, strategy, everyone, limits)] * ready.players
-    found = json.loads(call(lambda watch: ready._native.evaluate(profiles, limits, watch), None))
+        profiles = [native_profile(ready, strategy, everyone, limits)] * ready.players
+    try:
+        found = json.loads(
+            call(lambda watch: ready._native.evaluate(profiles, limits, watch), None)
+        )
+    except TooLargeError:
+        total, is_function = ready._native.constant_sum(), getattr(strategy, "_is_function", False)
+        if total is None or not (is_function and ready._native.is_public()):
+            raise
+        players = ["lbr", *[strategy] * (ready.players - 1)]
+        standings = arena(ready, players, games=games, seed=seed, time=limits.get("time"))
+        # The policy's values sum to the total, so the gains of all seats sum to this.
+        lbr, seats = standings.results[0], ready.players
+        interval = lbr.interval and (
+            seats * lbr.interval[0] - total,
+            seats * lbr.interval[1] - total,
+        )
+        estimate = Estimate(seats * lbr.mean - total, interval, standings.games)
+        return Evaluation(None, None, None, None, estimate)
     return Evaluation(**found | {"bounds": found["bounds"] and tuple(found["bounds"])})
 
 
@@ -53,20 +98,32 @@ def _fault(reason: str) -> StrategyError:
     return StrategyError(f"invalid strategy: {reason}")
 
 
+def _is_function(strategy: Any) -> bool:
+    return callable(strategy) and not hasattr(strategy, "action_probabilities")
+
+
 def _is_records(strategy: Any) -> bool:
     is_list = isinstance(strategy, list | tuple) and len(strategy) > 0
     return is_list and isinstance(strategy[0], Mapping) and "probability" in strategy[0]
 
 
-def _profile(game: Game, strategy: Any, players: Iterable[int], limits: Limits) -> _native.Profile:
+def native_profile(
+    game: Game, strategy: Any, players: Iterable[int], limits: Limits
+) -> _native.Profile:
     """A profile in which `players` play by `strategy`."""
     if strategy is None:
         return game._native.uniform()
     if isinstance(strategy, Profile) and strategy.game._is(game):
         return strategy._profile
-    read = _reader(game, strategy)
+    if _is_function(strategy) and game._native.is_public():
+        return policy(game, strategy)._profile
+    entries = Profile(game, game._native.uniform())._entries(memory=limits.get("memory"))
+    if _is_function(strategy):
+        read = _from_function(strategy, [one for one in entries if one["player"] in players])
+    else:
+        read = _reader(game, strategy)
     mixes = []
-    for entry in Profile(game, game._native.uniform())._entries(memory=limits.get("memory")):
+    for entry in entries:
         mix = read(entry) if entry["player"] in players else entry["probabilities"]
         try:
             mixes.append([float(probability) for probability in mix])
@@ -97,6 +154,18 @@ def _reader(game: Game, strategy: Any) -> _Reader:
     if isinstance(strategy, list | tuple) or hasattr(strategy, "__array__"):
         return _from_mix(strategy)
     raise TypeError(f"a {type(strategy).__name__} is no strategy")
+
+
+def _from_function(function: Any, entries: list[Record]) -> _Reader:
+    """One call serves all sets of a player that have the same actions."""
+    batches: defaultdict[tuple[int, tuple[str, ...]], list[Record]] = defaultdict(list)
+    for entry in entries:
+        batches[entry["player"], tuple(entry["actions"])].append(entry)
+    mixes: dict[tuple[int, int], Any] = {}
+    for (player, actions), batch in batches.items():
+        found = answer(function, player, [entry["label"] for entry in batch], list(actions))
+        mixes.update(zip([(player, entry["infoset"]) for entry in batch], found, strict=True))
+    return lambda entry: mixes[entry["player"], entry["infoset"]]
 
 
 def _from_mix(mix: Any) -> _Reader:

@@ -1,9 +1,11 @@
 """A game, and the ways to get one."""
 
 import difflib
+import math
 import os
 import sys
 import warnings
+from time import monotonic
 from typing import Any, TypeAlias, Unpack
 
 import numpy as np
@@ -11,14 +13,26 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._calls import call
-from ._errors import UnknownGameError
+from ._errors import TooLargeError, UnknownGameError
+from ._live import Stepper
+from ._recall import Recalling
 from ._rules import MEMBERS, Rules
 from ._spelling import printable
 from ._tables import to_nfg
-from ._types import Path, TableOptions
-from ._walk import MAX_HISTORIES, InformationSet, Walk
+from ._types import Options, Path, TableOptions
+from ._walk import MAX_HISTORIES, Allowance, InformationSet, Walk
 
-_BUILT_IN = ("kuhn", "leduc", "holdem", "goofspiel", "liars-dice", "seven-fields", "so-long-sucker")
+_BUILT_IN = (
+    "kuhn",
+    "leduc",
+    "holdem",
+    "goofspiel",
+    "battleship",
+    "sheriff",
+    "liars-dice",
+    "seven-fields",
+    "so-long-sucker",
+)
 
 
 class Game:
@@ -30,6 +44,8 @@ class Game:
         self._rules: Rules | None = None
         self._sets: list[list[InformationSet]] = []
         self._openspiel: Any = None
+        # Of a game whose rules stay in Python.
+        self._stepper: Stepper | None = None
         # The built-in game that this one was exported from.
         self._original: Game | None = None
 
@@ -59,6 +75,8 @@ class Game:
         return exported
 
     def _is(self, other: "Game") -> bool:
+        if self._stepper is not None or other._stepper is not None:
+            return self is other
         if self is other or not (self._is_text or other._is_text):
             return self.title == other.title
         return self._native.to_json() == other._native.to_json()
@@ -89,12 +107,23 @@ def _parse(text: str) -> Game:
 
 
 def game(
-    source: GameLike, *, max_histories: int = MAX_HISTORIES, **table: Unpack[TableOptions]
+    source: GameLike,
+    *,
+    max_histories: int = MAX_HISTORIES,
+    time: float | None = None,
+    memory: int | str | None = None,
+    perfect_recall: bool = False,
+    walk: bool | None = True,
+    **table: Unpack[TableOptions],
 ) -> Game:
     """The game for a built-in name, a file, arrays of payoffs, an OpenSpiel game or `Rules`.
 
-    The last two are walked here, and refused past `max_histories`. Every function that takes a
-    game calls this, so call it yourself to walk a game only once, or to say how a table is read.
+    The last two are walked here, within `max_histories`, `time` and `memory`. With `walk=False`
+    they are not, and can only be sampled; `walk=None` does so for a game that is too large.
+    `perfect_recall` lets their players remember all that they have seen and done.
+
+    Every function that takes a game calls this, so call it yourself to walk a game only once, or
+    to say how a table is read.
     """
     is_built_in = isinstance(source, str) and source.replace("_", "-") in _BUILT_IN
     if isinstance(source, str | os.PathLike) and not is_built_in:
@@ -108,7 +137,21 @@ def game(
         return source
     if isinstance(source, str):
         return Game(_native.Game.built_in(source.replace("_", "-"), {}))
-    return _walked(source, max_histories)
+    size, seconds = _native.check_limits({"time": time, "memory": memory})
+    allowance = Allowance(
+        max_histories, size, monotonic() + (math.inf if seconds is None else seconds)
+    )
+    return _of_rules(source, allowance, perfect_recall, walk)
+
+
+def game_to_solve(source: GameLike, options: Options) -> tuple[Game, Options]:
+    """The game within the limits of `options`, and the options with the time that is left."""
+    started, time = monotonic(), options.get("time")
+    samples = str(options.get("algorithm")).lower() in ("mccfr", "outcome-sampling")
+    ready = game(source, time=time, memory=options.get("memory"), walk=None if samples else True)
+    if ready is source or ready._rules is None or time is None:
+        return ready, options
+    return ready, options | {"time": max(0.0, time - (monotonic() - started))}
 
 
 def _refuse_misspelt_name(source: Path) -> None:
@@ -119,23 +162,35 @@ def _refuse_misspelt_name(source: Path) -> None:
         raise UnknownGameError(f"{source!r} is no game and no file{hint}; the games are {games}")
 
 
-def _walked(rules: Any, max_histories: int) -> Game:
-    openspiel = None
+def _of_rules(rules: Any, allowance: Allowance, perfect_recall: bool, walks: bool | None) -> Game:
+    openspiel, label = None, None
     if "pyspiel" in sys.modules and isinstance(rules, sys.modules["pyspiel"].Game):
         from ._openspiel import SpielRules
 
         openspiel, rules = rules, SpielRules(rules)
-        walk = Walk(rules, rules.label, trusted=True)
+        label = rules.label
     elif isinstance(rules, type):
         raise TypeError(f"{rules.__name__} is a class; give an instance, {rules.__name__}()")
     elif missing := [name for name in MEMBERS if not hasattr(rules, name)]:
         raise TypeError(f"a {type(rules).__name__} is no game: it has no {', '.join(missing)}")
-    else:
-        walk = Walk(rules)
     title = getattr(rules, "title", type(rules).__name__)
-    found = _parse(walk.to_efg(title() if callable(title) else title, max_histories))
-    found._rules, found._sets = rules, [list(own.values()) for own in walk.sets]
-    found._openspiel = openspiel
+    title = title() if callable(title) else title
+    if perfect_recall:
+        rules, title = Recalling(rules), f"{title}, with perfect recall"
+    walk = Walk(rules, label, trusted=openspiel is not None)
+    if walks or (walks is None and not walk.is_far_over(allowance.histories // 10)):
+        try:
+            found = _parse(walk.to_efg(title, allowance))
+        except TooLargeError:
+            if walks:
+                raise
+        else:
+            found._rules, found._openspiel = rules, openspiel
+            found._sets = [list(own.values()) for own in walk.sets]
+            return found
+    stepper = Stepper(Walk(rules, label, trusted=openspiel is not None))
+    found = Game(_native.Game.live(stepper, str(title), len(walk.sets)))
+    found._rules, found._openspiel, found._stepper = rules, openspiel, stepper
     return found
 
 

@@ -1,8 +1,7 @@
 from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
 from os import PathLike
 from typing import TypeAlias, final
-
-__all__ = ["Deadline", "Game", "Profile", "Run", "Solution", "Watch", "arena", "work"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Given: TypeAlias = Mapping[str, object]
@@ -46,6 +45,13 @@ class Game:
     def from_json(text: str) -> Game: ...
     @staticmethod
     def load(path: _Path, game: Game | None, limits: _Given) -> tuple[Game, Solution]: ...
+    @staticmethod
+    def live(stepper: object, title: str, players: int) -> Game: ...
+    def probabilities(
+        self, profile: Profile, player: int, view: str, actions: int
+    ) -> list[float]: ...
+    def constant_sum(self) -> float | None: ...
+    def is_public(self) -> bool: ...
     def to_json(self) -> str: ...
     def to_efg(self) -> str: ...
     def title(self) -> str: ...
@@ -56,7 +62,7 @@ class Game:
         self,
         options: _Given,
         resume: _Path | None,
-        warm_start: _Path | None,
+        warm_start: Profile | _Path | None,
         autosave: tuple[_Path, bool] | None,
         executor: _Executor | None,
         watch: Watch,
@@ -65,7 +71,11 @@ class Game:
         self, runs: Sequence[_Given], executor: _Executor | None, watch: Watch
     ) -> list[Solution]: ...
     def start(
-        self, options: _Given, resume: _Path | None, warm_start: _Path | None, watch: Watch
+        self,
+        options: _Given,
+        resume: _Path | None,
+        warm_start: Profile | _Path | None,
+        watch: Watch,
     ) -> Run: ...
     def save(self, solution: Solution, path: _Path, force: bool) -> None: ...
     def uniform(self) -> Profile: ...
@@ -92,3 +102,30 @@ def arena(
     watch: Watch,
 ) -> str: ...
 def work(job: bytes) -> bytes: ...
+def check_limits(given: _Given) -> tuple[int, float | None]: ...
+def policy(game: Game, function: Callable[[int, list[str], list[str]], bytes]) -> Profile: ...
+def public_states(
+    game: Game, profile: Profile, rows: int, limits: _Given, watch: Watch
+) -> list[tuple[str, list[bytes]]]: ...
+def study(
+    game: Game, profile: Profile, history: list[str] | None, limits: _Given, watch: Watch
+) -> str: ...
+def advise(
+    game: Game,
+    profile: Profile | None,
+    situation: tuple[str | None, str, str],
+    think: timedelta,
+    limits: _Given,
+    watch: Watch,
+) -> tuple[str, str]: ...
+def report(game: Game, solution: Solution, to: tuple[_Path, bool], watch: Watch) -> None: ...
+def resolve(
+    game: Game,
+    profile: Profile,
+    setup: tuple[list[str], int | None, list[tuple[int, list[float]]]],
+    options: _Given,
+    watch: Watch,
+) -> tuple[Profile, str]: ...
+def exploit(
+    game: Game, known: Profile, aim: tuple[int, float | None, float], options: _Given, watch: Watch
+) -> tuple[Profile, list[float]]: ...

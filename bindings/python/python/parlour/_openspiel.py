@@ -1,13 +1,14 @@
 """OpenSpiel's games as rules, and its policies. Only this file imports OpenSpiel."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import pyspiel
-from open_spiel.python.policy import Policy
+from open_spiel.python.policy import Policy, TabularPolicy
 
 from ._errors import StrategyError, UnsupportedError
-from ._rules import CHANCE, OVER, Turn
+from ._recall import Recalling, Remembered
+from ._rules import CHANCE, OVER, Rules, Turn
 
 _CHANCE = int(pyspiel.PlayerId.CHANCE)
 _SIMULTANEOUS = int(pyspiel.PlayerId.SIMULTANEOUS)
@@ -67,25 +68,66 @@ class SpielRules:
         return state.returns()
 
     def label(self, state: Any, player: int | None, action: int) -> str:
-        return str(state.action_to_string(_CHANCE if player is None else player, action))
+        return str(_own(state).action_to_string(_CHANCE if player is None else player, action))
+
+
+def _own(state: Any) -> Any:
+    return state.state if isinstance(state, Remembered) else state
 
 
 class SolvedPolicy(Policy):  # type: ignore[misc]
     """A strategy as an OpenSpiel policy. It is looked up by player, so views may coincide."""
 
-    def __init__(self, game: Any, table: Mapping[tuple[int, Hashable], dict[int, float]]) -> None:
+    def __init__(
+        self,
+        game: Any,
+        rules: Rules,
+        look_up: Callable[[int, Hashable, list[int]], dict[int, float]],
+    ) -> None:
         super().__init__(game, list(range(game.num_players())))
-        self._rules, self._table = SpielRules(game), table
+        self._rules, self._look_up = rules, look_up
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
         player = state.current_player() if player_id is None else player_id
-        if not state.legal_actions(player):
+        if not (actions := state.legal_actions(player)):
             return {0: 1.0}
-        return dict(self._table[player, self._rules.view(state, player)])
+        return self._look_up(player, self._rules.view(self._replayed(state), player), actions)
+
+    def _replayed(self, state: Any) -> Any:
+        """With the players' memories, if they have been given perfect recall."""
+        if not isinstance(self._rules, Recalling):
+            return state
+        at, history = self._rules.start(), state.history()
+        while history:
+            turn = self._rules.turn(at)
+            if isinstance(turn, list):
+                at = self._rules.next(at, tuple(history[player] for player in turn))
+                history = history[self._rules.players :]
+            else:
+                at, history = self._rules.next(at, history[0]), history[1:]
+        return at
+
+    def to_tabular(self, states: Any = None) -> Any:
+        """OpenSpiel's own method asks for no player, so it fails where several act at once."""
+        if isinstance(self._rules, Recalling):
+            raise UnsupportedError(
+                "a table has OpenSpiel's information sets, without perfect recall"
+            )
+        table = TabularPolicy(self.game, self.player_ids, states=states)
+        for state in table.states:
+            players = self.player_ids if state.is_simultaneous_node() else [state.current_player()]
+            for player in players:
+                row = table.state_lookup.get(table._state_key(state, player))
+                if row is not None and state.legal_actions(player):
+                    mix = self.action_probabilities(state, player)
+                    table.action_probability_array[row] = 0
+                    table.action_probability_array[row, list(mix)] = list(mix.values())
+        return table
 
 
 def ask(policy: Any, state: Any, player: int) -> dict[int, float]:
     """What a policy of OpenSpiel, in Python or in C++, plays in `state`."""
+    state = _own(state)
     try:
         if not isinstance(policy, pyspiel.Policy):
             return dict(policy.action_probabilities(state, player))

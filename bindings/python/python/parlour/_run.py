@@ -4,13 +4,13 @@ import json
 from typing import Unpack
 
 from . import _native
-from ._calls import call
+from ._calls import call, raising_failures
 from ._errors import OptionError
-from ._game import Game, GameLike
-from ._game import game as to_game
-from ._solution import Solution, origin_files
+from ._game import Game, GameLike, game_to_solve
+from ._solution import Solution, origin
 from ._strategy import Profile, rows
 from ._types import Options, Path, Record
+from ._update_rules import prepared
 
 
 class Run:
@@ -30,7 +30,8 @@ class Run:
         if iterations < 0:
             raise OptionError(f"invalid iterations: {iterations} is not 0 or more")
         while iterations > 0:
-            iterations -= self._native.advance(iterations)
+            with raising_failures():
+                iterations -= self._native.advance(iterations)
 
     def measure(self) -> Record:
         """`iteration`, `seconds`, and the exact NashConv of the `average` and the `last` iterate."""
@@ -64,10 +65,11 @@ def start(
     game: GameLike,
     *,
     resume: Solution | Path | None = None,
-    warm_start: Solution | Path | None = None,
+    warm_start: Profile | Path | None = None,
     **options: Unpack[Options],
 ) -> Run:
     """Compiles the game once, for a run that you step yourself."""
-    ready = to_game(game)
-    with origin_files(resume, warm_start) as (earlier, first):
-        return Run(ready, call(lambda watch: ready._native.start(options, earlier, first, watch)))
+    ready, options = game_to_solve(game, options)
+    given = prepared(options)
+    with origin(resume, warm_start) as (earlier, first):
+        return Run(ready, call(lambda watch: ready._native.start(given, earlier, first, watch)))

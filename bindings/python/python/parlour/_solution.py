@@ -59,6 +59,10 @@ class Solution(Profile):
         """
         call(lambda _: self.game._native.save(self._solution, path, force))
 
+    def report(self, path: Path, *, force: bool = False) -> None:
+        """Writes a page for exploring the strategy. Another kind of file is replaced only by `force`."""
+        call(lambda watch: _native.report(self.game._native, self._solution, (path, force), watch))
+
     def _figures(self) -> list[tuple[str, str]]:
         summary = self.summary
         ending = "target reached" if self.converged else "stopped before the target"
@@ -132,12 +136,15 @@ def as_file(solution: Solution | Path | None) -> Iterator[Path | None]:
 
 
 @contextmanager
-def origin_files(
-    resume: Solution | Path | None, warm_start: Solution | Path | None
-) -> Iterator[tuple[Path | None, Path | None]]:
-    """The paths for the run to resume and for the warm start, of which one at most is given."""
+def origin(
+    resume: Solution | Path | None, warm_start: Profile | Path | None
+) -> Iterator[tuple[Path | None, _native.Profile | Path | None]]:
+    """The run to resume and the warm start, of which one at most is given."""
     if resume is not None and warm_start is not None:
         raise OptionError("give resume or warm_start, not both")
+    if isinstance(warm_start, Profile) and not isinstance(warm_start, Solution):
+        yield None, warm_start._profile
+        return
     with as_file(resume) as earlier, as_file(warm_start) as first:
         yield earlier, first
 

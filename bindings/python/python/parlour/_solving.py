@@ -7,18 +7,19 @@ from typing import Unpack
 
 from ._calls import call
 from ._cluster import Cluster
-from ._game import GameLike
-from ._game import game as to_game
+from ._game import GameLike, game_to_solve
 from ._native import Watch
-from ._solution import Solution, origin_files
+from ._solution import Solution, origin
+from ._strategy import Profile
 from ._types import Options, Path, Progress
+from ._update_rules import prepared
 
 
 def solve(
     game: GameLike,
     *,
     resume: Solution | Path | None = None,
-    warm_start: Solution | Path | None = None,
+    warm_start: Profile | Path | None = None,
     save: Path | None = None,
     force: bool = False,
     executor: Executor | None = None,
@@ -32,14 +33,15 @@ def solve(
     file of another kind only with `force`. `executor` gets the rounds of a large match.
     Ctrl-C raises `Interrupted`, which holds the solution so far.
     `resume` goes on with a run; `warm_start` begins a new one from a strategy, with any algorithm.
+    `rule` is an update rule of your own, and `locks` fixes the play after some histories.
     """
-    ready = to_game(game)
-    cluster = None if executor is None else Cluster(executor)
-    with origin_files(resume, warm_start) as (earlier, first):
+    ready, options = game_to_solve(game, options)
+    given, cluster = prepared(options), None if executor is None else Cluster(executor)
+    with origin(resume, warm_start) as (earlier, first):
 
         def work(watch: Watch) -> Solution:
             found = ready._native.solve(
-                options, earlier, first, None if save is None else (save, force), cluster, watch
+                given, earlier, first, None if save is None else (save, force), cluster, watch
             )
             if save is not None:
                 ready._native.save(found, save, force)
@@ -65,9 +67,9 @@ def sweep(
     The runs are independent jobs of one thread each, on this machine's cores or on `executor`.
     What comes back from an executor is evaluated here.
     """
-    ready = to_game(game)
+    ready, _ = game_to_solve(game, options)
     cluster = None if executor is None else Cluster(executor)
-    each = [{**options, **run} for run in runs]
+    each = [prepared({**options, **run}) for run in runs]
 
     def work(watch: Watch) -> list[Solution]:
         return [Solution(ready, found) for found in ready._native.sweep(each, cluster, watch)]

@@ -36,7 +36,9 @@ class Profile:
 
     def __init__(self, game: Game, profile: _native.Profile) -> None:
         self.game = game
-        self._profile = profile
+        self.name = type(self).__name__.lower()
+        """What the arena calls it."""
+        self._profile, self._is_function = profile, False
         self._solution: _native.Solution | None = None
         # Of a solution that was pickled: the exact probabilities of each information set.
         self._fractions: dict[tuple[int, int], list[str] | None] = {}
@@ -71,7 +73,8 @@ class Profile:
 
     def after(self, history: Iterable[str]) -> list[Record]:
         """What is played after the actions with these names, chance's too, in a game of any size."""
-        entry = json.loads(self.game._native.after(self._profile, [str(one) for one in history]))
+        steps = [str(one) for one in history]
+        entry = json.loads(call(lambda _: self.game._native.after(self._profile, steps)))
         entry["label"] = plain_label(self.game, entry["label"])
         return rows(entry, probability=entry["probabilities"])
 
@@ -84,6 +87,8 @@ class Profile:
 
     def to_dict(self) -> dict[tuple[int, Hashable], dict[Any, float]]:
         """For each player and view of a Python class or an OpenSpiel game, each action's share."""
+        if self.game._stepper is not None:
+            raise UnsupportedError("the game has not been walked; use to_openspiel() or after()")
         if self.game._rules is None:
             raise UnsupportedError(
                 "this needs a Python class or an OpenSpiel game; for a saved solution of one, "
@@ -98,12 +103,21 @@ class Profile:
 
     def to_openspiel(self) -> Any:
         """An `open_spiel.python.policy.Policy`, for a game that came from OpenSpiel."""
-        table, source = self.to_dict(), self.game._openspiel
-        if source is None:
+        game, stepper = self.game, self.game._stepper
+        table = self.to_dict() if stepper is None else {}
+        if game._openspiel is None or game._rules is None:
             raise UnsupportedError("the game does not come from OpenSpiel")
         from ._openspiel import SolvedPolicy
 
-        return SolvedPolicy(source, table)
+        def look_up(player: int, view: Hashable, actions: list[int]) -> dict[int, float]:
+            if stepper is None:
+                return dict(table[player, view])
+            mix = game._native.probabilities(
+                self._profile, player, stepper.name(view), len(actions)
+            )
+            return dict(zip(actions, mix, strict=True))
+
+        return SolvedPolicy(game._openspiel, game._rules, look_up)
 
     def __repr__(self) -> str:
         return f"<parlour.Profile: {self.game.title}>"

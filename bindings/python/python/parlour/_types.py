@@ -1,6 +1,6 @@
 """The types of options and records."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeAlias, TypedDict
 
@@ -9,6 +9,10 @@ Record: TypeAlias = dict[str, Any]
 """A row for `pandas.DataFrame`."""
 Progress: TypeAlias = bool | Callable[[Record], object] | None
 """Whether to show a line of progress, or a function for each check. None shows it to people."""
+Exponent: TypeAlias = float | Callable[[int], float] | None
+"""A number, or a function of the iteration."""
+Mix: TypeAlias = str | Mapping[str, float]
+"""An action, or the probabilities of some."""
 
 
 class TableOptions(TypedDict, total=False):
@@ -38,8 +42,10 @@ class Options(Limits, total=False):
     tree: str | None
     seed: int | None
     trace: Sequence[int] | None
-    alpha: float | None
-    beta: float | None
-    gamma: float | None
+    alpha: Exponent
+    beta: Exponent
+    gamma: Exponent
     eta: float | None
     updates: str | None
+    rule: Callable[[Any], Any] | None
+    locks: Mapping[tuple[str, ...], Mix] | Iterable[tuple[Sequence[str], Mix]] | None

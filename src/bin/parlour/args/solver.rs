@@ -20,7 +20,7 @@ pub struct SolverFlags {
     /// Stop after this many iterations
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, value_parser = count)]
     pub iterations: Option<u64>,
-    /// auto, cfr, cfr+, dcfr, pcfr+, dcfr+, pdcfr+, sapcfr+, ireg-prm+, mmd, fictitious-play, mccfr, outcome-sampling, search, exact or logit
+    /// auto, cfr, cfr+, dcfr, pcfr+, dcfr+, pdcfr+, sapcfr+, hs-dcfr, hs-pcfr+, ireg-prm+, mmd, fictitious-play, mccfr, outcome-sampling, search, exact or logit
     #[arg(long, global = true, value_name = "NAME", default_value = "auto", value_parser = algorithm)]
     pub algorithm: Algorithm,
     /// The form of the game that CFR works on: auto, flat or public

@@ -1,5 +1,6 @@
 //! The flags and tables of each game, and the choice among them.
 
+mod battleship;
 mod file;
 mod goofspiel;
 mod holdem;
@@ -7,6 +8,7 @@ mod kuhn;
 mod leduc;
 mod liars_dice;
 mod seven_fields;
+mod sheriff;
 mod so_long_sucker;
 
 mod shown;

@@ -20,9 +20,13 @@ fn name(action: &Action, legal: &[Action]) -> String {
 
 impl Presenter<State, Action, View> for Leduc {
     fn title(&self) -> String {
-        match (self.players(), self.ranks()) {
+        let usual = match (self.players(), self.ranks()) {
             (2, 3) => "Leduc poker".into(),
             (players, ranks) => format!("Leduc poker, {players} players, {ranks} ranks"),
+        };
+        match self.raises() {
+            2 => usual,
+            raises => format!("{usual}, at most {raises} raises a round"),
         }
     }
 

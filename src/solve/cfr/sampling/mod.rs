@@ -64,7 +64,8 @@ impl<'a, G: Game> SamplingEngine<'a, G> {
     pub fn start(game: &'a G, options: &Options) -> Result<Self> {
         let limits = options.limits.clone();
         let seconds = limits.time.map_or(f64::INFINITY, |time| time.as_secs_f64().max(1.0));
-        let is_quick = Size::estimate(game)?.histories() <= HISTORIES_PER_SECOND * seconds;
+        let is_quick = !options.only_samples
+            && Size::estimate(game)?.histories() <= HISTORIES_PER_SECOND * seconds;
         let tree = match is_quick.then(|| Tree::compile_within(game, &options.budget)) {
             None | Some(Err(Error::TooLarge { .. } | Error::Stopped { .. })) => None,
             Some(tree) => Some(tree?),

@@ -10,6 +10,7 @@ use super::training::Training;
 use crate::eval::Rounded;
 use crate::limits::unless_stopped;
 use crate::solve::engine::{Engine, Iterate, Iterates, Outcome};
+use crate::solve::locks::{self, GivenLock};
 use crate::solve::options::Options;
 use crate::solve::rules::UpdateRule;
 use crate::solve::tuning::flat::{
@@ -17,11 +18,11 @@ use crate::solve::tuning::flat::{
     MIN_CHECK_INTERVAL, STEEPEST_FALL,
 };
 use crate::solve::warm::Start;
-use crate::tree::{SequenceForm, normalise};
+use crate::tree::SequenceForm;
 use crate::{Algorithm, Bounds, Budget, Error, Evaluation, Game, Profile, Result};
 
-/// How far from 1 the probabilities of a lock may sum.
-const LOCK_TOLERANCE: f64 = 1e-5;
+/// The iterations of a schedule if the run has no set length, as in its paper.
+const USUAL_SCHEDULE: u64 = 1000;
 /// The most by which the iterations grow between two checks.
 const LONGEST_SKIP: f64 = 3.0;
 /// The iteration from which `eval` is asked at each doubling.
@@ -30,8 +31,7 @@ const FIRST_REPORT: u64 = 8 * MIN_CHECK_INTERVAL;
 /// What the caller adds to a run, beyond its options.
 pub(crate) struct Additions<'a, G: Game> {
     rule: Option<Box<dyn CompiledRule + 'a>>,
-    /// Each with its player, view and probabilities.
-    pub locks: Vec<(usize, G::View, Vec<f64>)>,
+    pub locks: Vec<GivenLock<G::View>>,
 }
 
 impl<'a, G: Game> Additions<'a, G> {
@@ -165,13 +165,8 @@ impl Checked<'_> {
 
     fn variant(&self) -> Option<String> {
         let state = &self.training.state;
-        let locks = (self.locks() > 0).then(|| {
-            format!(
-                "locked information sets: {}, and NashConv counts only the others",
-                self.locks()
-            )
-        });
-        let parts = [state.recipe.variant(), state.parameters.describe(), locks];
+        let parts =
+            [state.recipe.variant(), state.parameters.describe(), locks::variant(self.locks())];
         parts.into_iter().flatten().reduce(|all, part| format!("{all}; {part}"))
     }
 }
@@ -203,6 +198,10 @@ impl<'a, G: Game> WholeEngine<'a, G> {
                 Recipe::Blended
             }
             (_, Algorithm::Auto) => Recipe::Predictive(0),
+            (_, named @ (Algorithm::HsDcfr | Algorithm::HsPcfrPlus)) => {
+                let length = options.iterations.or(options.trace.last().copied());
+                Recipe::Scheduled(named, length.unwrap_or(USUAL_SCHEDULE))
+            }
             (_, named) => Recipe::Published(named),
         };
         let state = WholeState {
@@ -213,10 +212,7 @@ impl<'a, G: Game> WholeEngine<'a, G> {
         };
         let mut engine = Self::new(game, layout, state, options, additions)?;
         if !additions.locks.is_empty() {
-            additions
-                .locks
-                .iter()
-                .try_for_each(|(player, view, mix)| engine.lock(*player, view, mix))?;
+            additions.locks.iter().try_for_each(|lock| engine.lock(lock))?;
             engine.run.reset();
         }
         Ok(engine)
@@ -260,23 +256,12 @@ impl<'a, G: Game> WholeEngine<'a, G> {
         Ok(Self { game, layout, run, is_locked, target, next_report, check_time })
     }
 
-    fn lock(&mut self, player: usize, view: &G::View, probabilities: &[f64]) -> Result<()> {
-        let fault = |what: String| {
-            let label = self.game.view_label(view);
-            Err(Error::option("lock", format!("player {player} at {label}: {what}")))
-        };
-        let Some(set) = self.layout.set_of(self.game, player, view) else {
-            return fault("no such information set".into());
-        };
-        let actions = self.layout.decisions()[player].sets[set].sequences().len();
-        let is_mix = (probabilities.iter().sum::<f64>() - 1.0).abs() <= LOCK_TOLERANCE
-            && probabilities.iter().all(|&share| share >= 0.0);
-        if probabilities.len() != actions || !is_mix {
-            return fault(format!("{probabilities:?} is no distribution over {actions} actions"));
-        }
-        let mut probabilities = probabilities.to_vec();
-        normalise(&mut probabilities);
-        self.run.training.lock(player, set, &probabilities);
+    fn lock(&mut self, lock: &GivenLock<G::View>) -> Result<()> {
+        let set = self.layout.set_of(self.game, lock.player, &lock.view);
+        let actions =
+            set.map(|set| self.layout.decisions()[lock.player].sets[set].sequences().len());
+        let mix = lock.mix(self.game, actions)?;
+        set.into_iter().for_each(|set| self.run.training.lock(lock.player, set, &mix));
         self.is_locked = true;
         Ok(())
     }

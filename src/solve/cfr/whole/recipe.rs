@@ -10,8 +10,11 @@ use crate::solve::rules::fictitious::FictitiousPlay;
 use crate::solve::rules::ireg::IregPrmPlus;
 use crate::solve::rules::mirror::MagneticMirrorDescent;
 use crate::solve::rules::predictive::Predictive;
-use crate::solve::rules::regret::{Clipped, Discounted};
+use crate::solve::rules::scheduled::{Exponents, Matching, hyperparameter_schedule};
 use crate::{Error, Result};
+
+/// Where the schedule of γ begins, in the variant that its paper recommends.
+const FIRST_GAMMA: f64 = 30.0;
 
 /// Saved files hold the number of the variant, so a new one goes last.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,8 @@ pub(super) enum Recipe {
     Published(Algorithm),
     /// The caller's rule of this name.
     Own(String),
+    /// A published rule whose schedule lasts so many iterations.
+    Scheduled(Algorithm, u64),
 }
 
 /// A rule, and the exponent of its weights if that replaces [`UpdateRule::weight`].
@@ -39,12 +44,16 @@ impl Recipe {
         let rule: Box<dyn CompiledRule> = match (self, own) {
             (Self::Own(name), Some(own)) if own.name() == *name => own,
             (Self::Own(name), _) => {
-                let reason = format!("the run to resume needs the rule {name:?}, given from Rust");
+                let reason = format!("the run to resume needs your own rule {name:?} again");
                 return Err(Error::option("rule", reason));
             }
             (_, Some(_)) => return Err(Error::option("rule", "the run to resume uses another")),
             (Self::Predictive(_), _) => Box::new(Predictive),
             (Self::Blended, _) => Box::new(Blended::default()),
+            (&Self::Scheduled(algorithm, length), _) => {
+                let gamma = given.gamma.unwrap_or(FIRST_GAMMA);
+                return Ok((Box::new(hyperparameter_schedule(algorithm, length, gamma)?), None));
+            }
             (Self::Published(algorithm), _) => return published(*algorithm, given),
         };
         Ok((rule, given.gamma))
@@ -59,7 +68,7 @@ impl Recipe {
         match self {
             Self::Predictive(_) => Algorithm::PcfrPlus,
             Self::Blended => Algorithm::ParlourCfr,
-            Self::Published(algorithm) => *algorithm,
+            Self::Published(algorithm) | Self::Scheduled(algorithm, _) => *algorithm,
             Self::Own(_) => Algorithm::Custom,
         }
     }
@@ -76,6 +85,7 @@ impl Recipe {
                     .into(),
             ),
             Self::Published(_) => None,
+            Self::Scheduled(_, length) => Some(format!("scheduled for {length} iterations")),
             Self::Own(name) => Some(name.clone()),
         }
     }
@@ -83,25 +93,25 @@ impl Recipe {
 
 /// The defaults are those of each rule's paper.
 fn published<'a>(algorithm: Algorithm, given: &Parameters) -> Result<Weighted<'a>> {
-    let alpha = |default| given.alpha.unwrap_or(default);
-    let (rule, gamma): (Box<dyn CompiledRule>, f64) = match algorithm {
-        Algorithm::Cfr => (Box::new(Discounted::new(None)), 0.0),
-        Algorithm::Dcfr => {
-            (Box::new(Discounted::new(Some([alpha(1.5), given.beta.unwrap_or(0.0)]))), 2.0)
-        }
-        Algorithm::CfrPlus => (Box::new(Clipped::new(None, 0.0)), 1.0),
-        Algorithm::PcfrPlus => (Box::new(Clipped::new(None, 1.0)), 2.0),
-        Algorithm::SapcfrPlus => (Box::new(Clipped::new(None, 1.0 / 3.0)), 2.0),
-        Algorithm::DcfrPlus => (Box::new(Clipped::new(Some(alpha(1.5)), 0.0)), 4.0),
-        Algorithm::PdcfrPlus => (Box::new(Clipped::new(Some(alpha(2.3)), 1.0)), 5.0),
-        Algorithm::IregPrmPlus => (Box::new(IregPrmPlus), 0.0),
-        Algorithm::FictitiousPlay => (Box::new(FictitiousPlay), 0.0),
-        // Its paper tunes both for each game.
-        Algorithm::Mmd => {
-            let step = given.eta.unwrap_or(0.1);
-            (Box::new(MagneticMirrorDescent { temperature: alpha(0.05), step }), 0.0)
-        }
-        _ => return Err(Error::option("algorithm", format!("{algorithm} is no update rule"))),
-    };
+    let exponents = Exponents { alpha: given.alpha, beta: given.beta, gamma: given.gamma };
+    let (rule, gamma): (Box<dyn CompiledRule>, f64) =
+        match (Matching::new(algorithm, exponents), algorithm) {
+            (Some((Matching::Discounted(rule), gamma)), _) => (Box::new(rule), gamma),
+            (Some((Matching::Clipped(rule), gamma)), _) => (Box::new(rule), gamma),
+            (_, Algorithm::IregPrmPlus) => (Box::new(IregPrmPlus), 0.0),
+            (_, Algorithm::FictitiousPlay) => (Box::new(FictitiousPlay), 0.0),
+            // Its paper tunes both for each game.
+            (_, Algorithm::Mmd) => {
+                let step = given.eta.unwrap_or(0.1);
+                (
+                    Box::new(MagneticMirrorDescent {
+                        temperature: given.alpha.unwrap_or(0.05),
+                        step,
+                    }),
+                    0.0,
+                )
+            }
+            _ => return Err(Error::option("algorithm", format!("{algorithm} is no update rule"))),
+        };
     Ok((rule, Some(given.gamma.unwrap_or(gamma))))
 }

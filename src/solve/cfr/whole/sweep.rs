@@ -14,11 +14,12 @@ pub(crate) struct Sweep<'a> {
     /// One for each set, or none at all.
     pub locked: &'a [bool],
     pub first: usize,
-    /// The sweep leaves them zero.
+    /// The sweep leaves them zero, unless it `keeps_values`.
     pub utilities: &'a mut [f64],
     pub regrets: &'a mut [f64],
     pub strategy: &'a mut [f64],
     pub memory: &'a mut [f64],
+    pub keeps_values: bool,
 }
 
 /// An [`UpdateRule`] with its loop.
@@ -72,9 +73,13 @@ impl Sweep<'_> {
                     self.utilities[parent] += value;
                 }
             }
-            self.utilities[start..end].fill(0.0);
+            if !self.keeps_values {
+                self.utilities[start..end].fill(0.0);
+            }
         }
-        self.utilities[0] = 0.0;
+        if !self.keeps_values {
+            self.utilities[0] = 0.0;
+        }
     }
 
     #[inline(always)]

@@ -8,9 +8,9 @@ use super::state::{Probabilities, WholeState};
 use super::sweep::{CompiledRule, Sweep};
 use crate::solve::cfr::random_weights;
 use crate::solve::engine::{Iterate, foreign};
-use crate::solve::rules::{Scheme, Updates};
+use crate::solve::rules::{Scheme, Sets, Updates};
 use crate::solve::tuning::flat::{FIRST_ATTEMPT, HUGE_SEQUENCES, PARALLEL_SEQUENCES};
-use crate::tree::{Decisions, zeros};
+use crate::tree::{Decisions, normalise, zeros};
 use crate::{Error, Result, parallel};
 
 /// Makes one player expect, with some `confidence`, a known opponent in place of the learning one.
@@ -219,6 +219,41 @@ impl<'a> Training<'a> {
     }
 
     fn pass(&mut self, player: usize, pass: Pass) {
+        if !(self.scheme.is_all_at_once && pass.predicts == Some(false)) {
+            return self.pass_segments(player, pass);
+        }
+        self.pass_segments(player, Pass { weights: None, ..pass });
+        self.update_all(player);
+        self.pass_segments(player, Pass { predicts: None, ..pass });
+    }
+
+    /// Hands the rule the values that a sweep has left, without that of the empty sequence.
+    fn update_all(&mut self, player: usize) {
+        let (sets, locked) = (&self.shapes[player].decisions.sets, &self.state.locked[player]);
+        let Learner { regrets, strategy, .. } = &mut self.state.learners[player];
+        let before = if locked.is_empty() { Vec::new() } else { strategy.clone() };
+        let sizes: Vec<u32> = sets.iter().map(|set| set.sequences().len() as u32).collect();
+        let (values, regrets) = (&self.utilities[1..strategy.len()], &mut regrets[1..]);
+        self.rule.update_all(Sets {
+            player,
+            sizes: &sizes,
+            values,
+            regrets,
+            strategy: &mut strategy[1..],
+        });
+        self.utilities.fill(0.0);
+        for (index, set) in sets.iter().enumerate() {
+            let mix = &mut strategy[set.sequences()];
+            if locked.get(index) == Some(&true) {
+                mix.copy_from_slice(&before[set.sequences()]);
+            } else if !mix.iter().any(|score| score.is_nan()) {
+                mix.iter_mut().for_each(|score| *score = score.max(0.0));
+                normalise(mix);
+            }
+        }
+    }
+
+    fn pass_segments(&mut self, player: usize, pass: Pass) {
         let averages = (self.scheme.faces_average && pass.predicts.is_some()).then(|| {
             let plan = |Learner { average, .. }: &Learner| {
                 Plan::unlisted(average.iter().map(|sum| sum / average[0]).collect())
@@ -246,7 +281,17 @@ impl<'a> Training<'a> {
                 self.tilt.iter().for_each(|tilt| tilt.apply(player, first, utilities));
                 let locked = locked.get(segment.sets.clone()).unwrap_or_default();
                 let (sets, strategy) = (&sets[segment.sets.start..], &mut *strategy);
-                let sweep = Sweep { sets, locked, first, utilities, regrets, strategy, memory };
+                let keeps_values = self.scheme.is_all_at_once && !predicts;
+                let sweep = Sweep {
+                    sets,
+                    locked,
+                    first,
+                    utilities,
+                    regrets,
+                    strategy,
+                    memory,
+                    keeps_values,
+                };
                 self.rule.sweep(sweep, predicts);
             }
             if let Some([old, new]) = pass.weights {
