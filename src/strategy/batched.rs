@@ -57,12 +57,15 @@ where
     }
 }
 
+/// A view with its legal actions.
+type Decision<G> = (<G as Game>::View, Vec<<G as Game>::Action>);
+
 /// The views of all hands at a place, unless the mover's hand has been redealt.
 fn views_beside<G: Game>(
     (rules, seat): (&dyn Rules, usize),
     place: &Place,
     viewer: &Viewer<G>,
-) -> Option<Vec<(G::View, Vec<G::Action>)>> {
+) -> Option<Vec<Decision<G>>> {
     let Place::Turn { path, .. } = place else { return None };
     let mut cursor = rules.cursor();
     for &action in path {

@@ -62,9 +62,10 @@ impl Contest {
         for (name, player) in &self.entries {
             arena = arena.with(match player {
                 None => Entrant::named(game, name, self.think)?,
-                Some(Player::Profile(profile)) => {
-Entrant::profile(name, typed::<parlour::Profile<StoredGame>>(&profile.get().0)?.clone())
-                }
+                Some(Player::Profile(profile)) => Entrant::profile(
+                    name,
+                    typed::<parlour::Profile<StoredGame>>(&profile.get().0)?.clone(),
+                ),
                 Some(Player::Function(function)) => {
                     Entrant::agent(name, |question: &Question| ask(function, question, &raised))
                 }

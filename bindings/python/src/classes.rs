@@ -143,14 +143,14 @@ impl Game {
     }
 
     fn constant_sum(&self) -> Option<f64> {
- parlour::Game::constant_sum(self.stored().ok()?)
- }
+        parlour::Game::constant_sum(self.stored().ok()?)
+    }
 
     /// Whether its actions are public, and its only secrets are hands.
- fn is_public(&self) -> bool {
- use parlour::Game;
- self.stored().is_ok_and(|game| game.public_form().is_some() || game.staged_form().is_some())
- }
+    fn is_public(&self) -> bool {
+        use parlour::Game;
+        self.stored().is_ok_and(|game| game.public_form().is_some() || game.staged_form().is_some())
+    }
 
     fn players(&self) -> usize {
         self.rules().player_count()
@@ -158,7 +158,11 @@ impl Game {
 
     /// What reading corrected, or `None` if the game is not in Gambit's form.
     fn warnings(&self) -> Option<Vec<String>> {
-        if let Ok(StoredGame::Gambit(game)) = self.stored() { Some(game.warnings().to_vec()) } else { None }
+        if let Ok(StoredGame::Gambit(game)) = self.stored() {
+            Some(game.warnings().to_vec())
+        } else {
+            None
+        }
     }
 
     fn solve(
@@ -171,7 +175,10 @@ impl Game {
         watch: &Watch,
     ) -> Result<Solution> {
         let (py, options) = (options.py(), self.options(options)?);
-        let origin = Origin { resume: resume.as_deref(), warm_start: warm_start.as_ref().map(WarmStart::start) };
+        let origin = Origin {
+            resume: resume.as_deref(),
+            warm_start: warm_start.as_ref().map(WarmStart::start),
+        };
         let autosave = autosave.map(|(path, force)| Destination::from(path).force(force));
         let extras = Extras { origin, autosave, executor: executor.map(Function) };
         pooled(py, options.limits.threads, || self.rules().solve(&options, extras, watch))
@@ -201,8 +208,10 @@ impl Game {
         let threads = options.limits.threads;
         let steps = pooled(py, threads, || {
             Stepping::try_new(self.0.clone(), |game| {
-                let origin =
-                    Origin { resume: resume.as_deref(), warm_start: warm_start.as_ref().map(WarmStart::start) };
+                let origin = Origin {
+                    resume: resume.as_deref(),
+                    warm_start: warm_start.as_ref().map(WarmStart::start),
+                };
                 game.rules().start_run(&options, origin, watch)
             })
         })?;
@@ -239,15 +248,23 @@ impl Game {
     }
 
     /// Of a game that is not walked: the probabilities of so many actions at the view with this name.
-    fn probabilities(&self, profile: &Profile, player: usize, view: String, actions: u32) -> Result<Vec<f64>> {
-        let Held::Live(game) = &*self.0 else { return Err(Fault::unsupported("the game has been walked")) };
+    fn probabilities(
+        &self,
+        profile: &Profile,
+        player: usize,
+        view: String,
+        actions: u32,
+    ) -> Result<Vec<f64>> {
+        let Held::Live(game) = &*self.0 else {
+            return Err(Fault::unsupported("the game has been walked"));
+        };
         let profile: &parlour::Profile<Live> = typed(&profile.0)?;
         Ok(profile.probabilities(game, player, &view, &Vec::from_iter(0..actions))?)
     }
 
     fn evaluate(&self, profiles: Vec<Py<Profile>>, limits: Given, watch: &Watch) -> Result<String> {
         let (py, limits) = (limits.py(), Limits::new(limits)?);
- self.stored()?;
+        self.stored()?;
         let profiles: Vec<Erased> = profiles.iter().map(|own| own.get().0.clone()).collect();
         pooled(py, limits.threads, || self.rules().evaluate(&profiles, limits.budget(watch)))
     }

@@ -41,7 +41,8 @@ pub fn find(
 }
 
 /// The concepts that also work on a built-in game's public tree.
-pub fn one_profile(game: &StoredGame,
+pub fn one_profile(
+    game: &StoredGame,
     concept: &str,
     numbers: &[Vec<f64>],
     budget: &Budget,

@@ -122,8 +122,9 @@ impl<G: Game + Any + Send> AnyGame for G {
     }
 
     fn sweep(&self, runs: &[Options], on: Option<Function>, watch: &Watch) -> Result<Vec<Solved>> {
-        let solver = |run: &Options| Ok(run.solver(self, watch)?.with(run.limits.threads, Solver::threads));
- let solvers = runs.iter().map(solver).collect::<Result<Vec<_>>>()?;
+        let solver =
+            |run: &Options| Ok(run.solver(self, watch)?.with(run.limits.threads, Solver::threads));
+        let solvers = runs.iter().map(solver).collect::<Result<Vec<_>>>()?;
         let budget = Budget::new().stop_handle(watch.stop.clone());
         let solutions = match on {
             Some(executor) => jobs::solve_all_on(&executor, solvers, &budget)?,

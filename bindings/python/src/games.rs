@@ -3,7 +3,8 @@
 use parlour::formats::saved::StoredGame;
 use parlour::games::liars_dice::{self, Match, MatchBuilder, MatchKind, Raise, Rules};
 use parlour::games::{
-    Battleship, Sheriff, battleship, sheriff, Goofspiel, Holdem, Kuhn, Leduc, LiarsDice, SevenFields, SoLongSucker, seven_fields,
+    Battleship, Goofspiel, Holdem, Kuhn, Leduc, LiarsDice, SevenFields, Sheriff, SoLongSucker,
+    battleship, seven_fields, sheriff,
 };
 
 use crate::errors::{Fault, Result};
@@ -16,7 +17,7 @@ pub fn built_in(name: &str, given: &mut Keywords) -> Result<StoredGame> {
             let players = given.count("players")?.unwrap_or(2);
             let ranks = given.count("ranks")?.unwrap_or(players.saturating_add(1));
             let raises = given.count("max_raises")?.unwrap_or(2);
-StoredGame::Leduc(Leduc::with(players, ranks)?.max_raises(raises)?)
+            StoredGame::Leduc(Leduc::with(players, ranks)?.max_raises(raises)?)
         }
         "goofspiel" => {
             let game = Goofspiel::new(given.count("cards")?.unwrap_or(4))?;

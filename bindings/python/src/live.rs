@@ -25,10 +25,17 @@ pub struct Live {
 pub struct Node(Py<PyAny>, i64, String, Vec<u32>, Vec<f64>);
 
 impl Live {
-    fn node(&self, call: impl for<'py> FnOnce(&Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>) -> Arc<Node> {
+    fn node(
+        &self,
+        call: impl for<'py> FnOnce(&Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>,
+    ) -> Arc<Node> {
         Python::attach(|py| {
-            let failed = |_| Node(py.None(), CHANCE, String::new(), Vec::new(), vec![f64::NAN; self.players]);
-            Arc::new(call(self.stepper.bind(py)).and_then(|node| node.extract()).unwrap_or_else(failed))
+            let failed = |_| {
+                Node(py.None(), CHANCE, String::new(), Vec::new(), vec![f64::NAN; self.players])
+            };
+            Arc::new(
+                call(self.stepper.bind(py)).and_then(|node| node.extract()).unwrap_or_else(failed),
+            )
         })
     }
 }

@@ -90,10 +90,10 @@ impl Options {
                 gamma: given.number("gamma")?,
                 eta: given.number("eta")?,
                 updates: given.parsed("updates")?,
-rule: given.take("rule", "a function")?.map(|(name, own)| (name, Arc::new(own))),
-schedule: given.take("schedule", "a function")?.map(Arc::new),
-locks: given.take("locks", "a list")?.unwrap_or_default(),
-only_samples: false,
+                rule: given.take("rule", "a function")?.map(|(name, own)| (name, Arc::new(own))),
+                schedule: given.take("schedule", "a function")?.map(Arc::new),
+                locks: given.take("locks", "a list")?.unwrap_or_default(),
+                only_samples: false,
             })
         })
     }
@@ -122,8 +122,12 @@ only_samples: false,
             solver = solver.lock(turn.player, turn.view, mix);
         }
         Ok(match (&self.rule, &self.schedule, self.algorithm) {
-            (Some(_), _, Some(_)) => return Err(Fault::option("give an algorithm or a rule, not both")),
-            (Some((name, function)), ..) => solver.rule(ArrayRule::new(name, function, &watch.stop)),
+            (Some(_), _, Some(_)) => {
+                return Err(Fault::option("give an algorithm or a rule, not both"));
+            }
+            (Some((name, function)), ..) => {
+                solver.rule(ArrayRule::new(name, function, &watch.stop))
+            }
             (_, Some(function), algorithm) => {
                 let exponents = schedule(function, &watch.stop);
                 solver.rule(Scheduled::new(algorithm.unwrap_or_default(), exponents)?)
@@ -136,8 +140,12 @@ only_samples: false,
     /// For a game whose rules stay in Python, which can only be sampled, on one thread.
     pub fn for_live_game(mut self) -> Result<Self> {
         let algorithm = *self.algorithm.get_or_insert(Algorithm::Mccfr);
-        if !matches!(algorithm, Algorithm::Mccfr | Algorithm::OutcomeSampling) || self.schedule.is_some() {
-            let reason = format!("a game that is not walked takes mccfr or outcome-sampling, not {algorithm}");
+        if !matches!(algorithm, Algorithm::Mccfr | Algorithm::OutcomeSampling)
+            || self.schedule.is_some()
+        {
+            let reason = format!(
+                "a game that is not walked takes mccfr or outcome-sampling, not {algorithm}"
+            );
             return Err(Fault::unsupported(reason));
         }
         (self.only_samples, self.limits.threads) = (true, Some(1));

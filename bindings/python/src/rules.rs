@@ -30,7 +30,8 @@ impl ArrayRule {
             [sets.values, sets.regrets, sets.strategy].map(|all| PyBytes::new(py, cast_slice(all)));
         let sizes = PyBytes::new(py, cast_slice(sets.sizes));
         let given = (self.iteration, sets.player, sizes, values, regrets, strategy);
-        let answer: [Bound<PyBytes>; 2] = self.function.bind(py).call1(given).ok()?.extract().ok()?;
+        let answer: [Bound<PyBytes>; 2] =
+            self.function.bind(py).call1(given).ok()?.extract().ok()?;
         for (to, from) in [&mut *sets.regrets, &mut *sets.strategy].into_iter().zip(answer) {
             let to: &mut [u8] = cast_slice_mut(to);
             to.copy_from_slice(from.as_bytes().get(..to.len())?);

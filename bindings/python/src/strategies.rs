@@ -65,7 +65,10 @@ pub fn turn_after<G: Game>(game: &G, history: &[String]) -> Result<TurnAfter<G>>
         let names = labels(&actions);
         let mut named = actions.iter().zip(&names).filter(|(_, name)| *name == label);
         state = match (named.next(), named.next()) {
-            (Some((action, _)), None) => { taken.push(action.clone()); game.next(&state, action) }
+            (Some((action, _)), None) => {
+                taken.push(action.clone());
+                game.next(&state, action)
+            }
             (None, _) => return Err(fault(done, format!("{label:?} is not {}", one_of(&names)))),
             _ => return Err(fault(done, format!("several actions are called {label:?}"))),
         };
@@ -78,7 +81,11 @@ pub fn turn_after<G: Game>(game: &G, history: &[String]) -> Result<TurnAfter<G>>
 }
 
 /// The mix that gives these `shares` to the actions with their labels, and nothing to the rest.
-pub fn mix_of<G: Game>(game: &G, turn: &TurnAfter<G>, shares: &[(String, f64)]) -> Result<Vec<f64>> {
+pub fn mix_of<G: Game>(
+    game: &G,
+    turn: &TurnAfter<G>,
+    shares: &[(String, f64)],
+) -> Result<Vec<f64>> {
     let names: Vec<String> = turn.actions.iter().map(|action| game.action_label(action)).collect();
     let mut mix = vec![0.0; names.len()];
     for (label, share) in shares {

@@ -37,7 +37,8 @@ pub fn policy(py: Python, game: &Game, function: Py<PyAny>) -> Result<Profile> {
                 // No probabilities are an error to every caller.
                 Python::attach(|py| -> Option<Vec<Vec<f64>>> {
                     let answer = function.bind(py).call1((player, views, labels)).ok()?;
-                    let numbers: Vec<f64> = bytemuck::pod_collect_to_vec(answer.extract::<&[u8]>().ok()?);
+                    let numbers: Vec<f64> =
+                        bytemuck::pod_collect_to_vec(answer.extract::<&[u8]>().ok()?);
                     Some(numbers.chunks(actions.len()).map(Vec::from).collect())
                 })
                 .unwrap_or_default()
@@ -61,7 +62,8 @@ pub fn public_states<'py>(
 ) -> Result<Vec<(String, Vec<Bound<'py, PyBytes>>)>> {
     let (py, limits) = (limits.py(), Limits::new(limits)?);
     let evaluator = Evaluator::new(game.stored()?).budget(limits.budget(watch));
-    let states = pooled(py, limits.threads, || Ok(evaluator.public_states(typed(&profile.0)?, rows)?))?;
+    let states =
+        pooled(py, limits.threads, || Ok(evaluator.public_states(typed(&profile.0)?, rows)?))?;
     let of_state = |state: PublicState| {
         let PublicState { path, player, reach, views, actions, .. } = &state;
         let facts = json!({ "path": path, "player": player, "reach": reach, "views": views, "actions": actions });
@@ -88,7 +90,8 @@ pub fn study(
         let Some(history) = history else { return Ok(serde_json::to_string(&study)?) };
         let turn = strategies::turn_after(game, &history)?;
         let reason = "there are no values at that decision within the limits";
-        let decision = study.decision(turn.player, &turn.view).ok_or_else(|| Fault::unsupported(reason))?;
+        let decision =
+            study.decision(turn.player, &turn.view).ok_or_else(|| Fault::unsupported(reason))?;
         Ok(serde_json::to_string(&[decision])?)
     })
 }
@@ -118,12 +121,19 @@ pub fn advise(
 }
 
 #[pyfunction]
-pub fn report(py: Python, game: &Game, solution: &Solution, to: (PathBuf, bool), watch: &Watch) -> Result<()> {
+pub fn report(
+    py: Python,
+    game: &Game,
+    solution: &Solution,
+    to: (PathBuf, bool),
+    watch: &Watch,
+) -> Result<()> {
     let (destination, title) = (Destination::from(to.0).force(to.1), game.title());
     let (game, budget) = (game.stored()?, Budget::new().stop_handle(watch.stop.clone()));
     pooled(py, None, || {
         destination.probe(Report::KIND)?;
-        Ok(Report::within(&title, game, typed(&solution.0.solution)?, &budget)?.write(destination)?)
+        Ok(Report::within(&title, game, typed(&solution.0.solution)?, &budget)?
+            .write(destination)?)
     })
 }
 
@@ -142,7 +152,9 @@ pub fn resolve(
 ) -> Result<(Profile, String)> {
     let (py, options, game) = (options.py(), Options::new(options)?, game.stored()?);
     if game.public_form().is_none() {
-        return Err(Fault::unsupported("a subgame needs one round of public actions and hidden hands"));
+        return Err(Fault::unsupported(
+            "a subgame needs one round of public actions and hidden hands",
+        ));
     }
     pooled(py, options.limits.threads, || {
         let (Setup(history, safe_for, ranges), blueprint) = (setup, typed::<Stored>(&profile.0)?);

@@ -191,6 +191,7 @@ impl<'a, G: BuiltIn> Held<'a, G> {
         Ok((player, view, actions))
     }
 
+    #[allow(clippy::type_complexity, reason = "it is the trait's signature")]
     fn average_over_earlier_hands(
         &self,
         (player, path, hand): (usize, &[usize], usize),

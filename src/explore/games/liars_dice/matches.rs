@@ -132,7 +132,7 @@ impl ScorePresenter for Match {
                 format!("no round is played at {text:?}; the first is at {}", self.first_standing())
             }
             _ => format!(
-                "more than one player can open at {}; name the opener (--opener)",
+                "more than one player can open at {}; name the opener too",
                 text.trim()
             ),
         };
