@@ -28,7 +28,7 @@ mod round;
 mod scores;
 mod search;
 
-pub use arena::{Agent, Answer, Arena, Entrant, Program, Question, Standing, Standings};
+pub use arena::{Agent, Answer, Arena, Entrant, Played, Program, Question, Standing, Standings};
 pub use blueprint::{Blueprint, Fit};
 pub(crate) use mix::Mix;
 pub(crate) use player::Seated;

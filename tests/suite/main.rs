@@ -24,6 +24,8 @@ mod saved;
 mod saved_command;
 mod search;
 mod seven_fields;
+#[cfg(feature = "cli")]
+mod shipped;
 mod so_long_sucker;
 mod so_long_sucker_cli;
 mod so_long_sucker_model;

@@ -16,7 +16,7 @@ use crate::saved::fixtures;
 use crate::support::assert_close;
 
 /// The name of each fixture, and the arguments of `solve` that make it.
-const FIXTURES: &[(&str, &str)] = &[
+pub const FIXTURES: &[(&str, &str)] = &[
     ("kuhn-flat", "kuhn --players 3 --tree flat --algorithm dcfr --iterations 20"),
     ("kuhn-sampled", "kuhn --algorithm mccfr --iterations 20"),
     ("kuhn-exact", "kuhn --algorithm exact"),
@@ -46,13 +46,13 @@ pub fn parlour(arguments: &str, folder: &Path) -> Output {
     command.args(arguments.split(' ')).current_dir(folder).output().unwrap()
 }
 
-fn json(arguments: &str, folder: &Path) -> Value {
+pub fn json(arguments: &str, folder: &Path) -> Value {
     let output = parlour(&format!("{arguments} --json"), folder);
     assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
-fn scratch() -> tempfile::TempDir {
+pub fn scratch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bluff.efg"), BLUFF).unwrap();
     folder

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use parlour::formats::saved::StoredGame;
-use parlour::play::{Answer, Arena, Entrant, Question};
+use parlour::play::{Answer, Arena, Entrant, Played, Question, Standings};
 use parlour::{Budget, Error};
 use pyo3::prelude::*;
 
@@ -24,20 +24,22 @@ pub enum Player {
 struct Contest {
     entries: Vec<(String, Option<Player>)>,
     games: usize,
+    part: Option<(usize, usize)>,
     seed: u64,
     aivat: bool,
     think: Duration,
     budget: Budget,
 }
 
-/// The standings in JSON. `options` lists the games, the seed, whether to use AIVAT, the seconds to
-/// think and the most seconds to play.
+/// The standings in JSON, or the payoffs of a `part` of the games. `options` lists the games, the
+/// seed, whether to use AIVAT, the seconds to think and the most seconds to play.
 #[pyfunction]
 pub fn arena(
     py: Python,
     game: &Game,
     entries: Vec<(String, Option<Player>)>,
     options: &str,
+    part: Option<(usize, usize)>,
     watch: &Watch,
 ) -> Result<String> {
     let (games, seed, aivat, think, time): (_, _, _, f64, Option<f64>) =
@@ -51,8 +53,15 @@ pub fn arena(
     };
     let (think, time) = (seconds("think", think)?, time.map(|it| seconds("time", it)).transpose()?);
     let budget = time.into_iter().fold(Budget::new().stop_handle(watch.stop.clone()), Budget::time);
-    let contest = Contest { entries, games, seed, aivat, think, budget };
+    let contest = Contest { entries, games, part, seed, aivat, think, budget };
     pooled(py, None, || contest.run(game.stored()?))
+}
+
+/// The standings in JSON of the parts that `arena` has given.
+#[pyfunction]
+pub fn standings(parts: Vec<String>) -> Result<String> {
+    let parts = parts.iter().map(|part| Ok(serde_json::from_str::<Played>(part)?));
+    Ok(serde_json::to_string(&Standings::of(&parts.collect::<Result<Vec<_>>>()?)?)?)
 }
 
 impl Contest {
@@ -71,11 +80,12 @@ impl Contest {
                 }
             });
         }
-        let standings = arena.budget(self.budget.clone()).run();
-        match raised.take() {
-            Some(exception) => Err(exception),
-            None => Ok(serde_json::to_string(&standings?)?),
-        }
+        let arena = arena.budget(self.budget.clone());
+        let found = match self.part {
+            Some((first, end)) => arena.run_part(first..end).map(|it| serde_json::to_string(&it)),
+            None => arena.run().map(|it| serde_json::to_string(&it)),
+        };
+        raised.take().map_or_else(|| Ok(found??), Err)
     }
 }
 

@@ -20,7 +20,7 @@ mod studies;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::arena::arena;
+    use crate::arena::{arena, standings};
     #[pymodule_export]
     use crate::call::Watch;
     #[pymodule_export]

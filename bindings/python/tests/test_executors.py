@@ -133,3 +133,11 @@ def test_a_match_that_fills_its_memory_is_the_local_one(tmp_path: Path) -> None:
         found = parlour.solve(game, executor=pool, **options)
     assert local.summary["memory_limited"]
     assert stored(found, tmp_path / "run") == stored(local, tmp_path / "run")
+
+
+def test_an_arena_in_jobs_is_the_local_one() -> None:
+    game = parlour.liars_dice([2, 2])
+    players = [parlour.solve(game, iterations=50), "odds"]
+    with ProcessPoolExecutor(2) as pool:
+        found = parlour.arena(game, players, games=301, seed=3, executor=pool)
+    assert found == parlour.arena(game, players, games=301, seed=3)

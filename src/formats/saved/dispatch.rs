@@ -9,7 +9,7 @@ use serde_json::Value;
 use smallbox::SmallBox;
 use smallbox::space::S2;
 
-use super::games::StoredGame;
+use super::games::{StoredGame, built_in_games};
 use crate::formats::gambit::GambitGame;
 use crate::game::presentation::{HandPresenter, NamedBot, Presenter, ScorePresenter};
 use crate::game::stages::Viewer;
@@ -93,7 +93,7 @@ macro_rules! stored_types {
     };
 }
 
-crate::built_in_games!(stored_types);
+built_in_games!(stored_types);
 
 /// A point of play in a [`StoredGame`].
 #[derive(Clone)]

@@ -35,6 +35,7 @@ macro_rules! built_in_games {
         }
     };
 }
+pub(super) use built_in_games;
 
 /// Declares [`StoredGame`] from the list.
 macro_rules! stored_games {

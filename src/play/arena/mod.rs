@@ -10,16 +10,15 @@ mod standings;
 
 pub use agent::{Agent, Answer, Program, Question};
 pub use entrant::Entrant;
-pub use standings::{Standing, Standings};
+pub use standings::{Played, Standing, Standings};
+
+use std::ops::Range;
 
 use crate::limits::unless_stopped;
 use crate::{Budget, Error, Game, Result};
 use host::{Host, Knowledge, Typed};
 use referee::Referee;
-use standings::Tally;
-
-const LBR_NOTE: &str = "The result of lbr is an estimate. What it wins beyond an even share is a \
-                        lower bound\non how far the others can be exploited.";
+use standings::{Lineup, Tallies};
 
 /// Plays games among one [`Entrant`] for each player, on the calling thread.
 ///
@@ -81,31 +80,46 @@ impl<'a, G: Game> Arena<'a, G> {
 
     /// Plays the games.
     pub fn run(self) -> Result<Standings> {
-        let entrants = self.entrants.len();
-        run(&mut Typed::new(self.game, self.entrants), entrants, &self.options)
+        let (entrants, games) = (self.entrants.len(), 0..self.options.games);
+        let (host, mut tallies) = (&mut Typed::new(self.game, self.entrants), Tallies::new(entrants));
+        let lineup = play(host, entrants, games, &self.options, &mut |paid| tallies.add(&paid))?;
+        Ok(tallies.standings(&lineup))
+    }
+
+    /// Plays only the games with these numbers, counted from 0. Such parts are independent jobs,
+    /// and [`Standings::of`] joins them.
+    pub fn run_part(self, games: Range<usize>) -> Result<Played> {
+        let (entrants, first, mut payoffs) = (self.entrants.len(), games.start, Vec::new());
+        let host = &mut Typed::new(self.game, self.entrants);
+        let lineup = play(host, entrants, games, &self.options, &mut |paid| payoffs.push(paid))?;
+        Ok(Played { lineup, first, payoffs })
     }
 }
 
-fn run(host: &mut dyn Host, entrants: usize, options: &Options) -> Result<Standings> {
+/// Hands the entrants' payoffs in each of `games` to `record`.
+fn play(
+    host: &mut dyn Host,
+    entrants: usize,
+    games: Range<usize>,
+    options: &Options,
+    record: &mut dyn FnMut(Vec<f64>),
+) -> Result<Lineup> {
     let players = host.players();
     if entrants != players || players == 0 {
         let reason = format!("the game has {players} players, and {entrants} are named");
         return Err(Error::option("entries", reason));
-    } else if options.games == 0 {
+    } else if games.is_empty() {
         return Err(Error::option("games", "at least one must be played"));
     }
     let mut referee = Referee::new(host, options.cuts_luck, &options.budget)?;
-    let (mut tallies, mut games) = (vec![Tally::new(players); players], 0);
-    while games < options.games {
-        let played = referee.play(options.seed, games);
-        let Some(payoffs) = (if games == 0 { Some(played?) } else { unless_stopped(played)? })
+    for number in games {
+        let played = referee.play(options.seed, number);
+        let Some(payoffs) = (if number == 0 { Some(played?) } else { unless_stopped(played)? })
         else {
             break;
         };
-        tallies.iter_mut().zip(payoffs).for_each(|(tally, payoff)| tally.add(payoff));
-        games += 1;
+        record(payoffs);
     }
     let has_lbr = (0..players).any(|entrant| host.knowledge(entrant) == Knowledge::Lbr);
-    let results = tallies.iter().enumerate().map(|(at, tally)| tally.standing(host.name(at)));
-    Ok(Standings { games, results: results.collect(), note: has_lbr.then(|| LBR_NOTE.into()) })
+    Ok(Lineup { names: (0..players).map(|at| host.name(at).into()).collect(), has_lbr })
 }

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::game::presentation::{printable, signed};
+use crate::{Error, Result};
+
+const LBR_NOTE: &str = "The result of lbr is an estimate. What it wins beyond an even share is a \
+                        lower bound\non how far the others can be exploited.";
 
 /// What an [`Arena`](super::Arena) has found. It is serialised with the keys of `parlour arena --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,9 +34,65 @@ pub struct Standing {
     pub interval: Option<[f64; 2]>,
 }
 
+/// The payoffs in a part of an arena's games. It can be serialised, to come back from another machine.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Played {
+    pub(super) lineup: Lineup,
+    pub(super) first: usize,
+    pub(super) payoffs: Vec<Vec<f64>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Lineup {
+    pub names: Vec<String>,
+    pub has_lbr: bool,
+}
+
+impl Standings {
+    /// The standings of `parts`, which come in order. The games count up to the first that is missing.
+    pub fn of(parts: &[Played]) -> Result<Self> {
+        let lineup = &parts.first().ok_or_else(|| Error::job("no games were played"))?.lineup;
+        let (entrants, mut tallies) = (lineup.names.len(), Tallies::new(lineup.names.len()));
+        for part in parts {
+            if part.lineup != *lineup || part.payoffs.iter().any(|paid| paid.len() != entrants) {
+                return Err(Error::job("the parts are of different arenas"));
+            } else if part.first == tallies.games {
+                part.payoffs.iter().for_each(|paid| tallies.add(paid));
+            }
+        }
+        match tallies.games {
+            0 => Err(Error::job("the first game is missing")),
+            _ => Ok(tallies.standings(lineup)),
+        }
+    }
+}
+
+/// All entrants' payoffs so far.
+pub(super) struct Tallies {
+    entrants: Vec<Tally>,
+    games: usize,
+}
+
+impl Tallies {
+    pub fn new(entrants: usize) -> Self {
+        Self { entrants: vec![Tally::new(entrants); entrants], games: 0 }
+    }
+
+    pub fn add(&mut self, payoffs: &[f64]) {
+        self.entrants.iter_mut().zip(payoffs).for_each(|(tally, &payoff)| tally.add(payoff));
+        self.games += 1;
+    }
+
+    pub fn standings(&self, lineup: &Lineup) -> Standings {
+        let results = self.entrants.iter().zip(&lineup.names).map(|(own, name)| own.standing(name));
+        let note = lineup.has_lbr.then(|| LBR_NOTE.into());
+        Standings { games: self.games, results: results.collect(), note }
+    }
+}
+
 /// One entrant's payoffs, as they come in game by game.
 #[derive(Clone)]
-pub(super) struct Tally {
+struct Tally {
     /// The sum and the number of the payoffs, for each turn of the seats.
     by_seat: Vec<(f64, usize)>,
     games: usize,
@@ -44,11 +104,11 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn new(seats: usize) -> Self {
+    fn new(seats: usize) -> Self {
         Self { by_seat: vec![(0.0, 0); seats], games: 0, deal: 0.0, mean: 0.0, squares: 0.0 }
     }
 
-    pub fn add(&mut self, payoff: f64) {
+    fn add(&mut self, payoff: f64) {
         let seats = self.by_seat.len();
         let (sum, count) = &mut self.by_seat[self.games % seats];
         (*sum, *count) = (*sum + payoff, *count + 1);
@@ -60,7 +120,7 @@ impl Tally {
         }
     }
 
-    pub fn standing(&self, name: &str) -> Standing {
+    fn standing(&self, name: &str) -> Standing {
         let taken = || self.by_seat.iter().filter(|seat| seat.1 > 0);
         let mean =
             taken().map(|&(sum, count)| sum / count as f64).sum::<f64>() / taken().count() as f64;

@@ -1,9 +1,11 @@
 """The arena: any players at one table, and what each wins."""
 
+import itertools
 import json
 import operator
 import os
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -11,6 +13,7 @@ import numpy as np
 
 from . import _native
 from ._calls import call
+from ._cluster import Cluster
 from ._errors import OptionError, StrategyError
 from ._game import Game, GameLike
 from ._game import game as to_game
@@ -21,6 +24,10 @@ Function: TypeAlias = Callable[[str, list[str]], Any]
 """From the label of a view and those of the legal actions to a move or a mix."""
 
 Player: TypeAlias = Path | Profile | Function
+
+# Each job sets up its players anew, so it gets at least so many games.
+_LEAST_GAMES_A_JOB = 100
+_MOST_JOBS = 256
 
 
 @dataclass(frozen=True)
@@ -50,25 +57,36 @@ def arena(
     think: float = 0,
     time: float | None = None,
     aivat: bool = True,
+    executor: Executor | None = None,
 ) -> Standings:
     """Plays `games` among `players`, who take the seats in turn with the same deals.
 
     A player is "advice", "lbr", a bot's name, "exec:COMMAND", a saved file, a `Profile` or
     `Solution`, or a function. That gets the label of the view and those of the legal actions. It
     returns a label, an index, a list of probabilities, or a dictionary of them by label. For a
-    function that takes batches, see `policy`.
+    function that takes batches, see `policy`. With `executor`, parts of the games are its jobs.
     """
     ready = to_game(game)
     if isinstance(players, str) or len(players) != ready.players:
         raise OptionError(f"invalid players: the game needs a list of {ready.players}")
-    entries = [_entry(ready, player) for player in players]
     options = json.dumps([games, seed, aivat, think, time], default=_plain)
-    found = json.loads(call(lambda watch: _native.arena(ready._native, entries, options, watch)))
+    if executor is None:
+        found = json.loads(_play(ready, players, options, None))
+    else:
+        jobs = max(1, min(games // _LEAST_GAMES_A_JOB, _MOST_JOBS))
+        ends = itertools.pairwise(games * job // jobs for job in range(jobs + 1))
+        parts = [(ready, players, options, part) for part in ends]
+        found = json.loads(_native.standings(Cluster(executor).first(_play, parts, time)))
     results = [
         Standing(one["name"], one["mean"], one["interval"] and tuple(one["interval"]))
         for one in found["results"]
     ]
     return Standings(found["games"], results, found["note"])
+
+
+def _play(game: Game, players: Sequence[Player], options: str, part: tuple[int, int] | None) -> str:
+    entries = [_entry(game, player) for player in players]
+    return call(lambda watch: _native.arena(game._native, entries, options, part, watch))
 
 
 def _entry(game: Game, player: Player) -> tuple[str, _native.Profile | Callable[[str], str] | None]:

@@ -4,7 +4,8 @@ import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, Executor, Future, wait
-from typing import TypeVar
+from time import monotonic
+from typing import Any, TypeVar
 
 from . import _native
 from ._calls import POLL_SECONDS, Tasks, call
@@ -39,6 +40,22 @@ class Cluster:
             if self._failure is None:
                 raise
         raise self._failure
+
+    def first(self, job: Callable[..., T], each: list[Any], time: float | None) -> list[T]:
+        """The answers to the arguments in `each`: the first, and those next to it within `time`."""
+        started = monotonic()
+        futures: list[Future[T]] = [self._executor.submit(job, *arguments) for arguments in each]
+        try:
+            answers = [futures[0].result()]
+            for future in futures[1:]:
+                left = None if time is None else max(0.0, started + time - monotonic())
+                if not wait([future], left).done:
+                    break
+                answers.append(future.result())
+            return answers
+        finally:
+            for future in futures:
+                future.cancel()
 
     def __call__(self, jobs: list[bytes], deadline: _native.Deadline) -> list[bytes] | None:
         """The answers, or None once the deadline has passed. The solver's thread calls this."""
