@@ -41,12 +41,12 @@ pub(super) struct Mender<'a> {
 impl Mender<'_> {
     /// An equilibrium with better play off the path than `start`, if one is found.
     pub fn mend(&self, start: &Probabilities) -> Result<Option<Mended>> {
-        let replied = self.best_replies(start.clone(), &|_, met| met.way != Way::OnPath)?;
+        let replied = self.best_replies(start.clone(), &|_, met, _| met.way != Way::OnPath)?;
         let mut mended = self.checked(&replied)?;
         // Where two players share a sum, no threat changes the value, so a long search gains little.
         let is_duel = self.form.is_two_player_constant_sum();
         if !is_duel && !self.is_settled(&mended) {
-            mended = self.checked(&self.best_replies(replied, &|_, _| true)?)?;
+            mended = self.checked(&self.best_replies(replied, &|_, _, _| true)?)?;
         }
         for scope in [Scope::OffPath, Scope::Everywhere] {
             if !is_duel && !self.is_settled(&mended) {
@@ -96,7 +96,7 @@ impl Mender<'_> {
     fn best_replies(
         &self,
         mut mix: Probabilities,
-        is_free: &dyn Fn(usize, &Met) -> bool,
+        is_free: &dyn Fn(usize, &Met, f64) -> bool,
     ) -> Result<Probabilities> {
         let mut before = usize::MAX;
         for round in 1..=self.form.most_moves() + 1 {
@@ -108,7 +108,8 @@ impl Mender<'_> {
                     // On the path, a mix that is nearly indifferent holds the equilibrium up.
                     let least =
                         self.tolerance * if way == Way::OnPath { PATH_INERTIA } else { 1.0 };
-                    if is_free(player, &met) && gain(values, mix) > least {
+                    let gained = gain(values, mix);
+                    if gained > least && is_free(player, &met, gained) {
                         take_best(values, mix);
                         changes += 1;
                     }
@@ -127,7 +128,12 @@ impl Mender<'_> {
     fn with_forced_replies(&self, mix: Probabilities) -> Result<Probabilities> {
         let mix = self.without_blunders(mix)?;
         let is_forced = has_forced_beliefs(self.form, &mix, self.tolerance);
-        self.best_replies(mix, &|player, met| is_forced[player][met.set.sequences().start])
+        let plans: Vec<_> = self.form.decisions.iter().zip(&mix).map(|(own, mix)| own.plan(mix)).collect();
+        // Once a threat is gone, a choice on the path that it deterred may miss the target by itself.
+        self.best_replies(mix, &|player, met, gained| {
+            is_forced[player][met.set.sequences().start]
+                || plans[player][met.set.parent as usize] * met.reach * gained > self.target
+        })
     }
 
     /// The most that a player gains at those sets.

@@ -14,11 +14,14 @@ use crate::support::assert_close;
 #[track_caller]
 fn assert_same_figures(arguments: &str, folder: &Path) {
     let tested = Path::new(env!("CARGO_BIN_EXE_parlour"));
-    let release = tested.ancestors().nth(2).unwrap().join("release").join(tested.file_name().unwrap());
+    let release =
+        tested.ancestors().nth(2).unwrap().join("release").join(tested.file_name().unwrap());
     let mut command = Command::new(release);
-    let output = command.args(arguments.split(' ')).arg("--json").current_dir(folder).output().unwrap();
+    let output =
+        command.args(arguments.split(' ')).arg("--json").current_dir(folder).output().unwrap();
     assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
-    let answers: [Value; 2] = [serde_json::from_slice(&output.stdout).unwrap(), json(arguments, folder)];
+    let answers: [Value; 2] =
+        [serde_json::from_slice(&output.stdout).unwrap(), json(arguments, folder)];
     for figure in ["/nash_conv", "/values/0"] {
         let [shipped, tested] = answers.each_ref().map(|it| it.pointer(figure).unwrap().as_f64());
         assert_close(&[shipped.unwrap()], &[tested.unwrap()], 1e-9);

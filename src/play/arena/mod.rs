@@ -81,7 +81,8 @@ impl<'a, G: Game> Arena<'a, G> {
     /// Plays the games.
     pub fn run(self) -> Result<Standings> {
         let (entrants, games) = (self.entrants.len(), 0..self.options.games);
-        let (host, mut tallies) = (&mut Typed::new(self.game, self.entrants), Tallies::new(entrants));
+        let (host, mut tallies) =
+            (&mut Typed::new(self.game, self.entrants), Tallies::new(entrants));
         let lineup = play(host, entrants, games, &self.options, &mut |paid| tallies.add(&paid))?;
         Ok(tallies.standings(&lineup))
     }

@@ -131,10 +131,7 @@ impl ScorePresenter for Match {
             [] => {
                 format!("no round is played at {text:?}; the first is at {}", self.first_standing())
             }
-            _ => format!(
-                "more than one player can open at {}; name the opener too",
-                text.trim()
-            ),
+            _ => format!("more than one player can open at {}; name the opener too", text.trim()),
         };
         Err(Error::option("score", reason))
     }
