@@ -128,7 +128,8 @@ impl Mender<'_> {
     fn with_forced_replies(&self, mix: Probabilities) -> Result<Probabilities> {
         let mix = self.without_blunders(mix)?;
         let is_forced = has_forced_beliefs(self.form, &mix, self.tolerance);
-        let plans: Vec<_> = self.form.decisions.iter().zip(&mix).map(|(own, mix)| own.plan(mix)).collect();
+        let plans: Vec<_> =
+            self.form.decisions.iter().zip(&mix).map(|(own, mix)| own.plan(mix)).collect();
         // Once a threat is gone, a choice on the path that it deterred may miss the target by itself.
         self.best_replies(mix, &|player, met, gained| {
             is_forced[player][met.set.sequences().start]

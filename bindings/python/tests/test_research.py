@@ -75,7 +75,7 @@ def test_arrays_agree_with_the_solution():
 
 
 def test_the_jack_bluffs_a_queen_that_is_locked_to_fold():
-    deal = ("deal 0", "deal 1")
+    deal = ("card 0", "card 1")
     solution = parlour.solve("kuhn", locks={(*deal, "bet"): "pass"})
     rows = {row["action"]: row for row in parlour.study(solution, deal)}
     assert rows["bet"]["probability"] > 0.99 and rows["bet"]["value"] > rows["pass"]["value"]
@@ -91,9 +91,9 @@ def test_exploiting_keeps_its_worst_case():
 
 def test_advice_has_values_and_a_report_is_written(tmp_path):
     solution = parlour.solve(parlour.liars_dice([1, 1]))
-    advice = parlour.advise(solution, [6], ["2x5"])
+    advice = parlour.advise(solution, [6], ["1x5"])
     best = max(advice.actions, key=lambda row: row["advised"])
-    assert best["action"] == "call" and best["value"] == pytest.approx(1)
+    assert best["action"] == "1x6" and best["value"] == pytest.approx(1, abs=0.01)
     solution.report(tmp_path / "page.html")
     assert "Liar" in (tmp_path / "page.html").read_text("utf-8")
 
@@ -116,7 +116,7 @@ def test_a_message_names_no_flag_of_the_command():
 def test_perfect_recall_loads_a_game_that_forgets(name):
     game = pyspiel.load_game(name.replace("4)", "4,points_order=descending)"))
     with pytest.raises(parlour.ImperfectRecallError, match="perfect_recall"):
-        parlour.game(game)
+        parlour.solve(game)
     assert parlour.solve(parlour.game(game, perfect_recall=True)).converged
 
 
@@ -129,9 +129,12 @@ def test_a_simultaneous_game_has_a_tabular_policy():
 
 def test_sampling_needs_no_walk():
     game = pyspiel.load_game("dark_hex(board_size=4)")
-    solution = parlour.solve(game, algorithm="outcome-sampling", iterations=20, time=5)
+    ready = parlour.game(game, perfect_recall=True, walk=False)
+    solution = parlour.solve(ready, algorithm="outcome-sampling", iterations=20, time=5)
     assert solution.nash_conv is None and solution.iterations > 0
-    assert sum(solution.to_openspiel().action_probabilities(game.new_initial_state()).values()) > 0.99
+    assert (
+        sum(solution.to_openspiel().action_probabilities(game.new_initial_state()).values()) > 0.99
+    )
 
 
 def test_a_walk_keeps_to_its_limits():

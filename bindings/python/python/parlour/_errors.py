@@ -26,6 +26,10 @@ class GameError(Error, ValueError):
 class ImperfectRecallError(GameError):
     """A player forgets something, so no best response could be trusted."""
 
+    def __str__(self) -> str:
+        remedy = "game(..., perfect_recall=True) mends that in a class or an OpenSpiel game"
+        return f"{super().__str__()}; {remedy}"
+
 
 class StrategyError(Error, ValueError):
     """A strategy does not fit the game, or its probabilities are no distribution."""

@@ -125,6 +125,9 @@ def game(
     Every function that takes a game calls this, so call it yourself to walk a game only once, or
     to say how a table is read.
     """
+    is_data = isinstance(source, str | os.PathLike | list | tuple | Game)
+    if perfect_recall and (is_data or hasattr(source, "__array__")):
+        raise TypeError("only a class or an OpenSpiel game takes perfect_recall")
     is_built_in = isinstance(source, str) and source.replace("_", "-") in _BUILT_IN
     if isinstance(source, str | os.PathLike) and not is_built_in:
         _refuse_misspelt_name(source)
