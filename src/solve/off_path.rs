@@ -68,7 +68,8 @@ impl Mender<'_> {
             mended = self.regret_matching(start.clone(), Scope::OffPath)?.or(mended);
         }
         if mended.is_none() {
-            mended = self.checked(&self.without_blunders(start.clone())?)?;
+            let cleaned = self.without_blunders(start.clone())?;
+            mended = self.checked(&self.undeterred(cleaned, &|_, _| false)?)?;
         }
         Ok(mended)
     }
@@ -128,12 +129,21 @@ impl Mender<'_> {
     fn with_forced_replies(&self, mix: Probabilities) -> Result<Probabilities> {
         let mix = self.without_blunders(mix)?;
         let is_forced = has_forced_beliefs(self.form, &mix, self.tolerance);
-        let plans: Vec<_> =
-            self.form.decisions.iter().zip(&mix).map(|(own, mix)| own.plan(mix)).collect();
-        // Once a threat is gone, a choice on the path that it deterred may miss the target by itself.
+        self.undeterred(mix, &|player, met| is_forced[player][met.set.sequences().start])
+    }
+
+    /// Best replies at the sets that are free, and wherever one choice alone would miss the target,
+    /// as it may once the threat that deterred another is gone.
+    fn undeterred(
+        &self,
+        mix: Probabilities,
+        is_free: &dyn Fn(usize, &Met) -> bool,
+    ) -> Result<Probabilities> {
+        let owners = self.form.decisions.iter().zip(&mix);
+        let plans: Vec<_> = owners.map(|(own, mix)| own.plan(mix)).collect();
         self.best_replies(mix, &|player, met, gained| {
-            is_forced[player][met.set.sequences().start]
-                || plans[player][met.set.parent as usize] * met.reach * gained > self.target
+            let reach = plans[player][met.set.parent as usize] * met.reach;
+            is_free(player, met) || reach * gained > self.target
         })
     }
 
