@@ -32,7 +32,7 @@ impl<G: Game> Evaluator<'_, G> {
         profile: &Profile<G>,
         work: impl FnOnce(States) -> Result<T>,
     ) -> Result<T> {
-        let reason = "public states need one round of public actions and hidden hands";
+        let reason = "public states need a public tree, which a round of Liar's Dice, Leduc poker for two, hold'em and seven fields have";
         let form = self.game.public_form().ok_or_else(|| Error::unsupported(reason))?;
         with_policies(self.game, &form, profile, |policies| {
             work(States { rules: form.rules, policies, budget: &self.budget })

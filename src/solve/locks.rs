@@ -1,5 +1,7 @@
 //! The locks that a caller gives, checked against the game.
 
+use rustc_hash::FxHashMap;
+
 use crate::game::public::Step;
 use crate::game::{Place, PublicForm};
 use crate::strategy::Locks;
@@ -34,12 +36,26 @@ impl<View> GivenLock<View> {
         let is_mix = (mix.iter().sum::<f64>() - 1.0).abs() <= TOLERANCE
             && mix.iter().all(|&share| share >= 0.0);
         if mix.len() != actions || !is_mix {
-            let what = format!("{mix:?} is no distribution over {actions} actions");
+            let (count, sum) = (mix.len(), mix.iter().sum::<f64>());
+            let what = format!(
+                "{count} numbers that sum to {sum} are no distribution over {actions} actions"
+            );
             return Err(self.fault(game, &what));
         }
         normalise(&mut mix);
         Ok(mix)
     }
+}
+
+/// Refuses two different locks on one information set.
+pub(super) fn require_no_conflict<G: Game>(game: &G, given: &[GivenLock<G::View>]) -> Result<()> {
+    let mut seen = FxHashMap::default();
+    let conflicts = |lock: &&GivenLock<G::View>| {
+        let earlier = seen.insert((lock.player, lock.view.clone()), lock.probabilities.clone());
+        earlier.is_some_and(|earlier| earlier != lock.probabilities)
+    };
+    let conflict = given.iter().find(conflicts);
+    conflict.map_or(Ok(()), |lock| Err(lock.fault(game, "it is locked in two different ways")))
 }
 
 /// The locks in terms of the public tree.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::cfr::whole::Additions;
 use super::driver::{self, DEFAULT_TIME, Driver, Hook, Saver, in_place_of};
 use super::executor::Executor;
-use super::locks::GivenLock;
+use super::locks::{GivenLock, require_no_conflict};
 use super::options::Options;
 use super::origin::Origin;
 use super::rules::{UpdateRule, Updates};
@@ -229,6 +229,7 @@ impl<'a, G: Game> Solver<'a, G> {
             let reason = "parlour-cfr is what auto picks where it applies; ask for auto";
             return Err(Error::option("algorithm", reason));
         }
+        require_no_conflict(self.game, &self.additions.locks)?;
         let resumed = self.origin.summary().map(|earlier| earlier.algorithm);
         let algorithm = resumed.unwrap_or(options.algorithm);
         options.parameters.validate(algorithm)?;

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 import parlour
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 ITERATIONS = 200
 ROWS = 100_000
 
 
-def dcfr_plus(sets: parlour.Sets) -> NDArray[np.float64]:
+def dcfr_plus(sets: parlour.Sets) -> ArrayLike:
     power = (sets.iteration - 1) ** 1.5
     sets.regrets = np.maximum(power / (power + 1) * sets.regrets + sets.instant, 0)
     return sets.regrets

@@ -153,7 +153,7 @@ pub fn resolve(
     let (py, options, game) = (options.py(), Options::new(options)?, game.stored()?);
     if game.public_form().is_none() {
         return Err(Fault::unsupported(
-            "a subgame needs one round of public actions and hidden hands",
+            "a subgame needs a public tree, which a round of Liar's Dice, Leduc poker for two, hold'em and seven fields have",
         ));
     }
     pooled(py, options.limits.threads, || {

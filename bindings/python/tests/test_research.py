@@ -1,5 +1,6 @@
 """Rules of one's own, policies, locks, arrays, and games that are never walked."""
 
+import pickle
 import re
 from pathlib import Path
 
@@ -81,6 +82,14 @@ def test_the_jack_bluffs_a_queen_that_is_locked_to_fold():
     assert rows["bet"]["probability"] > 0.99 and rows["bet"]["value"] > rows["pass"]["value"]
     with pytest.raises(parlour.Error, match="fly"):
         parlour.solve("kuhn", locks={deal: "fly"})
+    with pytest.raises(parlour.OptionError, match="two different ways"):
+        parlour.solve("kuhn", locks={deal: "bet", ("card 0", "card 2"): "pass"})
+    assert pickle.loads(pickle.dumps(solution)).nash_conv == solution.nash_conv
+
+
+def test_a_policy_can_be_pickled():
+    copy = pickle.loads(pickle.dumps(parlour.policy("leduc", uniform)))
+    assert parlour.evaluate("leduc", copy).nash_conv == pytest.approx(4.747222222)
 
 
 def test_exploiting_keeps_its_worst_case():
@@ -142,3 +151,4 @@ def test_a_walk_keeps_to_its_limits():
     for limits in {"memory": "20M"}, {"time": 0.5}:
         with pytest.raises((parlour.TooLargeError, parlour.StoppedError)):
             parlour.solve(game, **limits)
+    assert parlour.solve(game, algorithm="outcome-sampling", time=1).iterations > 0

@@ -23,7 +23,7 @@ from ._types import Path
 Function: TypeAlias = Callable[[str, list[str]], Any]
 """From the label of a view and those of the legal actions to a move or a mix."""
 
-Player: TypeAlias = Path | Profile | Function
+Player: TypeAlias = Path | Profile | Function | None
 
 # Each job sets up its players anew, so it gets at least so many games.
 _LEAST_GAMES_A_JOB = 100
@@ -90,6 +90,8 @@ def _play(game: Game, players: Sequence[Player], options: str, part: tuple[int, 
 
 
 def _entry(game: Game, player: Player) -> tuple[str, _native.Profile | Callable[[str], str] | None]:
+    if player is None:
+        return "random", None
     if isinstance(player, str | os.PathLike):
         return os.fspath(player), None
     if isinstance(player, Profile):

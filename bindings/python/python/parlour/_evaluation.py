@@ -78,7 +78,7 @@ def evaluate(
             call(lambda watch: ready._native.evaluate(profiles, limits, watch), None)
         )
     except TooLargeError:
-        total, is_function = ready._native.constant_sum(), getattr(strategy, "_is_function", False)
+        total, is_function = ready._native.constant_sum(), getattr(strategy, "_recipe", None)
         if total is None or not (is_function and ready._native.is_public()):
             raise
         players = ["lbr", *[strategy] * (ready.players - 1)]

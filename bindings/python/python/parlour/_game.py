@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._calls import call
-from ._errors import TooLargeError, UnknownGameError
+from ._errors import StoppedError, TooLargeError, UnknownGameError
 from ._live import Stepper
 from ._recall import Recalling
 from ._rules import MEMBERS, Rules
@@ -22,6 +22,7 @@ from ._tables import to_nfg
 from ._types import Options, Path, TableOptions
 from ._walk import MAX_HISTORIES, Allowance, InformationSet, Walk
 
+_OPTIONAL_WALK_SECONDS = 5
 _BUILT_IN = (
     "kuhn",
     "leduc",
@@ -119,7 +120,7 @@ def game(
     """The game for a built-in name, a file, arrays of payoffs, an OpenSpiel game or `Rules`.
 
     The last two are walked here, within `max_histories`, `time` and `memory`. With `walk=False`
-    they are not, and can only be sampled; `walk=None` does so for a game that is too large.
+    they are not, and can only be sampled; `walk=None` does so if a walk takes over 5 seconds.
     `perfect_recall` lets their players remember all that they have seen and done.
 
     Every function that takes a game calls this, so call it yourself to walk a game only once, or
@@ -181,10 +182,14 @@ def _of_rules(rules: Any, allowance: Allowance, perfect_recall: bool, walks: boo
     if perfect_recall:
         rules, title = Recalling(rules), f"{title}, with perfect recall"
     walk = Walk(rules, label, trusted=openspiel is not None)
+    if walks is None:
+        # The walk only buys an exact NashConv, so most of the time is left for sampling.
+        seconds = min((allowance.deadline - monotonic()) / 4, _OPTIONAL_WALK_SECONDS)
+        allowance = allowance._replace(deadline=monotonic() + seconds)
     if walks or (walks is None and not walk.is_far_over(allowance.histories // 10)):
         try:
             found = _parse(walk.to_efg(title, allowance))
-        except TooLargeError:
+        except (TooLargeError, StoppedError):
             if walks:
                 raise
         else:

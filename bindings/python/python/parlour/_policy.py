@@ -34,7 +34,7 @@ def policy(game: GameLike, function: Policy) -> Profile:
 
     profile = Profile(ready, call(lambda _: _native.policy(ready._native, guarded(ask))))
     profile.name = getattr(function, "__name__", type(function).__name__)
-    profile._is_function = True
+    profile._recipe = policy, (ready, function)
     return profile
 
 

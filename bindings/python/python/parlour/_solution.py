@@ -10,13 +10,14 @@ from typing import Any
 
 from . import _native
 from ._calls import call
-from ._errors import OptionError
+from ._errors import OptionError, SavedFileError
 from ._game import Game, GameLike
 from ._game import game as to_game
 from ._progress import flat_check
 from ._strategy import Profile
 from ._types import Path, Record
 
+_FIGURES = ("summary", "values", "nash_conv", "bounds", "converged", "history", "trace")
 _TRACED = ("iteration", "seconds", "average", "last")
 
 
@@ -97,13 +98,17 @@ class Solution(Profile):
         return f"<table>{body}</table>"
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.game._stepper is not None:
+            raise TypeError("the solution of a game that was not walked cannot be pickled; save it")
         with as_file(self) as path:
             assert path is not None
             saved = pathlib.Path(path).read_bytes()
         # A file holds neither the fractions of a strategy nor what a concept adds to the summary.
         entries = self._entries() if "exact_values" in self.summary else []
         fractions = {(one["player"], one["infoset"]): one.get("exact") for one in entries}
-        return _from_bytes, (saved,), {"summary": self.summary, "_fractions": fractions}
+        # Loading evaluates afresh, in the game without locks.
+        figures = {name: getattr(self, name) for name in _FIGURES}
+        return _from_bytes, (saved,), figures | {"_fractions": fractions}
 
 
 def load(path: Path, game: GameLike | None = None, *, memory: int | str | None = None) -> Solution:
@@ -130,7 +135,10 @@ def as_file(solution: Solution | Path | None) -> Iterator[Path | None]:
     if isinstance(solution, Solution):
         with _scratch_file() as path:
             solution.save(path)
-            yield path
+            try:
+                yield path
+            except SavedFileError as error:
+                raise SavedFileError(str(error).replace(str(path), "the solution")) from None
     else:
         yield solution
 

@@ -38,10 +38,17 @@ class Profile:
         self.game = game
         self.name = type(self).__name__.lower()
         """What the arena calls it."""
-        self._profile, self._is_function = profile, False
+        self._profile = profile
+        # Of a policy: the call that makes it again.
+        self._recipe: tuple[Any, ...] | None = None
         self._solution: _native.Solution | None = None
         # Of a solution that was pickled: the exact probabilities of each information set.
         self._fractions: dict[tuple[int, int], list[str] | None] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._recipe is None:
+            raise TypeError("only a solution or a policy can be pickled; see warm_start in solve")
+        return self._recipe
 
     def _entries(self, first: int | None = None, memory: int | str | None = None) -> list[Record]:
         native, limits = self.game._native, {"memory": memory}

@@ -1,6 +1,7 @@
 """Update rules in NumPy, schedules and locks, in the forms that the native solver takes."""
 
 import math
+import warnings
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -15,6 +16,7 @@ Array: TypeAlias = NDArray[np.float64]
 _EXPONENTS = ("alpha", "beta", "gamma")
 # A greater power of the iteration would overflow in a long run.
 _MAX_GAMMA = 30
+_SMALL_MEMORY = 100_000
 
 
 class Sets:
@@ -64,9 +66,11 @@ Rule: TypeAlias = Callable[[Sets], ArrayLike]
 def prepared(options: Mapping[str, Any]) -> dict[str, object]:
     """The options with their functions and locks as the native solver takes them."""
     given = dict(options)
+    if isinstance(memory := given.get("memory"), int) and 0 < memory < _SMALL_MEMORY:
+        warnings.warn(f'memory={memory} means bytes; write "{memory}M" for megabytes', stacklevel=3)
     if any(callable(given.get(name)) for name in _EXPONENTS):
         if given.get("rule") is not None:
-            raise OptionError("a schedule goes with a named rule; give a rule of your own numbers")
+            raise OptionError("with a rule of your own, gamma must be a number, not a function")
         given["schedule"] = _schedule({name: given.pop(name, None) for name in _EXPONENTS})
     if (rule := given.get("rule")) is not None:
         if not callable(rule):
