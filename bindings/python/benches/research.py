@@ -5,16 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 import parlour
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 ITERATIONS = 200
 ROWS = 100_000
 
 
-def dcfr_plus(sets: parlour.Sets) -> ArrayLike:
+def dcfr_plus(sets: parlour.Sets) -> NDArray[np.float64]:
     power = (sets.iteration - 1) ** 1.5
     sets.regrets = np.maximum(power / (power + 1) * sets.regrets + sets.instant, 0)
-    return sets.regrets
+    return np.asarray(sets.regrets, np.float64)
 
 
 def best_of_three(work: Callable[[], object]) -> float:
