@@ -68,6 +68,9 @@ impl<'a, G: Game> Advisor<'a, G> {
 
     /// The advice of the [`TablePlayer`], which needs no solve. An error if it cannot play the game.
     pub fn unsolved(game: &'a G) -> Result<Self> {
+        if game.presenter().is_some_and(|presenter| presenter.needs_solve()) {
+            return Err(Error::unsupported("advice in this game needs a solution; solve it first"));
+        }
         Ok(Self {
             game,
             guide: Guide::Player(TablePlayer::new(game)?, None),

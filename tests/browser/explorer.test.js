@@ -398,6 +398,7 @@ test("a mistyped hand, a pooled one, and an action that is never taken", async (
   await visit("notes", async (page) => {
     assert.match(await page.locator(".caution").innerText(), /far from an equilibrium/);
     await page.getByRole("searchbox").fill("22x7");
+    await page.getByRole("searchbox").press("Enter");
     assert.match(await page.locator(".detail").innerText(), /not a hand/);
     assert.equal(await page.locator(".detail .entry, .command").count(), 0);
     await page.getByRole("searchbox").fill("2257");

@@ -107,12 +107,13 @@ fn a_game_is_recorded_and_reviewed() {
         std::fs::read_to_string(&path).unwrap(),
     );
     let moves = review["moves"].as_array().unwrap();
-    assert!(moves.iter().map(|judged| judged["move"].as_str().unwrap()).eq(text.lines()));
+    assert!(moves.iter().map(|judged| judged["move"].as_str().unwrap()).eq(text.lines().skip(1)));
     assert_eq!((&moves[0]["player"], &moves[0]["verdict"]), (&json!(0), &json!("best")));
     assert_eq!(review["start"]["pairs"], json!([[1, 2], [1, 3], [2, 3]]));
     assert!(review["complete"] == true && review["winner"].is_u64());
     for (words, cause) in [
-        (&["review", "so-long-sucker", "--chips", "1", "--moves", file][..], "game.txt, line"),
+        (&["review", "so-long-sucker", "--chips", "1", "--moves", file][..], "game.txt, line 1"),
+        (&["play", "so-long-sucker", "--chips", "2", "--record", file], "--force"),
         (&["review", "so-long-sucker"], "--moves"),
         (&["review", "kuhn", "--moves", file], "so-long-sucker"),
         (&["play", "kuhn", "--record", file], "so-long-sucker"),

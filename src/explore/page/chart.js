@@ -137,7 +137,12 @@ export function rangeChart(body, point, cells, { held, example, elsewhere, picke
     find();
   };
   const finder = handInput(held, example, find);
-  finder.addEventListener("keydown", ({ key }) => key === "Enter" && buttons[selected].focus());
+  finder.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    // The same key would go on to press the cell, whose hand would replace the typed one.
+    event.preventDefault();
+    if (finder.ariaInvalid !== "true") buttons[selected].focus();
+  });
 
   const longest = Math.max(...cells.map((cell) => cell.label.length));
   const isSmall = cells.length <= 30 && longest <= 5;

@@ -66,7 +66,7 @@ impl<'a> Searcher<'a> {
         };
         let note = match is_proven {
             true => "The search proves that no move is better.",
-            false => "This is a guess from a tree search: no proof was found in time.",
+            false => "The advised move is a guess from a tree search, and not proven to be best.",
         };
         let actions = self.game.actions(&state).into_iter().enumerate().map(weigh).collect();
         Ok(Hint { actions, note: Some(note.into()), ..Hint::default() })

@@ -35,7 +35,6 @@ pub(super) fn host<G: Game + Any>(
             Some(found) => {
                 Some(Advisor::within(game, found.profile(), &budget(found.summary().nash_conv))?)
             }
-            None if game.presenter().is_some_and(|it| it.needs_solve()) => None,
             None => Advisor::unsolved(game).ok(),
         };
         let table = Typed {

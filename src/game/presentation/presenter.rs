@@ -122,7 +122,7 @@ pub trait Presenter<State, Action, View>: Sync {
         None
     }
 
-    /// Whether the live page should solve the game first, because the table player plays it badly.
+    /// Whether advice needs a solution, because the table player plays it badly.
     fn needs_solve(&self) -> bool {
         false
     }

@@ -67,11 +67,12 @@ impl Reader<'_> {
                 (Phase::Deal(_), _) => self.take(Action::EndGo),
                 (Phase::Kill(_) | Phase::Pass(_), &[only]) => self.take(only),
                 (_, []) => return Err(format!("{clause:?} comes after the end of the game")),
-                (_, [example, ..]) => {
+                _ => {
+                    let deeds: Vec<_> =
+                        legal.iter().map(|&it| game.deed(&self.state, it)).collect();
                     return Err(format!(
-                        "{clause:?} does not fit the game, which is at {}; a legal move is \"{name} {}\"",
+                        "{clause:?} does not fit the game, which is at {}; {name} is to act, by one of {deeds:?}",
                         game.view_label(&self.state),
-                        game.deed(&self.state, *example)
                     ));
                 }
             }

@@ -34,7 +34,7 @@ fn read_history(game: &LiarsDice, text: &str) -> Result<Vec<Action>> {
         let fault =
             |what: String| Error::option("bids", format!("action {}, {what}", history.len() + 1));
         history.push(match word {
-            "call" | "c" | "liar" => Action::Call,
+            "call" | "c" | "liar" | "dudo" => Action::Call,
             "calza" | "exact" => Action::Calza,
             "open" => {
                 let numbers = |word: &&str| read_numbers(word, *game.faces().end());

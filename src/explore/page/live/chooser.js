@@ -152,7 +152,8 @@ function flagField({ name, help, example }, value, changed) {
     input.addEventListener("input", () => changed(input.value.trim() || undefined));
     control = el("label", { class: "choice" }, title, input);
   }
-  return el("div", { class: "flag" }, control, el("small", {}, help));
+  const about = value === undefined ? help : help.replace(/ \[default: .*\]$/, "");
+  return el("div", { class: "flag" }, control, el("small", {}, about));
 }
 
 /**

@@ -138,12 +138,15 @@ async function showPlace(place, show, isCurrent) {
   if (game.guide === null) view = "solve";
   drawHeader(game, place, view);
   const source = view !== "solve" && el("p", { class: "remark source" }, sourceOf(game));
+  const standsIn = place.view === "table" && view === "explore";
+  const excuse =
+    standsIn && notice("This game has no form for a real table. Enter its moves here.");
   await views.get(view)?.[1]({
     game,
     status,
     place,
     isCurrent,
-    show: (...parts) => show(...parts, source),
+    show: (...parts) => show(excuse, ...parts, source),
   });
 }
 

@@ -152,6 +152,15 @@ impl Play {
         if self.flags.games.is_some_and(|games| games > 1) {
             return Err(Failure::Input("a record holds one game; leave out --games".into()));
         }
+        // Unlike a solve, a played game cannot be made again.
+        if !self.flags.force
+            && path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0)
+        {
+            let path = path.display();
+            return Err(Failure::Input(format!(
+                "{path} exists; name another file, or give --force"
+            )));
+        }
         let destination = Outputs::new(self.flags.force).claim(path, SuckerRecord::KIND)?;
         Ok(Some(Recorder::new(game, destination)))
     }

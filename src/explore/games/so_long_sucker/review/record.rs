@@ -5,12 +5,13 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::formats::{Destination, FileKind, gambit::decode};
-use crate::games::so_long_sucker::{Action, PLAYER_NAMES, SoLongSucker};
+use crate::games::so_long_sucker::{Action, SoLongSucker};
 use crate::{Bytes, Error, Game, Result};
 
 /// The longest game takes a small part of this.
 const LARGEST_FILE: Bytes = Bytes::new(1 << 20);
-const VERBS: [&str; 6] = ["starts a pile", "puts", "kills", "gives", "keeps", "does not rescue"];
+/// The first line names the game after this.
+const HEADING: &str = "# Recorded game: ";
 
 /// Reads and writes a played game of So Long Sucker: text with a move on each line.
 #[derive(Clone, Copy, Debug)]
@@ -19,13 +20,11 @@ pub struct SuckerRecord;
 
 impl SuckerRecord {
     /// For [`Destination::probe`].
-    pub const KIND: FileKind = FileKind::new("recorded game", |start| {
-        let text = decode(start.to_vec());
-        let (name, deed) = text.trim_start().split_once(' ').unwrap_or_default();
-        PLAYER_NAMES.contains(&name) && VERBS.iter().any(|verb| deed.starts_with(verb))
-    });
+    pub const KIND: FileKind =
+        FileKind::new("recorded game", |start| decode(start.to_vec()).starts_with(HEADING));
 
-    /// The actions that a file tells, as [`SoLongSucker::parse_moves`] reads them.
+    /// The actions that a file tells, as [`SoLongSucker::parse_moves`] reads them. A record that
+    /// names another game is refused.
     pub fn read(game: &SoLongSucker, path: impl AsRef<Path>) -> Result<Vec<Action>> {
         let (path, mut bytes) = (path.as_ref(), Vec::new());
         File::open(path)
@@ -35,7 +34,14 @@ impl SuckerRecord {
             let size = format!("{} has more than {LARGEST_FILE}", path.display());
             return Err(Error::too_large(size, "name a file with the moves of one game"));
         }
-        game.parse_moves(&decode(bytes))
+        let text = decode(bytes);
+        let named = text.lines().next().and_then(|first| first.strip_prefix(HEADING));
+        if let Some(other) = named.map(str::trim).filter(|named| *named != game.to_string()) {
+            let reason =
+                format!("it records {other:?}, and the game given is {:?}", game.to_string());
+            return Err(Error::Parse { line: 1, column: 1, reason });
+        }
+        game.parse_moves(&text)
     }
 
     /// Writes legal `actions` from the start of `game`. An earlier record there is replaced, and any
@@ -46,6 +52,7 @@ impl SuckerRecord {
         path: impl Into<Destination>,
     ) -> Result<()> {
         let lines = game.narrate(&game.start(), actions).into_iter().map(|line| line + "\n");
-        path.into().write(Self::KIND, lines.collect::<String>().as_bytes())
+        let text = format!("{HEADING}{game}\n{}", lines.collect::<String>());
+        path.into().write(Self::KIND, text.as_bytes())
     }
 }
