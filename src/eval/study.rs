@@ -1,6 +1,7 @@
 //! A profile, information set by information set: what is played, and what each action is worth.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use ndarray::Array2;
@@ -82,7 +83,8 @@ pub struct Study<'a, G: Game> {
     /// Empty on the public tree.
     players: Vec<PlayerStudy<G>>,
     beliefs: Option<Beliefs>,
-    public: Option<PublicStudy<'a, G>>,
+    /// It is only read, so a panic cannot leave it half changed.
+    public: Option<AssertUnwindSafe<PublicStudy<'a, G>>>,
 }
 
 struct PublicStudy<'a, G: Game> {
@@ -229,7 +231,8 @@ impl<'a, G: Game> Evaluator<'a, G> {
             }
         }
         let evaluator = Evaluator::new(game).memory(self.budget.memory);
-        let public = Some(PublicStudy { evaluator, profile: profile.clone(), likeliest });
+        let public =
+            Some(AssertUnwindSafe(PublicStudy { evaluator, profile: profile.clone(), likeliest }));
         Ok(Study { game, players: Vec::new(), beliefs: None, public })
     }
 

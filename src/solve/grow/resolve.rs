@@ -44,9 +44,7 @@ pub(crate) fn resolve(
             epochs_left = epochs_left.min(tuning::SETTLING_EPOCHS);
         }
         epochs_left -= 1;
-        let gap = review.best_responses.iter().sum::<f64>() - review.floor.unwrap_or(0.0);
-        let is_solved = gap < tuning::RESOLVE_GAP && review.candidates.iter().all(Vec::is_empty);
-        if epochs_left == 0 || is_solved {
+        if epochs_left == 0 {
             return Ok((export(setting, learner.tree_of(seat), seat, Iterate::Average), work));
         }
         let room = if epochs_left < tuning::SETTLING_EPOCHS { 0.0 } else { 0.5 };

@@ -153,8 +153,6 @@ pub const PROMISING_SHARE: f64 = 0.3;
 /// gives better advice, later.
 pub const RESOLVE_EPOCHS: usize = 20;
 pub const RESOLVE_WORK: usize = 100_000_000;
-/// It ends sooner if no action is missing and it is this near its floor, in scaled payoffs.
-pub const RESOLVE_GAP: f64 = 1e-3;
 /// In its last epochs only the responses grow, so that each action of the strategy has its replies.
 pub const SETTLING_EPOCHS: usize = 5;
 
