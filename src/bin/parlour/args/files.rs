@@ -50,7 +50,7 @@ pub fn evaluation_budget(nash_conv: Option<f64>, time: Option<Duration>) -> Budg
 pub struct Force {
     /// Let an output replace a file of another kind
     #[arg(long, global = true)]
-    force: bool,
+    pub force: bool,
 }
 
 /// The files that one command writes.

@@ -153,7 +153,7 @@ impl Play {
             return Err(Failure::Input("a record holds one game; leave out --games".into()));
         }
         // Unlike a solve, a played game cannot be made again.
-        if !self.flags.force
+        if !self.flags.force.force
             && path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0)
         {
             let path = path.display();
