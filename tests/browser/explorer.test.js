@@ -332,7 +332,7 @@ test("So Long Sucker: any move opens, and a drag is one step of the history", as
 });
 
 test("a typed hand stays picked, a double click is one move, and no line is a dead end", async () => {
-  report("it's", "liars-dice --dice 4,3 --iterations 1");
+  report("it's", "liars-dice --dice 4,3 --raise perudo --iterations 1");
   await visit("it's", async (page) => {
     await page.getByRole("searchbox").fill("6 3, 2 3");
     assert.equal(await page.locator(".detail strong").innerText(), "3362");

@@ -22,7 +22,7 @@ impl SevenFields {
                 best = (number, (own, all));
             }
         }
-        debug_assert_eq!(LAST_MOVES[1], Action::StepDown);
+        const { assert!(matches!(LAST_MOVES[1], Action::StepDown)) };
         best.0
     }
 }
