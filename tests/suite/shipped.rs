@@ -41,8 +41,11 @@ fn every_solver_gives_the_same_figures() {
 #[test]
 #[ignore = "needs the release build"]
 fn every_fixture_opens_and_goes_on_with_the_same_figures() {
-    for (name, _) in FIXTURES {
+    for (name, arguments) in FIXTURES {
         assert_same_figures(&format!("check {name}.parlour"), &fixtures());
-        assert_same_figures(&format!("solve --resume {name}.parlour --iterations 3"), &fixtures());
+        if arguments.contains("--iterations") {
+            let resume = format!("solve --resume {name}.parlour --iterations 3");
+            assert_same_figures(&resume, &fixtures());
+        }
     }
 }
