@@ -1,6 +1,8 @@
 //! The trait that takes jobs elsewhere, and the bytes that they travel as.
 
+use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -20,6 +22,26 @@ pub trait Executor: Send + Sync {
     /// What [`work`](crate::jobs::work) gives for each of `jobs`, in their order. While it waits,
     /// it should call [`Budget::check`] now and then, and give up with that error.
     fn run(&self, jobs: Vec<Vec<u8>>, budget: &Budget) -> Result<Vec<Vec<u8>>, Failure>;
+
+    /// If there is one, it gets the jobs of a match, and the caller holds no trees.
+    fn keeper(&self) -> Option<&dyn Keeper> {
+        None
+    }
+}
+
+/// Stands for a [`Kept`](crate::jobs::Kept) round on a worker, which may be freed with it.
+pub type Handle = Arc<dyn Any + Send + Sync>;
+
+/// Has the jobs of a match done by workers that keep their rounds.
+pub trait Keeper {
+    /// For each job and the round that it goes on from, what [`Kept::work`](crate::jobs::Kept::work)
+    /// gives: a handle for the new round, and the answer. Several jobs may go on from one round.
+    /// A round that is lost can be made again by the jobs that led to it.
+    fn run_kept(
+        &self,
+        jobs: Vec<(Option<Handle>, Vec<u8>)>,
+        budget: &Budget,
+    ) -> Result<Vec<(Handle, Vec<u8>)>, Failure>;
 }
 
 impl fmt::Debug for dyn Executor {
@@ -33,6 +55,7 @@ impl fmt::Debug for dyn Executor {
 pub(crate) enum Contents {
     Round,
     Solve,
+    Kept,
     /// The answer to the job that has this checksum.
     Answer([u8; 4]),
 }
@@ -80,9 +103,28 @@ pub(crate) fn exchange(
     jobs: Vec<Vec<u8>>,
     budget: &Budget,
 ) -> Result<Vec<(Contents, Vec<u8>)>> {
-    let expected: Vec<Contents> = jobs.iter().map(|job| Contents::answer_to(job)).collect();
-    let answers = executor
-        .run(jobs, budget)
+    let expected = jobs.iter().map(|job| Contents::answer_to(job)).collect();
+    paired(expected, executor.run(jobs, budget))
+}
+
+/// The same for rounds that stay with the workers.
+pub(crate) fn exchange_kept(
+    keeper: &dyn Keeper,
+    jobs: impl Iterator<Item = (Option<Handle>, Vec<u8>)>,
+    budget: &Budget,
+) -> Result<Vec<(Contents, Held)>> {
+    let (expected, jobs) = jobs.map(|job| (Contents::answer_to(&job.1), job)).unzip();
+    paired(expected, keeper.run_kept(jobs, budget))
+}
+
+/// The handle of a round, and the answer of the job that made it.
+pub(crate) type Held = (Handle, Vec<u8>);
+
+fn paired<T>(
+    expected: Vec<Contents>,
+    answers: Result<Vec<T>, Failure>,
+) -> Result<Vec<(Contents, T)>> {
+    let answers = answers
         .map_err(|failure| failure.downcast::<Error>().map_or_else(Error::job, |own| *own))?;
     if answers.len() != expected.len() {
         let (got, sent) = (answers.len(), expected.len());

@@ -43,7 +43,7 @@ pub(crate) use checkpoint::Checkpoint;
 pub(crate) use driver::Saver;
 pub use engine::TracePoint;
 pub(crate) use executor::{Contents, exchange};
-pub use executor::{Executor, Failure};
+pub use executor::{Executor, Failure, Handle, Keeper};
 pub use exploit::Exploit;
 pub use fixed::Fixed;
 pub(crate) use request::Request;
@@ -51,6 +51,7 @@ pub use run::Run;
 pub use solution::{Progress, Solution, Summary};
 pub use solver::Solver;
 pub use spread::Spread;
+pub use stages::Kept;
 pub(crate) use stages::work_on_round;
 
 /// The private kernels that `benches/cfr` times. They are no part of the API.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parlour::games::Kuhn;
 use parlour::games::liars_dice::{LiarsDice, Match, Rules};
-use parlour::jobs::{self, Executor, Failure};
+use parlour::jobs::{self, Executor, Failure, Handle, Keeper, Kept};
 use parlour::{Algorithm, Budget, Error, Solution, Solver, StopHandle};
 
 type Batch = Vec<Vec<u8>>;
@@ -26,6 +26,42 @@ fn answers(batch: Batch) -> Result<Batch, Failure> {
     batch.iter().map(|job| Ok(jobs::work(job)?)).collect()
 }
 
+/// Keeps each round itself. Every third one travels as bytes first.
+#[derive(Default)]
+struct Keeping(AtomicUsize);
+
+impl Executor for Keeping {
+    fn run(&self, _: Batch, _: &Budget) -> Result<Batch, Failure> {
+        Err("a keeper gets all jobs of a match".into())
+    }
+
+    fn keeper(&self) -> Option<&dyn Keeper> {
+        Some(self)
+    }
+}
+
+impl Keeper for Keeping {
+    fn run_kept(
+        &self,
+        jobs: Vec<(Option<Handle>, Vec<u8>)>,
+        _: &Budget,
+    ) -> Result<Vec<(Handle, Vec<u8>)>, Failure> {
+        let work = |(handle, job): (Option<Handle>, Vec<u8>)| {
+            let earlier = handle.as_ref().map(|handle| handle.downcast_ref().unwrap());
+            let (mut kept, answer) = Kept::work(earlier, &job)?;
+            if earlier.is_some() {
+                assert!(job.len() < 1000, "it holds no tree");
+                assert!(Kept::work(Some(&kept), &job).is_err(), "that is another round");
+            }
+            if self.0.fetch_add(1, Relaxed).is_multiple_of(3) {
+                kept = Kept::from_bytes(&kept.to_bytes()?)?;
+            }
+            Ok((Arc::new(kept) as Handle, answer))
+        };
+        jobs.into_iter().map(work).collect()
+    }
+}
+
 fn perudo() -> Match {
     Rules::Perudo.builder(LiarsDice::builder().dice([2, 2, 2, 2]).faces(3)).build().unwrap()
 }
@@ -43,7 +79,7 @@ fn stored(game: &Match, solution: &Solution<Match>) -> Vec<u8> {
 #[test]
 fn a_match_is_the_same_through_an_executor() {
     let (game, widest) = (perudo(), Arc::new(AtomicUsize::new(0)));
-    for iterations in [7, 1003] {
+    for iterations in [2, 7, 1003] {
         let solver = || Solver::new(&game).iterations(iterations).seed(3);
         let seen = widest.clone();
         let executor = by(move |batch, _| {
@@ -56,6 +92,25 @@ fn a_match_is_the_same_through_an_executor() {
         assert!(stored(&game, &here) == stored(&game, &away), "{iterations} iterations");
     }
     assert!(widest.load(Relaxed) > 1);
+}
+
+#[test]
+fn workers_that_keep_their_rounds_find_the_same_strategies_and_the_run_goes_on_without_them() {
+    let (game, folder) = (perudo(), tempfile::tempdir().unwrap());
+    let solver = || Solver::new(&game).iterations(503).seed(3);
+    let here = solver().solve().unwrap();
+    let away = solver().executor(Keeping::default()).solve().unwrap();
+    assert_eq!(
+        (here.values(), here.nash_conv().unwrap()),
+        (away.values(), away.nash_conv().unwrap())
+    );
+    assert!(2 * stored(&game, &away).len() < stored(&game, &here).len());
+
+    let path = folder.path().join("run");
+    away.save(&game, &path).unwrap();
+    let saved = Solution::load(&game, &path).unwrap();
+    let resumed = Solver::new(&game).resume(saved).iterations(500).solve().unwrap();
+    assert!(resumed.nash_conv().unwrap() < away.nash_conv().unwrap());
 }
 
 #[test]

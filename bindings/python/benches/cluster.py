@@ -1,8 +1,7 @@
-"""Measures the jobs of a match of Perudo, and estimates from them what a cluster would do."""
+"""Measures the jobs of a match of Perudo, and simulates from them what a cluster would do."""
 
 import argparse
-import heapq
-import statistics
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
@@ -10,36 +9,59 @@ from typing import Any, NamedTuple
 
 import parlour
 
-# What the estimate assumes of the cluster.
-BYTES_A_SECOND = 1e9
+# What the simulation assumes of the cluster. A job is two of Dask's tasks, at 0.5 ms each.
+CORES = (2, 10, 100)
+CALLER_CORES = 16
+CALLER_BYTES_A_SECOND = 1e9
+WORKER_BYTES_A_SECOND = 2e8
 SECONDS_A_JOB = 1e-3
 SECONDS_A_BATCH = 20e-3
 
 
 class Job(NamedTuple):
     seconds: float
-    sent: int
-    returned: int
+    # The job that left the round with a worker, and the bytes of that round.
+    earlier: int | None
+    kept: int
+    # The bytes of the job and its answer.
+    traffic: int
+
+
+class Round(NamedTuple):
+    kept: object
+    job: int
 
 
 class Recorder(Executor):
-    """Does each job at once. A batch has ended when one of its answers is read."""
+    """Stands in for Dask's client and its executor, and does each job at once."""
 
     def __init__(self) -> None:
         self.batches: list[list[Job]] = []
+        self.jobs = 0
         self.is_open = False
+        self.answer = b""
 
-    def submit(self, work: Callable[..., Any], /, *jobs: Any, **_: Any) -> Future[Any]:
+    def get_executor(self) -> Executor:
+        return self
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any, **_: Any) -> Any:
+        if len(arguments) == 1:
+            return Done(self, self.answer)
         if not self.is_open:
             self.batches.append([])
             self.is_open = True
-        started = time.process_time()
-        answer = work(*jobs)
-        self.batches[-1].append(Job(time.process_time() - started, len(jobs[0]), len(answer)))
-        return Done(self, answer)
+        (earlier, job), started = arguments, time.process_time()
+        kept, self.answer = work(earlier, job)
+        seconds, traffic = time.process_time() - started, len(job) + len(self.answer)
+        size = sys.getsizeof(earlier.kept) if earlier else 0
+        self.batches[-1].append(Job(seconds, earlier and earlier.job, size, traffic))
+        self.jobs += 1
+        return Round(kept, self.jobs - 1)
 
 
 class Done(Future[Any]):
+    """An answer. Reading it ends the batch."""
+
     def __init__(self, recorder: Recorder, answer: bytes) -> None:
         super().__init__()
         self.recorder = recorder
@@ -50,45 +72,55 @@ class Done(Future[Any]):
         return super().result(timeout)
 
 
-def makespan(batch: list[Job], cores: int) -> float:
-    """Each job goes to the first core that is free."""
-    ends = [0.0] * cores
-    for job in batch:
-        heapq.heapreplace(ends, ends[0] + job.seconds)
-    return max(ends)
+def simulate(batches: list[list[Job]], cores: int) -> float:
+    """Jobs go out one by one, each to its round's core or the first free one, whichever ends it
+    sooner. Their answers then queue for the caller."""
+    core_of: list[int] = []
+    total = 0.0
+    for batch in batches:
+        free, ends = [0.0] * cores, []
+        for place, job in enumerate(batch, 1):
+            sent, core = place * SECONDS_A_JOB, free.index(min(free))
+            start = max(sent, free[core]) + job.kept / WORKER_BYTES_A_SECOND
+            if job.earlier is not None:
+                own = core_of[job.earlier]
+                start, core = min((start, core), (max(sent, free[own]), own))
+            free[core] = start + job.seconds
+            core_of.append(core)
+            ends.append((free[core], job.traffic / CALLER_BYTES_A_SECOND))
+        received = 0.0
+        for end, transfer in sorted(ends):
+            received = max(received, end) + transfer
+        total += received + SECONDS_A_BATCH
+    return total
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dice", type=int, nargs="+", default=[5, 5, 5, 5])
-    parser.add_argument("--target", type=float, default=0.1)
-    parser.add_argument("--time", type=float)
-    parser.add_argument("--memory", default="8G")
+    parser.add_argument("--target", type=float, default=0.05)
+    parser.add_argument("--memory", default="16G")
     given, recorder = parser.parse_args(), Recorder()
-    solution = parlour.solve(
-        parlour.liars_dice(given.dice, rules="perudo"),
-        target=given.target,
-        time=given.time,
-        memory=given.memory,
-        threads=1,
-        executor=recorder,
-        progress=lambda check: print(check, f"{time.process_time():.0f} s of CPU", flush=True),
-    )
+    game = parlour.liars_dice(given.dice, rules="perudo")
+
+    def timed(executor: Executor | None) -> tuple[parlour.Solution, float]:
+        options: parlour.Options = {"target": given.target, "memory": given.memory, "threads": 1}
+        started = time.process_time()
+        return parlour.solve(game, executor=executor, **options), time.process_time() - started
+
+    _, alone = timed(None)
+    solution, seconds = timed(recorder)
     batches = recorder.batches
     jobs = [job for batch in batches for job in batch]
-    working = sum(job.seconds for job in jobs)
+    working, traffic = sum(job.seconds for job in jobs), sum(job.traffic for job in jobs)
     print(solution)
-    print(f"{len(jobs)} jobs in {len(batches)} batches of at most {max(map(len, batches))}")
-    for name, figures in zip(Job._fields, zip(*jobs, strict=True), strict=True):
-        median, most = statistics.median(figures), max(figures)
-        print(f"{name}: median {median:.3g}, most {most:.3g}, in all {sum(figures):.3g}")
-    print(f"CPU time of the caller: {time.process_time() - working:.1f} s")
-    traffic = sum(job.sent + job.returned for job in jobs) / BYTES_A_SECOND
-    waits = SECONDS_A_JOB * len(jobs) + SECONDS_A_BATCH * len(batches)
-    print(f"Estimated transfers {traffic:.1f} s, and scheduling {waits:.1f} s")
-    for cores in (2, 10, 100):
-        seconds = sum(makespan(batch, cores) for batch in batches)
-        print(f"Estimated time of the jobs on {cores} cores: {seconds:.1f} s")
+    print(f"One core without jobs: {alone:.0f} s")
+    print(f"{len(jobs)} jobs in {len(batches)} batches: {working:.0f} s, {traffic / 1e9:.1f} GB")
+    print(f"The longest job: {max(job.seconds for job in jobs):.2f} s")
+    print(f"The caller's own work: {seconds - working:.1f} s")
+    for cores in CORES:
+        whole = simulate(batches, cores) + (seconds - working) / CALLER_CORES
+        print(f"Simulated on {cores} cores: {whole:.1f} s, {alone / whole:.1f} times one core")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ use pyo3::types::{PyBytes, PyDict};
 use crate::call::{KeptPool, Watch, detached, pooled};
 use crate::erased::{AnyGame, Erased, Extras, Origin, Solved, Start, Steps, typed};
 use crate::errors::{Fault, Result};
-use crate::executor::Function;
+use crate::executor::Cluster;
 use crate::keywords::Keywords;
 use crate::live::Live;
 use crate::options::{Limits, Options};
@@ -180,7 +180,7 @@ impl Game {
             warm_start: warm_start.as_ref().map(WarmStart::start),
         };
         let autosave = autosave.map(|(path, force)| Destination::from(path).force(force));
-        let extras = Extras { origin, autosave, executor: executor.map(Function) };
+        let extras = Extras { origin, autosave, executor: executor.map(Cluster) };
         pooled(py, options.limits.threads, || self.rules().solve(&options, extras, watch))
             .map(Solution)
     }
@@ -193,7 +193,7 @@ impl Game {
         watch: &Watch,
     ) -> Result<Vec<Solution>> {
         let runs = runs.iter().map(|run| self.options(run)).collect::<Result<Vec<_>>>()?;
-        let found = pooled(py, None, || self.rules().sweep(&runs, executor.map(Function), watch))?;
+        let found = pooled(py, None, || self.rules().sweep(&runs, executor.map(Cluster), watch))?;
         Ok(found.into_iter().map(Solution).collect())
     }
 

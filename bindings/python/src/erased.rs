@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::call::Watch;
 use crate::errors::{Fault, Result};
-use crate::executor::Function;
+use crate::executor::Cluster;
 use crate::keywords::With;
 use crate::options::Options;
 use crate::strategies;
@@ -59,7 +59,7 @@ pub enum Start<'a> {
 pub struct Extras<'a> {
     pub origin: Origin<'a>,
     pub autosave: Option<Destination>,
-    pub executor: Option<Function>,
+    pub executor: Option<Cluster>,
 }
 
 pub trait AnyGame: Send + Sync {
@@ -67,7 +67,7 @@ pub trait AnyGame: Send + Sync {
     fn player_count(&self) -> usize;
     fn efg(&self) -> Result<String>;
     fn solve(&self, options: &Options, extras: Extras, watch: &Watch) -> Result<Solved>;
-    fn sweep(&self, runs: &[Options], on: Option<Function>, watch: &Watch) -> Result<Vec<Solved>>;
+    fn sweep(&self, runs: &[Options], on: Option<Cluster>, watch: &Watch) -> Result<Vec<Solved>>;
     fn work(&self, job: &[u8]) -> Result<Vec<u8>>;
     fn start_run(&self, options: &Options, origin: Origin, watch: &Watch) -> Result<Steps<'_>>;
     fn load(&self, file: &SavedSolution) -> Result<Solved>;
@@ -121,7 +121,7 @@ impl<G: Game + Any + Send> AnyGame for G {
         Ok(Solved::new(solver.solve()?))
     }
 
-    fn sweep(&self, runs: &[Options], on: Option<Function>, watch: &Watch) -> Result<Vec<Solved>> {
+    fn sweep(&self, runs: &[Options], on: Option<Cluster>, watch: &Watch) -> Result<Vec<Solved>> {
         let solver =
             |run: &Options| Ok(run.solver(self, watch)?.with(run.limits.threads, Solver::threads));
         let solvers = runs.iter().map(solver).collect::<Result<Vec<_>>>()?;

@@ -26,7 +26,7 @@ mod _native {
     #[pymodule_export]
     use crate::classes::{Game, Profile, Run, Solution, work};
     #[pymodule_export]
-    use crate::executor::Deadline;
+    use crate::executor::{Deadline, Kept};
     #[pymodule_export]
     use crate::options::check_limits;
     #[pymodule_export]

@@ -1,5 +1,6 @@
 """Jobs on other processes give the local result."""
 
+import itertools
 import os
 import signal
 import time
@@ -22,40 +23,29 @@ def stored(solution: parlour.Solution, path: Path) -> bytes:
     return saved[12 + int.from_bytes(saved[-28:-20], "little") : -28]
 
 
-def die_once(mark: Path, work: Callable[[bytes], bytes], job: bytes) -> bytes:
-    if not mark.exists():
-        mark.touch()
-        os.kill(os.getpid(), signal.SIGKILL)
-    return work(job)
-
-
-class Killing(Executor):
-    """Kills the worker that is the first to get the thirtieth job."""
-
-    def __init__(self, executor: Executor, mark: Path) -> None:
-        self.executor, self.mark, self.jobs = executor, mark, 0
-
-    def submit(self, work: Any, /, *job: Any, **_: Any) -> Future[Any]:
-        self.jobs += 1
-        if self.jobs == 30:
-            return self.executor.submit(die_once, self.mark, work, *job)
-        return self.executor.submit(work, *job)
-
-
 def test_a_match_on_dask_is_the_local_one_also_if_a_worker_is_killed(tmp_path: Path) -> None:
     local = parlour.solve(MATCH, iterations=300)
-    expected = stored(local, tmp_path / "run")
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None)
     with cluster, Client(cluster) as client:
-        workers = set(client.run(os.getpid).values())
-        assert len(workers - {os.getpid()}) == 2
-        for executor in client, Killing(client.get_executor(), tmp_path / "killed"):
-            found = parlour.solve(MATCH, iterations=300, executor=executor)
-            assert (found.values, found.nash_conv) == (local.values, local.nash_conv)
-            assert stored(found, tmp_path / "run") == expected
-        assert (tmp_path / "killed").exists()
+        workers, submit, submitted = client.run(os.getpid), client.submit, itertools.count()
+        assert len(set(workers.values()) - {os.getpid()}) == 2
+        found = parlour.solve(MATCH, iterations=300, executor=client.get_executor())
+        assert stored(found, tmp_path / "run") == stored(local, tmp_path / "run")
+
+        def kill_and_submit(*arguments: Any, **options: Any) -> Any:
+            if next(submitted) == 200:
+                address, held = max(client.has_what().items(), key=lambda one: len(one[1]))
+                assert any("work_on_round" in key for key in held)
+                os.kill(workers[address], signal.SIGKILL)
+            return submit(*arguments, **options)
+
+        client.submit = kill_and_submit
+        found = parlour.solve(MATCH, iterations=300, executor=client)
+        assert (found.values, found.nash_conv) == (local.values, local.nash_conv)
+        # The trees stayed with the workers.
+        assert 2 * len(stored(found, tmp_path / "run")) < len(stored(local, tmp_path / "run"))
         client.wait_for_workers(2)
-        assert len(workers & set(client.run(os.getpid).values())) == 1
+        assert len(set(workers.values()) & set(client.run(os.getpid).values())) == 1
 
 
 def test_a_sweep_on_processes_that_start_after_a_solve() -> None:

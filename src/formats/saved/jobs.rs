@@ -2,7 +2,8 @@
 //!
 //! By default they run on rayon's threads. An [`Executor`] gets them as bytes instead, takes them
 //! to wherever [`work`] or [`work_on`] is called, and brings the answers back. The result is the
-//! same, and is evaluated here like any other.
+//! same, and is evaluated here like any other. With a [`Keeper`], the trees of a match stay with the
+//! workers.
 //!
 //! ```
 //! use parlour::jobs::{self, Executor, Failure};
@@ -26,7 +27,7 @@
 
 use std::any::Any;
 
-pub use crate::solve::{Executor, Failure};
+pub use crate::solve::{Executor, Failure, Handle, Keeper, Kept};
 
 use super::figures;
 use super::fingerprint::Fingerprint;

@@ -57,6 +57,7 @@ mod walk;
 pub(crate) use chances::outcome_chances;
 pub(crate) use checks::Checks;
 pub(crate) use engine::{GrowEngine, GrowState, require_fit};
+pub(crate) use learner::Learner;
 pub(crate) use payoffs::Payoffs;
 pub(crate) use resolve::resolve;
 pub(crate) use round::Round;

@@ -94,11 +94,11 @@ impl<'a, G: Game> StagesEngine<'a, G> {
     }
 
     pub fn state(&self) -> Schedule {
-        self.schedule.clone()
+        self.schedule.clone().without_workers()
     }
 
     pub fn into_state(self) -> Schedule {
-        self.schedule
+        self.schedule.without_workers()
     }
 }
 

@@ -1,8 +1,8 @@
 //! The rounds of a match: which scores share one, and which round gets the next epoch.
 //!
-//! Every round keeps its tree for the whole run. A *pass* goes from the last scores to the first.
-//! It gives each score the values of its next scores as payoffs, and runs one epoch of the rounds
-//! where that promises most for its cost.
+//! Every round keeps its tree for the whole run. A *pass* gives each score the values of its next
+//! scores as payoffs, from the last to the first. Then it runs one epoch of the rounds where that
+//! promises most for its cost. None of them waits for another.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::kinds::Kinds;
-use super::remote::{Order, Remote};
+use super::remote::{Answer, Order, Remote};
 use super::shared::{SAME_STAKES, Shared, Table};
 use super::stakes::Stakes;
 use crate::game::stages::{Plan, PlannedRound};
@@ -44,9 +44,8 @@ pub(crate) struct Schedule {
     /// For each score, each player's value, and how much the score counts.
     values: Vec<Vec<f64>>,
     weights: Vec<f64>,
-    /// The levels that this pass has begun.
-    levels: usize,
-    /// The rounds of the present level that wait for their epoch, and those that are in it.
+    is_in_pass: bool,
+    /// The rounds that wait for their epoch, and those that are in it.
     waiting: Vec<usize>,
     running: Vec<usize>,
     has_room: bool,
@@ -78,7 +77,7 @@ impl Schedule {
             round_of: vec![None; plan.scores.len()],
             values: plan.payoffs.clone(),
             weights: vec![0.0; plan.scores.len()],
-            levels: 0,
+            is_in_pass: false,
             waiting: Vec::new(),
             running: Vec::new(),
             has_room: true,
@@ -102,6 +101,12 @@ impl Schedule {
         }
     }
 
+    /// The part of it that can be saved.
+    pub fn without_workers(mut self) -> Self {
+        self.rounds.iter_mut().for_each(Shared::leave_worker);
+        self
+    }
+
     /// Checks that a schedule from a file can go on.
     pub fn fits(&self, Match { plan, kinds }: Match) -> bool {
         let planned = |score: usize| plan.rounds.get(score)?.as_ref();
@@ -117,7 +122,6 @@ impl Schedule {
             own.len() == paid.len() && own.iter().all(|value| value.abs() < 1e300)
         };
         [self.round_of.len(), self.values.len(), self.weights.len()] == [plan.scores.len(); 3]
-            && self.levels <= plan.levels.len()
             && self.values.iter().zip(&plan.payoffs).all(has_values)
             && self.waiting.iter().chain(&self.running).all(|&round| round < self.rounds.len())
             && self.round_of.iter().enumerate().all(is_assigned)
@@ -184,47 +188,52 @@ impl Schedule {
             return Ok(true);
         }
         let running = self.running.clone();
-        let mut tables = self.prepare(game, &running, budget)?;
-        let orders: Vec<Order> = running.iter().map(|&round| self.order(round, most)).collect();
+        let tables = self.prepare(game, &running, budget)?;
+        let orders: Vec<Order> =
+            running.iter().map(|&round| self.order(round, &self.rounds[round], most)).collect();
         let count = orders.iter().map(|order| order.iterations).max().unwrap_or(1);
         if orders.iter().any(|order| !remote.answers.contains_key(order)) {
-            remote.answers.retain(|order, _| orders.contains(order));
-            let next = if count < most { self.next_rounds(game) } else { Vec::new() };
-            tables.extend(self.prepare(game, &next, budget)?);
-            let all =
-                orders.iter().copied().chain(next.iter().map(|&round| self.order(round, u64::MAX)));
-            let missing = all.zip(tables).filter(|(order, _)| !remote.answers.contains_key(order));
-            let tasks: Vec<_> =
-                missing.map(|(order, table)| (order, &self.rounds[order.round], table)).collect();
-            remote.fetch(&tasks, budget)?;
+            // These go out before their turn, so only copies of them may change.
+            let next = if count < most { self.next_rounds(game, remote) } else { Vec::new() };
+            let early = parallel::all(parallel::map(next, |round| {
+                let mut copy = self.rounds[round].clone();
+                let table = copy.prepare(game.round(copy.owner), game.kinds, self.seed, budget)?;
+                Ok((self.order(round, &copy, u64::MAX), copy, table))
+            }))?;
+            let due = (orders.iter().zip(tables))
+                .map(|(&order, table)| (order, self.rounds[order.round].clone(), table));
+            let missing = due.chain(early).filter(|task| !remote.answers.contains_key(&task.0));
+            remote.fetch(&missing.collect::<Vec<_>>(), budget)?;
         }
         self.running.clear();
         for order in orders {
-            let (round, chances) = remote.answers.remove(&order).expect("it has been fetched");
+            let Answer { round, away, chances } =
+                remote.answers.remove(&order).expect("it has been fetched");
             let shared = &mut self.rounds[order.round];
             shared.add_work(order.iterations);
-            shared.replace(round);
+            shared.replace(round, away);
             match chances {
                 Some(chances) => shared.chances = chances,
                 None => self.running.push(order.round),
             }
         }
+        remote.answers.retain(|order, _| !running.contains(&order.round));
         self.iterations += count;
         Ok(false)
     }
 
-    fn order(&self, round: usize, most: u64) -> Order {
-        let iterations = self.rounds[round].round.learner.epoch_length().min(most);
-        Order { round, iterations, has_room: self.has_room }
+    fn order(&self, round: usize, shared: &Shared, most: u64) -> Order {
+        Order { round, iterations: shared.load().epoch_length.min(most), has_room: self.has_room }
     }
 
     /// The waiting rounds that will run next. They go out early, because a cluster has more cores
     /// than there are running rounds.
-    fn next_rounds(&self, game: Match) -> Vec<usize> {
-        let mut room = RUNNING_SHARE * game.kinds.memory;
+    fn next_rounds(&self, game: Match, remote: &Remote) -> Vec<usize> {
+        let share = if remote.keeps_rounds() { f64::INFINITY } else { RUNNING_SHARE };
+        let mut room = share * game.kinds.memory;
         let fits = |&&round: &&usize| {
             // Even a round with no tree has its graph.
-            room -= (self.rounds[round].round.learner.bytes()[0] + (1 << 18)) as f64;
+            room -= (self.rounds[round].resting_bytes() + (1 << 18)) as f64;
             room > 0.0
         };
         self.waiting.iter().rev().take_while(fits).copied().collect()
@@ -235,8 +244,12 @@ impl Schedule {
         while self.running.is_empty() {
             if !self.waiting.is_empty() {
                 self.start_rounds(game);
-            } else if self.next_level(game) {
+            } else if std::mem::take(&mut self.is_in_pass) {
+                (0..game.plan.levels.len()).for_each(|level| self.value(game.plan, level));
+                self.weigh(game.plan);
                 return true;
+            } else {
+                self.begin_pass(game);
             }
         }
         false
@@ -249,7 +262,7 @@ impl Schedule {
             && (extra as f64) < RUNNING_SHARE * game.kinds.memory
             && let Some(round) = self.waiting.pop()
         {
-            let [resting, running] = self.rounds[round].round.learner.bytes();
+            let [resting, running] = self.rounds[round].load().bytes;
             extra += running - resting;
             self.running.push(round);
         }
@@ -258,28 +271,35 @@ impl Schedule {
     }
 
     fn has_room_for(&self, bytes: usize, game: Match) -> bool {
-        let resting: usize = self.rounds.iter().map(|shared| shared.round.learner.bytes()[0]).sum();
+        let resting: usize = self.rounds.iter().map(Shared::resting_bytes).sum();
         // The rest is for the last growth, and for the exact evaluation.
         ((resting + bytes + self.graph_bytes) as f64) < 0.8 * game.kinds.memory
     }
 
-    /// Values the level that has had its epochs, and begins the next. Returns whether none is left.
-    fn next_level(&mut self, game: Match) -> bool {
-        let plan = game.plan;
-        for (score, planned) in self.levels.checked_sub(1).into_iter().flat_map(|at| plan.level(at))
-        {
+    /// Values the scores of a level by how their rounds are played now.
+    fn value(&mut self, plan: &Plan, level: usize) {
+        for (score, planned) in plan.level(level) {
             let Some(round) = self.round_of[score] else { continue };
             for player in 0..self.values[score].len() {
                 let chances = &self.rounds[round].chances;
                 self.values[score][player] = planned.expectation(&self.values, player, chances);
             }
         }
-        if self.levels == plan.levels.len() {
-            self.levels = 0;
-            self.weigh(plan);
-            return true;
+    }
+
+    fn begin_pass(&mut self, game: Match) {
+        for level in 0..game.plan.levels.len() {
+            self.enlist(game, level);
+            self.value(game.plan, level);
         }
-        let level: Vec<(usize, Stakes)> = (plan.level(self.levels))
+        // The largest start first, so that the threads end together.
+        self.waiting.sort_by_cached_key(|&round| self.rounds[round].load().work);
+        self.is_in_pass = true;
+    }
+
+    /// Gives the scores of a level their payoffs and rounds, and lets those wait that are due.
+    fn enlist(&mut self, game: Match, level: usize) {
+        let level: Vec<(usize, Stakes)> = (game.plan.level(level))
             .map(|(score, planned)| (score, Stakes::new(planned, &self.values).0))
             .collect();
         let owner = |own: &Self, score: usize| {
@@ -298,10 +318,6 @@ impl Schedule {
             };
             self.waiting.extend(owner(self, *score).filter(is_due));
         }
-        // The largest start first, so that the threads end together.
-        self.waiting.sort_by_key(|&round| self.rounds[round].round.learner.work());
-        self.levels += 1;
-        false
     }
 
     /// Finds a round for `score`. If none has payoffs close enough, it copies the closest.
@@ -324,7 +340,7 @@ impl Schedule {
             .min_by(|a, b| a.1.stakes.distance(stakes).total_cmp(&b.1.stakes.distance(stakes)));
         let mut shared = match closest {
             Some((round, shared))
-                if serves(shared) || !self.has_room_for(shared.round.learner.bytes()[0], game) =>
+                if serves(shared) || !self.has_room_for(shared.resting_bytes(), game) =>
             {
                 return self.round_of[score] = Some(round);
             }
@@ -365,11 +381,11 @@ impl Schedule {
 
     /// The work of one iteration of every round.
     pub fn size(&self) -> usize {
-        self.rounds.iter().map(|shared| shared.round.learner.work()).sum()
+        self.rounds.iter().map(|shared| shared.load().work).sum()
     }
 
     pub fn was_limited(&self) -> bool {
-        self.rounds.iter().any(|shared| shared.round.learner.policy.was_limited)
+        self.rounds.iter().any(|shared| shared.load().was_limited)
     }
 
     /// The best strategies of each round. A score whose round has not run gets the default actions.

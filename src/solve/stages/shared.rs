@@ -1,5 +1,6 @@
 //! A round that scores with nearly the same payoffs share, and the work on it.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock, Weak};
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,8 @@ use crate::eval::stages::chances;
 use crate::game::public::Rules;
 use crate::game::stages::{PlannedRound, RoundRules, Stages};
 use crate::solve::engine::foreign;
-use crate::solve::grow::{Payoffs, Round, Setting, Source, outcome_chances};
+use crate::solve::executor::{Contents, Handle};
+use crate::solve::grow::{Learner, Payoffs, Round, Setting, Source, outcome_chances};
 use crate::strategy::PublicStrategy;
 use crate::{Budget, Result};
 
@@ -20,8 +22,10 @@ pub const SAME_STAKES: f64 = 1e-9;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Shared {
-    /// Until it has started, it holds no more than the strategies of a warm start.
+    /// Until it has started, and while it is away, it holds strategies but no trees.
     pub round: Arc<Round>,
+    #[serde(skip)]
+    pub away: Option<Arc<Away>>,
     has_started: bool,
     /// The index of the score whose payoffs it follows. No other score of it has a lower level.
     pub owner: usize,
@@ -35,6 +39,34 @@ pub struct Shared {
     /// The kind whose graph its trees refer to.
     #[serde(skip)]
     attached: Weak<Kind>,
+}
+
+/// The trees of a round that a worker keeps.
+pub struct Away {
+    pub handle: AssertUnwindSafe<Handle>,
+    /// That of the job which made them.
+    pub answer: Contents,
+    pub load: Load,
+}
+
+/// What the schedule needs to know of a round's trees. [`Learner`] explains the figures.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Load {
+    pub work: usize,
+    pub bytes: [usize; 2],
+    pub epoch_length: u64,
+    pub was_limited: bool,
+}
+
+impl Load {
+    pub fn of(learner: &Learner) -> Self {
+        Self {
+            work: learner.work(),
+            bytes: learner.bytes(),
+            epoch_length: learner.epoch_length(),
+            was_limited: learner.policy.was_limited,
+        }
+    }
 }
 
 /// What a round needs while it runs.
@@ -100,6 +132,7 @@ impl Shared {
         let (seats, outcomes) = (stakes.0.len(), stakes.0[0].len());
         Self {
             round: Arc::new(Round::waiting(strategies, seats)),
+            away: None,
             has_started: false,
             owner,
             stakes,
@@ -155,14 +188,30 @@ impl Shared {
         Ok(table)
     }
 
+    pub fn load(&self) -> Load {
+        self.away.as_ref().map_or_else(|| Load::of(&self.round.learner), |away| away.load)
+    }
+
+    /// The memory between two epochs.
+    pub fn resting_bytes(&self) -> usize {
+        self.away.as_ref().map_or_else(|| self.round.learner.bytes(), |away| away.load.bytes)[0]
+    }
+
     pub fn add_work(&mut self, iterations: u64) {
         // A round that has no tree yet costs something too.
-        self.work += (self.round.learner.work().max(1000) as u64 * iterations) as f64;
+        self.work += (self.load().work.max(1000) as u64 * iterations) as f64;
     }
 
     /// Takes the round that a job has made of it.
-    pub fn replace(&mut self, round: Round) {
-        (self.round, self.attached) = (Arc::new(round), Weak::new());
+    pub fn replace(&mut self, round: Round, away: Option<Away>) {
+        (self.round, self.away, self.attached) = (Arc::new(round), away.map(Arc::new), Weak::new());
+    }
+
+    /// Lets go of trees that are away. It will then go on by a warm start from its strategies.
+    pub fn leave_worker(&mut self) {
+        if self.away.take().is_some() {
+            self.has_started = false;
+        }
     }
 
     /// A copy for another score.

@@ -4,6 +4,7 @@ import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, Executor, Future, wait
+from operator import itemgetter
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -13,6 +14,8 @@ from ._errors import JobError, OptionError
 from ._types import Progress
 
 T = TypeVar("T")
+# A round that a worker keeps, and the answer of the job that made it.
+Held = tuple[_native.Kept, bytes]
 
 
 def work(job: bytes) -> bytes:
@@ -20,12 +23,18 @@ def work(job: bytes) -> bytes:
     return _native.work(job)
 
 
+def work_on_round(earlier: Held | None, job: bytes) -> Held:
+    return _native.Kept.work(None if earlier is None else earlier[0], job)
+
+
 class Cluster:
     """An executor, for the length of one call."""
 
     def __init__(self, executor: Executor) -> None:
         # Dask's client is no executor itself, but has one.
-        self._executor = getattr(executor, "get_executor", lambda: executor)()
+        self.keeps = hasattr(executor, "get_executor")
+        self._client: Any = executor
+        self._executor: Any = self._client.get_executor() if self.keeps else executor
         if not hasattr(self._executor, "submit"):
             raise OptionError(f"invalid executor: {executor!r} is no concurrent.futures.Executor")
         self._tasks: Tasks = queue.SimpleQueue()
@@ -57,8 +66,27 @@ class Cluster:
             for future in futures:
                 future.cancel()
 
-    def __call__(self, jobs: list[bytes], deadline: _native.Deadline) -> list[bytes] | None:
+    def run(self, jobs: list[bytes], deadline: _native.Deadline) -> list[bytes] | None:
         """The answers, or None once the deadline has passed. The solver's thread calls this."""
+        return self._gather(lambda job: self._executor.submit(work, job), jobs, deadline)
+
+    def run_kept(
+        self, jobs: list[tuple[object, bytes]], deadline: _native.Deadline
+    ) -> list[tuple[object, bytes]] | None:
+        """The same, with Dask's future of each round. Dask remakes a lost one from its jobs."""
+        rounds: list[object] = []
+
+        def start(job: tuple[object, bytes]) -> Future[bytes]:
+            rounds.append(self._client.submit(work_on_round, *job, pure=False))
+            answer: Future[bytes] = self._executor.submit(itemgetter(1), rounds[-1])
+            return answer
+
+        answers = self._gather(start, jobs, deadline)
+        return None if answers is None else list(zip(rounds, answers, strict=True))
+
+    def _gather(
+        self, start: Callable[[T], Future[bytes]], jobs: list[T], deadline: _native.Deadline
+    ) -> list[bytes] | None:
         self.was_used = True
         futures: list[Future[bytes]] = []
         submitted = threading.Event()
@@ -67,7 +95,7 @@ class Cluster:
             for job in jobs:
                 if deadline.has_passed():
                     return
-                futures.append(self._executor.submit(work, job))
+                futures.append(start(job))
             submitted.set()
 
         # `submit` may fork, which is not safe on one of the solver's threads.

@@ -1,11 +1,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 from os import PathLike
-from typing import TypeAlias, final
+from typing import Protocol, TypeAlias, final
 
 _Path: TypeAlias = str | PathLike[str]
 _Given: TypeAlias = Mapping[str, object]
-_Executor: TypeAlias = Callable[[list[bytes], Deadline], list[bytes] | None]
+
+class _Executor(Protocol):
+    keeps: bool
+    def run(self, jobs: list[bytes], deadline: Deadline) -> list[bytes] | None: ...
+    def run_kept(
+        self, jobs: list[tuple[object, bytes]], deadline: Deadline
+    ) -> list[tuple[object, bytes]] | None: ...
 
 @final
 class Watch:
@@ -15,6 +21,12 @@ class Watch:
 @final
 class Deadline:
     def has_passed(self) -> bool: ...
+
+@final
+class Kept:
+    def __new__(cls, bytes: bytes) -> Kept: ...
+    @staticmethod
+    def work(earlier: Kept | None, job: bytes) -> tuple[Kept, bytes]: ...
 
 @final
 class Profile: ...
