@@ -1,6 +1,6 @@
 //! Linear equations: dense ones by LU factors, and large ones from products with their matrix alone.
 
-use nalgebra::{DMatrix, DVector, Dyn, LU};
+use nalgebra::{DMatrix, DVector, DVectorView, Dyn, LU};
 
 use crate::Result;
 
@@ -88,7 +88,8 @@ pub(super) fn gmres(
 }
 
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let length = a.len().min(b.len());
+    DVectorView::from_slice(a, length).dot(&DVectorView::from_slice(b, length))
 }
 
 pub(super) fn add_multiple(to: &mut [f64], factor: f64, from: &[f64]) {
