@@ -13,7 +13,7 @@ use parlour::games::battleship::{Battleship, Options};
 use parlour::games::liars_dice::Wild;
 use parlour::games::{Goofspiel, Kuhn, Leduc, LiarsDice};
 use parlour::rules::{Set, UpdateRule};
-use parlour::{Algorithm, Solver};
+use parlour::{Algorithm, Solver, jobs};
 
 use plot::{Curve, Panel};
 
@@ -77,10 +77,11 @@ fn compare(name: &'static str, game: &StoredGame, iterations: u64) -> parlour::R
     ];
     let steps =
         (0..=30).map(|step| (iterations as f64).powf(f64::from(step) / 30.0).round() as u64);
-    let curve = |(name, solver): (_, Solver<_>)| {
-        Ok(Curve { name, points: solver.trace(steps.clone()).solve()?.summary().trace.clone() })
-    };
-    Ok(Panel { name, curves: solvers.into_iter().map(curve).collect::<parlour::Result<_>>()? })
+    let names = solvers.each_ref().map(|(name, _)| *name);
+    let solutions = jobs::solve_all(solvers.map(|(_, solver)| solver.trace(steps.clone())))?;
+    let traces = solutions.iter().map(|solution| solution.summary().trace.clone());
+    let curves = names.into_iter().zip(traces).map(|(name, points)| Curve { name, points });
+    Ok(Panel { name, curves: curves.collect() })
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
