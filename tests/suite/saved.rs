@@ -30,15 +30,6 @@ fn own_game(corner: i32) -> MatrixGame {
 }
 
 #[test]
-#[ignore = "rewrites the fixtures"]
-fn remake_fixtures() {
-    let solution = Solver::new(&own_game(1)).target(1e-6).solve().unwrap();
-    solution.save(&own_game(1), fixtures().join("own-type.parlour")).unwrap();
-    let solution = sampler(&VAST).iterations(10).solve().unwrap();
-    solution.save(&VAST, fixtures().join("own-type-sampled.parlour")).unwrap();
-}
-
-#[test]
 fn a_file_of_an_own_type_opens_with_its_game_and_no_other() {
     let file = SavedSolution::read(fixtures().join("own-type.parlour")).unwrap();
     assert!(file.game().is_none());
