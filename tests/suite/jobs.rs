@@ -66,14 +66,23 @@ fn perudo() -> Match {
     Rules::Perudo.builder(LiarsDice::builder().dice([2, 2, 2, 2]).faces(3)).build().unwrap()
 }
 
-/// The strategies and the solver's state: the sections of a saved file after its header.
-fn stored(game: &Match, solution: &Solution<Match>) -> Vec<u8> {
+/// The sections of a saved file after its header: the strategies, and the solver's state.
+fn stored(game: &Match, solution: &Solution<Match>) -> [Vec<u8>; 2] {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("match.parlour");
     solution.save(game, &path).unwrap();
     let bytes = std::fs::read(path).unwrap();
     let (body, ending) = bytes.split_last_chunk::<28>().unwrap();
-    body[12 + u64::from_le_bytes(*ending.first_chunk().unwrap()) as usize..].to_vec()
+    let length = |section: usize| u64::from_le_bytes(ending.as_chunks().0[section]) as usize;
+    let (strategies, state) = body[12 + length(0)..].split_at(length(1));
+    assert_eq!(state.len(), length(2));
+    [strategies.to_vec(), state.to_vec()]
+}
+
+/// The answers may differ, since each is the best that its own run's checks have seen.
+fn assert_ends_as_an_unbroken_run(game: &Match, resumed: &Solution<Match>) {
+    let unbroken = Solver::new(game).iterations(200).solve().unwrap();
+    assert!(stored(game, resumed)[1] == stored(game, &unbroken)[1]);
 }
 
 #[test]
@@ -104,7 +113,7 @@ fn workers_that_keep_their_rounds_find_the_same_strategies_and_the_run_goes_on_w
         (here.values(), here.nash_conv().unwrap()),
         (away.values(), away.nash_conv().unwrap())
     );
-    assert!(2 * stored(&game, &away).len() < stored(&game, &here).len());
+    assert!(2 * stored(&game, &away).concat().len() < stored(&game, &here).concat().len());
 
     let path = folder.path().join("run");
     away.save(&game, &path).unwrap();
@@ -131,7 +140,7 @@ fn a_run_that_is_stopped_while_it_waits_can_go_on() {
     let left = 200 - first.summary().iterations;
     assert!((1..200).contains(&left));
     let resumed = Solver::new(&game).resume(first).iterations(left).solve().unwrap();
-    assert_eq!(resumed.values(), Solver::new(&game).iterations(200).solve().unwrap().values());
+    assert_ends_as_an_unbroken_run(&game, &resumed);
 }
 
 #[test]
@@ -148,7 +157,7 @@ fn a_run_whose_job_fails_is_saved_first() {
     let left = 200 - saved.summary().iterations;
     assert!((1..200).contains(&left));
     let resumed = Solver::new(&game).resume(saved).iterations(left).solve().unwrap();
-    assert_eq!(resumed.values(), Solver::new(&game).iterations(200).solve().unwrap().values());
+    assert_ends_as_an_unbroken_run(&game, &resumed);
 }
 
 #[test]

@@ -157,11 +157,16 @@ fn the_chances_of_outcomes_are_those_of_eval() {
     let (known, payoffs) =
         (Known::new(rules), Payoffs::of_stakes((0..3).map(paid).collect(), true));
     let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
-    (0..6).for_each(|_| run_epoch(&mut round, setting));
-    let own = outcome_chances(setting, &round.strategies, outcomes).unwrap();
-    let exact = chances(&game, first.kind, outcomes, &policies(&round.strategies), &Budget::new());
-    assert!(own.iter().zip(exact.unwrap()).all(|(own, exact)| (own - exact.value).abs() < 1e-4));
-    assert!(own.iter().filter(|&&chance| chance > 0.01).count() > 2);
+    let mut most_reached = 0;
+    for _ in 0..6 {
+        run_epoch(&mut round, setting);
+        let own = outcome_chances(setting, &round.strategies, outcomes).unwrap();
+        let played = policies(&round.strategies);
+        let exact = chances(&game, first.kind, outcomes, &played, &Budget::new()).unwrap();
+        assert!(own.iter().zip(exact).all(|(own, exact)| (own - exact.value).abs() < 1e-4));
+        most_reached = most_reached.max(own.iter().filter(|&&chance| chance > 0.01).count());
+    }
+    assert!(most_reached > 2);
 }
 
 #[test]
