@@ -34,7 +34,7 @@ class Cluster:
         # Dask's client is no executor itself, but has one.
         self.keeps = hasattr(executor, "get_executor")
         self._client: Any = executor
-        self._executor: Any = self._client.get_executor() if self.keeps else executor
+        self._executor: Any = getattr(executor, "get_executor", lambda: executor)()
         if not hasattr(self._executor, "submit"):
             raise OptionError(f"invalid executor: {executor!r} is no concurrent.futures.Executor")
         self._tasks: Tasks = queue.SimpleQueue()
