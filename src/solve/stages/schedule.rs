@@ -1,10 +1,11 @@
 //! The rounds of a match: which scores share one, and which round gets the next epoch.
 //!
-//! Every round keeps its tree for the whole run. A *pass* gives each score the values of its next
-//! scores as payoffs, from the last to the first. Then it runs one epoch of the rounds where that
-//! promises most for its cost. None of them waits for another.
+//! Every round keeps its tree for the whole run. A *pass* goes from the last scores to the first,
+//! in batches of levels. It gives each score of a batch the values of its next scores as payoffs,
+//! and then runs one epoch of the rounds where that promises most for its cost.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -44,8 +45,9 @@ pub(crate) struct Schedule {
     /// For each score, each player's value, and how much the score counts.
     values: Vec<Vec<f64>>,
     weights: Vec<f64>,
-    is_in_pass: bool,
-    /// The rounds that wait for their epoch, and those that are in it.
+    /// The levels of the present batch.
+    batch: Range<usize>,
+    /// Its rounds that wait for their epoch, and those that are in it.
     waiting: Vec<usize>,
     running: Vec<usize>,
     has_room: bool,
@@ -77,7 +79,7 @@ impl Schedule {
             round_of: vec![None; plan.scores.len()],
             values: plan.payoffs.clone(),
             weights: vec![0.0; plan.scores.len()],
-            is_in_pass: false,
+            batch: 0..0,
             waiting: Vec::new(),
             running: Vec::new(),
             has_room: true,
@@ -122,6 +124,7 @@ impl Schedule {
             own.len() == paid.len() && own.iter().all(|value| value.abs() < 1e300)
         };
         [self.round_of.len(), self.values.len(), self.weights.len()] == [plan.scores.len(); 3]
+            && self.batch.end <= plan.levels.len()
             && self.values.iter().zip(&plan.payoffs).all(has_values)
             && self.waiting.iter().chain(&self.running).all(|&round| round < self.rounds.len())
             && self.round_of.iter().enumerate().all(is_assigned)
@@ -244,13 +247,15 @@ impl Schedule {
         while self.running.is_empty() {
             if !self.waiting.is_empty() {
                 self.start_rounds(game);
-            } else if std::mem::take(&mut self.is_in_pass) {
-                (0..game.plan.levels.len()).for_each(|level| self.value(game.plan, level));
+                continue;
+            }
+            self.batch.clone().for_each(|level| self.value(game.plan, level));
+            if self.batch.end == game.plan.levels.len() {
+                self.batch = 0..0;
                 self.weigh(game.plan);
                 return true;
-            } else {
-                self.begin_pass(game);
             }
+            self.begin_batch(game);
         }
         false
     }
@@ -287,14 +292,17 @@ impl Schedule {
         }
     }
 
-    fn begin_pass(&mut self, game: Match) {
-        for level in 0..game.plan.levels.len() {
+    /// Two players have few rounds, which converge sooner level by level. With more players the
+    /// whole pass is one batch, so that a cluster has enough jobs.
+    fn begin_batch(&mut self, game: Match) {
+        let (first, is_duel) = (self.batch.end, self.values.iter().all(|own| own.len() == 2));
+        self.batch = first..if is_duel { first + 1 } else { game.plan.levels.len() };
+        for level in self.batch.clone() {
             self.enlist(game, level);
             self.value(game.plan, level);
         }
         // The largest start first, so that the threads end together.
         self.waiting.sort_by_cached_key(|&round| self.rounds[round].load().work);
-        self.is_in_pass = true;
     }
 
     /// Gives the scores of a level their payoffs and rounds, and lets those wait that are due.
