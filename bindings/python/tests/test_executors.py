@@ -23,14 +23,41 @@ def stored(solution: parlour.Solution, path: Path) -> bytes:
     return saved[12 + int.from_bytes(saved[-28:-20], "little") : -28]
 
 
+def die_once(mark: Path, work: Callable[[bytes], bytes], job: bytes) -> bytes:
+    if not mark.exists():
+        mark.touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+    return work(job)
+
+
+class Killing(Executor):
+    """Kills the worker that is the first to get the thirtieth job."""
+
+    def __init__(self, executor: Executor, mark: Path) -> None:
+        self.executor, self.mark, self.jobs = executor, mark, 0
+
+    def submit(self, work: Any, /, *job: Any, **_: Any) -> Future[Any]:
+        self.jobs += 1
+        if self.jobs == 30:
+            return self.executor.submit(die_once, self.mark, work, *job)
+        return self.executor.submit(work, *job)
+
+
 def test_a_match_on_dask_is_the_local_one_also_if_a_worker_is_killed(tmp_path: Path) -> None:
     local = parlour.solve(MATCH, iterations=300)
+    expected = stored(local, tmp_path / "run")
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None)
     with cluster, Client(cluster) as client:
+        first = set(client.run(os.getpid).values())
+        assert len(first - {os.getpid()}) == 2
+        for executor in client.get_executor(), Killing(client.get_executor(), tmp_path / "killed"):
+            found = parlour.solve(MATCH, iterations=300, executor=executor)
+            assert (found.values, found.nash_conv) == (local.values, local.nash_conv)
+            assert stored(found, tmp_path / "run") == expected
+        assert (tmp_path / "killed").exists()
+        client.wait_for_workers(2)
         workers, submit, submitted = client.run(os.getpid), client.submit, itertools.count()
-        assert len(set(workers.values()) - {os.getpid()}) == 2
-        found = parlour.solve(MATCH, iterations=300, executor=client.get_executor())
-        assert stored(found, tmp_path / "run") == stored(local, tmp_path / "run")
+        assert len(first & set(workers.values())) == 1
 
         def kill_and_submit(*arguments: Any, **options: Any) -> Any:
             if next(submitted) == 200:
@@ -43,7 +70,7 @@ def test_a_match_on_dask_is_the_local_one_also_if_a_worker_is_killed(tmp_path: P
         found = parlour.solve(MATCH, iterations=300, executor=client)
         assert (found.values, found.nash_conv) == (local.values, local.nash_conv)
         # The trees stayed with the workers.
-        assert 2 * len(stored(found, tmp_path / "run")) < len(stored(local, tmp_path / "run"))
+        assert 2 * len(stored(found, tmp_path / "run")) < len(expected)
         client.wait_for_workers(2)
         assert len(set(workers.values()) & set(client.run(os.getpid).values())) == 1
 
