@@ -17,6 +17,7 @@ pub struct Bytes(u64);
 
 impl Bytes {
     /// The memory limit where none is given: 4G.
+    #[doc(hidden)]
     pub const DEFAULT_LIMIT: Self = Self(4 << 30);
 
     /// That many bytes.

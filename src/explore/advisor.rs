@@ -86,6 +86,7 @@ impl<'a, G: Game> Advisor<'a, G> {
     }
 
     /// Whether the advice is that of the table player.
+    #[doc(hidden)]
     pub fn is_table_player(&self) -> bool {
         matches!(self.guide, Guide::Player(..))
     }
@@ -203,6 +204,7 @@ impl<'a, G: Game> Advisor<'a, G> {
     }
 
     /// The index of the one of `actions` that a person means by `text`, such as `3 X 6`.
+    #[doc(hidden)]
     pub fn find_action(&self, text: &str, actions: &[G::Action]) -> Option<usize> {
         let standard = self.game.presenter().and_then(|presenter| presenter.read_action(text));
         let (wanted, labels) = (standard.as_deref().unwrap_or(text).trim(), self.labels(actions));

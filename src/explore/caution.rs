@@ -12,6 +12,7 @@ const GAMES: usize = 200;
 const PATIENCE: Duration = Duration::from_millis(200);
 
 /// A warning to show beside a NashConv that is above 2% of the range of the game's payoffs.
+#[doc(hidden)]
 pub fn caution<G: Game>(game: &G, nash_conv: Option<f64>) -> Result<Option<&'static str>> {
     let Some(nash_conv) = nash_conv else {
         return Ok(Some("This strategy may be far from an equilibrium."));

@@ -12,6 +12,7 @@ const OPENING_BYTES: u64 = 4096;
 
 /// A kind of file, told by how its contents begin.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct FileKind {
     name: &'static str,
     begins: fn(&[u8]) -> bool,
@@ -67,6 +68,7 @@ impl Destination {
 
     /// Fails if a file of this kind could not be written here. Call it before the work that makes
     /// the file. It leaves nothing behind.
+    #[doc(hidden)]
     pub fn probe(&self, kind: FileKind) -> Result<()> {
         if replace::is_stream(&self.path) { Ok(()) } else { self.open(kind).map(drop) }
     }

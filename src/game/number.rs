@@ -51,7 +51,7 @@ impl Number {
 
     /// The exact value, or `None` if it is not finite. A float counts as the shortest decimal that
     /// rounds to it, so `0.1` is a tenth.
-    pub fn to_rational(&self) -> Option<BigRational> {
+    pub(crate) fn to_rational(&self) -> Option<BigRational> {
         match &self.0 {
             Repr::Ratio(_, 0) => None,
             &Repr::Ratio(numerator, denominator) => {

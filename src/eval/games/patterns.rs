@@ -17,6 +17,7 @@ impl LiarsDice {
     }
 
     /// The same within a budget.
+    #[doc(hidden)]
     pub fn pattern_values_within(
         &self,
         profile: &Profile<Self>,

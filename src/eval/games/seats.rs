@@ -30,6 +30,7 @@ impl SevenFields {
     }
 
     /// The same within a budget. One that ends early gives sampled figures with a wider margin.
+    #[doc(hidden)]
     pub fn seat_report_within(
         &self,
         profile: &Profile<Self>,

@@ -20,6 +20,7 @@ use crate::{Error, Game, Number, Profile, Result, Turn};
 
 /// A game that a [`StoredGame`] can hold, with the way between its types and the stored game's.
 /// Each method that gives an `Option` gives `None` for a value of another game.
+#[doc(hidden)]
 pub trait BuiltIn: Game + 'static {
     /// As a state of the stored game.
     fn stored_state(state: Self::State) -> StoredState;
@@ -401,6 +402,7 @@ impl Presenter<StoredState, StoredAction, StoredView> for StoredGame {
 
 impl Profile<StoredGame> {
     /// This profile of `stored`, for the game of type `G` that it holds.
+    #[doc(hidden)]
     pub fn of_game<G: BuiltIn>(&self, stored: &StoredGame) -> Result<Profile<G>> {
         if G::own_state(&stored.start()).is_none() {
             return Err(Error::strategy("it belongs to another game"));

@@ -80,6 +80,7 @@ impl SavedSolution {
     pub const KIND: FileKind = SOLUTION_FILE;
 
     /// Whether `path` is a file that begins as a saved solution does.
+    #[doc(hidden)]
     pub fn is_at(path: impl AsRef<Path>) -> bool {
         container::begins_with(path.as_ref(), SOLUTION)
     }

@@ -55,6 +55,7 @@ impl SavedSearch {
     pub const KIND: FileKind = SEARCH_FILE;
 
     /// Whether `path` is a file that begins as a saved search does.
+    #[doc(hidden)]
     pub fn is_at(path: impl AsRef<Path>) -> bool {
         begins_with(path.as_ref(), SEARCH)
     }

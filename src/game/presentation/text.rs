@@ -15,6 +15,7 @@ pub(crate) fn steers_terminal(sign: char) -> bool {
 /// ```
 /// assert_eq!(parlour::game::presentation::printable("é\n\u{202e}"), r"é\n\u{202e}");
 /// ```
+#[doc(hidden)]
 pub fn printable(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for sign in text.chars() {

@@ -157,7 +157,7 @@ impl LiarsDice {
     }
 
     /// The hidden dice of `player`; none before their first roll or during a reroll.
-    pub fn hidden_dice(&self, state: &State, player: usize) -> Dice {
+    pub(crate) fn hidden_dice(&self, state: &State, player: usize) -> Dice {
         if player >= state.dealt.into() || self.roller(state) == Some(player as u8) {
             return Dice::default();
         }

@@ -55,7 +55,7 @@ impl Table {
     }
 
     /// The seat whose turn it is, unless the game is over.
-    pub fn seat_to_act(&self) -> Option<usize> {
+    pub(crate) fn seat_to_act(&self) -> Option<usize> {
         (self.hidden != 0 && self.step.is_none()).then_some(self.mover.into())
     }
 

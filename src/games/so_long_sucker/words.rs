@@ -13,6 +13,7 @@ pub const PLAYER_NAMES: [&str; 4] = ["Red", "Blue", "Yellow", "Green"];
 /// The players' letters, in seat order.
 pub const PLAYER_LETTERS: [char; 4] = ['R', 'B', 'Y', 'G'];
 /// The letter of each player's chips.
+#[doc(hidden)]
 pub const CHIP_LETTERS: [char; 4] = ['r', 'b', 'y', 'g'];
 
 /// An action with no subject, such as "puts b on pile 2".
@@ -70,6 +71,7 @@ impl SoLongSucker {
 
     /// A line of legal actions in words, with a sentence for each player's run of decisions, such as
     /// "Yellow puts b on pile 2 and passes to Red". A go in which nothing is dealt is left out.
+    #[doc(hidden)]
     pub fn narrate(&self, from: &State, actions: &[Action]) -> Vec<String> {
         self.sentences(from, actions).into_iter().map(|(_, sentence)| sentence).collect()
     }

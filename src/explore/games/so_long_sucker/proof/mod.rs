@@ -76,6 +76,7 @@ impl SuckerProof {
     }
 
     /// Whether `path` is a file that begins as a proof does.
+    #[doc(hidden)]
     pub fn is_at(path: impl AsRef<Path>) -> bool {
         let mut start = Vec::new();
         path.as_ref().is_file()
