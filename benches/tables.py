@@ -2,7 +2,9 @@
 
 import argparse
 import math
+import sys
 from collections.abc import Iterator, Sequence
+from statistics import median
 
 from runs import build_parlour, duration, parlour, print_table, size
 
@@ -57,6 +59,11 @@ HOLDEM = [
     ("holdem --board 4s8hTc9h --stack 2250 --threads 1", 0.5, 120),
     ("holdem --board 4s8hTc9h --stack 2250", 0.5, 120),
     ("holdem --board 4s8hTc9h", 5, 300),
+]
+THREADED = [
+    "liars-dice --dice 5,5 --iterations 1000",
+    "liars-dice --dice 5,5,5 --iterations 400",
+    "holdem --board 4s8hTc9h --stack 2250 --target 0.5",
 ]
 HEADING = ["Game", "NashConv", "Time", "Memory"]
 RULES = {"Plain": "", "Wild ones": "--wild ones", "Perudo's raises": "--raise perudo"}
@@ -128,20 +135,44 @@ def growth(_: argparse.Namespace) -> None:
     print_table(heading, map(row, range(1, 7)))
 
 
-def threads(_: argparse.Namespace) -> None:
-    def row(count: int) -> list[str]:
-        found = parlour(f"solve liars-dice --iterations 1000 --threads {count}")
-        return [str(count), duration(found["seconds"]), repr(found["nash_conv"])]
+def pairs(arguments: argparse.Namespace) -> None:
+    """How many pairs of one to five dice reach NashConv 0.003 in time."""
 
-    print_table(["Threads", "Time", "NashConv"], map(row, [1, 2]))
+    def row(title: str, rule: str) -> list[str]:
+        left = []
+        for dice in (f"{own},{other}" for own in range(1, 6) for other in range(1, 6)):
+            limits = f"--target 0.003 --time {arguments.seconds}"
+            found = parlour(f"solve liars-dice --dice {dice} {rule} {limits}")
+            left += [] if found["converged"] else [f"{dice}: {found['nash_conv']:.2g}"]
+        return [title, str(25 - len(left)), "; ".join(left)]
+
+    heading = ["Rules", "Pairs of 25", "The others, with their NashConv"]
+    print_table(heading, (row(*one) for one in RULES.items()))
+
+
+def threads(_: argparse.Namespace) -> None:
+    """The serial share is the one that Amdahl's law needs to give the speed-up of two threads."""
+
+    def row(game: str) -> list[str]:
+        runs = [[parlour(f"solve {game} --threads {count}") for count in (1, 2)] for _ in range(5)]
+        if len({found["nash_conv"] for pair in runs for found in pair}) > 1:
+            sys.exit(f"the threads change the result of {game}")
+        one, two = (median(pair[at]["seconds"] for pair in runs) for at in (0, 1))
+        serial = max(2 * two / one - 1, 0)
+        on_many = (f"{1 / (serial + (1 - serial) / cores):.0f}" for cores in (16, 64))
+        times = [duration(one), duration(two), f"{one / two:.2f}"]
+        return [f"`{game}`", *times, f"{serial:.0%}", *on_many]
+
+    heading = ["Game", "One thread", "Two", "Speed-up", "Serial share", "On 16 cores", "On 64"]
+    print_table(heading, map(row, THREADED))
 
 
 def main() -> None:
-    makers = [targets, real, holdem, long, values, growth, threads]
+    makers = [targets, real, holdem, long, values, pairs, growth, threads]
     tables = {table.__name__: table for table in makers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
-    parser.add_argument("--seconds", type=float, default=30, help="for each game of `values`")
+    parser.add_argument("--seconds", type=float, default=30, help="for `values` and `pairs`")
     arguments = parser.parse_args()
     build_parlour()
     tables[arguments.table](arguments)

@@ -109,11 +109,9 @@ impl Attachment<'_> {
                     _ if taken.ends_play() => false,
                     (Target::Node(child), _) => {
                         let next = self.setting.after(id, action);
-                        self.branch > 0
-                            && child == self.next
-                            && self.subtree(branch, next, after, depth + 1)
+                        child == self.next && self.subtree(branch, next, after, depth + 1)
                     }
-                    (Target::Opening(to), _) => {
+                    (Target::Branch(to), _) => {
                         let is_new = self.starts.get(to as usize) == Some(&None);
                         self.branch == 0
                             && is_new

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::draft::{Draft, Drafter, Drafts, Growth, Place};
-use super::graph::{CHANCE, ROOT, StateId};
+use super::graph::{ROOT, StateId};
 use super::locked::Locked;
 use super::missing::Candidate;
 use super::openings;
@@ -17,7 +17,7 @@ use super::split::restore_defaults;
 use super::tree::{
     Branch, Edge, Node, RESPONSE, STRATEGY, Target, Tree, key_after, plays, responders_after,
 };
-use super::tuning;
+use super::{trunk, tuning};
 use crate::game::public::Step;
 use crate::parallel;
 use crate::solve::simd::rows;
@@ -37,6 +37,8 @@ struct Child {
     added: SmallVec<[Candidate; 2]>,
     /// The edge's own ending, if the node is not needed unless a strategy does more than call.
     otherwise: Option<Target>,
+    /// The actions since the root, or since the start of a shared branch.
+    depth: usize,
 }
 
 /// The copying of one branch.
@@ -49,6 +51,8 @@ struct Copier<'a, I> {
     hands: usize,
     /// Until all branches have their indices, an edge to a shared one holds its state.
     starts: Starts,
+    /// In the trunk, the edges at which branches begin.
+    crossings: Option<Vec<Child>>,
 }
 
 /// The tree `old`, which may be empty, with the `chosen` actions. They are sorted by branch and node.
@@ -78,8 +82,7 @@ fn copy_on<I: Isa>(
     let copy_branch = |(old, index, child): (Branch, Option<usize>, Child)| {
         let drafter = Drafter { isa, setting, growth, old: &old };
         let mut copier = Copier::new(drafter, of_branch(index), hands(child.place.state));
-        let first = if old.nodes.is_empty() { Target::Ending(0) } else { Target::Node(0) };
-        let target = copier.subtree(&Child { old: first, ..child }, 1);
+        let target = copier.subtree(&Child { old: old.first(), ..child });
         let Copier { mut new, starts, .. } = copier;
         new.finish(old);
         (target, new, starts)
@@ -98,19 +101,26 @@ fn copy_on<I: Isa>(
         then: None,
         lock: graph.locks.root(),
     };
-    let children = root.node((!old_root.nodes.is_empty()).then_some(0), place, &[], 0);
-    let Copier { new: mut root, mut starts, .. } = root;
-    root.finish(old_root);
+    root.crossings = Some(Vec::new());
+    root.subtree(&Child { old: old_root.first(), ..Child::first(place, 0) });
+    let Copier { new: mut root, mut starts, crossings, .. } = root;
+    let children = crossings.unwrap_or_default();
 
     // An opening that has become the last quiet one starts from the answer that it shared.
-    let is_new_answer =
-        |child: &Child| child.place.is_shared_answer && !matches!(child.old, Target::Opening(_));
-    let answer =
-        old.branches.iter().find(|old| old.nodes.first().is_some_and(|node| node.is_shared_answer));
-    let mut answer = answer.filter(|_| children.iter().any(is_new_answer)).cloned();
+    let is_new_answer = |child: &Child| {
+        child.depth == 1 && child.place.is_shared_answer && !matches!(child.old, Target::Branch(_))
+    };
+    let to_answer = old_root
+        .nodes
+        .first()
+        .and_then(|node| old_root.edges_of(node).iter().find(|edge| edge.action + 1 == node.quiet));
+    let mut answer = to_answer
+        .filter(|_| children.iter().any(is_new_answer))
+        .map(|edge| trunk::gather(graph, (&old_root, &old.branches), edge.target));
+    root.finish(old_root);
     let edges: Vec<usize> = children.iter().map(|child| child.edge).collect();
     let with_old = |child: Child| match child.old {
-        Target::Opening(index) => {
+        Target::Branch(index) => {
             (std::mem::take(&mut old.branches[index as usize]), Some(index as usize), child)
         }
         _ => (answer.take_if(|_| is_new_answer(&child)).unwrap_or_default(), None, child),
@@ -122,7 +132,7 @@ fn copy_on<I: Isa>(
     {
         let is_kept = matches!(target, Target::Node(_));
         branches[0].edges[edge].target =
-            if is_kept { Target::Opening(branches.len() as u32) } else { target };
+            if is_kept { Target::Branch(branches.len() as u32) } else { target };
         branches.extend(is_kept.then_some(branch));
         found.into_iter().for_each(|(state, then)| _ = starts.entry(state).or_insert(then));
     }
@@ -143,13 +153,7 @@ fn copy_on<I: Isa>(
                 old_index.get(&state).copied(),
                 Place { state, quiet: 0, then, lock: None, ..place },
             );
-            let child = Child {
-                edge: 0,
-                old: Target::Ending(0),
-                place,
-                added: SmallVec::new(),
-                otherwise: None,
-            };
+            let child = Child::first(place, 1);
             (
                 index.map(|index| std::mem::take(&mut old.branches[index])).unwrap_or_default(),
                 index,
@@ -174,6 +178,8 @@ fn copy_on<I: Isa>(
     old.choices.iter_mut().for_each(|choice| choice.rescale([growth.rescale, 0.0]));
     let mut tree = Tree { branches, first_shared, ..old };
     tree.measure(graph);
+    let most = (tree.blocks() / tuning::PARTS).max(tuning::LEAST_PARALLEL_BLOCKS);
+    trunk::cut(graph, &mut tree, most);
     tree
 }
 
@@ -183,7 +189,19 @@ fn with_key(sorted: &[Candidate], wanted: u32, key: fn(&Candidate) -> u32) -> &[
     &rest[..rest.partition_point(|one| key(one) == wanted)]
 }
 
+impl Child {
+    /// The first node of a branch that had none before.
+    fn first(place: Place, depth: usize) -> Self {
+        let (old, added) = (Target::Ending(0), SmallVec::new());
+        Self { edge: 0, old, place, added, otherwise: None, depth }
+    }
+}
+
 impl Branch {
+    fn first(&self) -> Target {
+        if self.nodes.is_empty() { Target::Ending(0) } else { Target::Node(0) }
+    }
+
     fn finish(&mut self, old: Self) {
         self.dropped.extend(&old.dropped);
         self.dropped.sort_unstable();
@@ -202,15 +220,18 @@ impl<'a, I: Isa> Copier<'a, I> {
             new.regrets[play].reserve(drafter.old.regrets[play].len() * 5 / 4);
         }
         new.averages[STRATEGY].reserve(new.regrets[STRATEGY].capacity());
-        Self { drafter, new, chosen, hands, starts: Starts::default() }
+        Self { drafter, new, chosen, hands, starts: Starts::default(), crossings: None }
     }
 
     /// Copies or makes all that follows an edge, and returns the edge's target.
-    fn subtree(&mut self, child: &Child, depth: usize) -> Target {
+    fn subtree(&mut self, child: &Child) -> Target {
         let index = self.new.nodes.len();
         let old = if let Target::Node(old) = child.old { Some(old) } else { None };
-        for below in self.node(old, child.place, &child.added, depth) {
-            self.new.edges[below.edge].target = self.subtree(&below, depth + 1);
+        for below in self.node(old, child.place, &child.added, child.depth) {
+            match self.crossings.as_mut().filter(|_| !matches!(below.old, Target::Node(_))) {
+                Some(crossings) => crossings.push(below),
+                None => self.new.edges[below.edge].target = self.subtree(&below),
+            }
         }
         let node = self.new.nodes[index];
         let Some(ending) = child.otherwise.filter(|_| node.edges == 1) else {
@@ -287,10 +308,10 @@ impl<'a, I: Isa> Copier<'a, I> {
                 place.state == ROOT && taken.redeal.is_some() && !edge.has_row[STRATEGY];
             let quiet =
                 if is_opening { openings::can_share(setting, state, place.quiet) } else { 0 };
-            let key = if place.state == ROOT { 0 } else { key_after(place.key, edge.action) };
+            let (key, depth) = (key_after(place.key, edge.action), depth + 1);
             let place =
                 Place { state, key, responders, quiet, is_shared_answer, then: *then, lock };
-            children.push(Child { edge: at, old: edge.target, place, added, otherwise });
+            children.push(Child { edge: at, old: edge.target, place, added, otherwise, depth });
         }
         children
     }
@@ -299,15 +320,10 @@ impl<'a, I: Isa> Copier<'a, I> {
     fn push(&mut self, place: Place, drafts: &Drafts) -> Node {
         let (Drafter { isa, setting, growth, old }, new) = (&self.drafter, &mut self.new);
         let (isa, graph) = (*isa, setting.graph);
-        let state = &graph.states[place.state];
         let mut node = new.start_node(graph, place.state);
         (node.is_shared_answer, node.quiet, node.key) =
             (place.is_shared_answer, place.quiet, place.key);
-        let blocks = if node.mover == CHANCE {
-            0
-        } else {
-            graph.hands_of(state, node.mover.into()).prior.len()
-        };
+        let blocks = node.row_blocks(graph);
         for draft in drafts {
             new.edges.push(Edge { ..draft.edge });
             node.edges += 1;

@@ -212,7 +212,7 @@ impl<I: Isa> Drafter<'_, I> {
     fn is_answered(&self, branch: &Branch, edge: &Edge) -> bool {
         match edge.target {
             Target::Ending(_) => false,
-            Target::Opening(_) | Target::Shared(_) => true,
+            Target::Branch(_) | Target::Shared(_) => true,
             Target::Node(child) => {
                 let node = &branch.nodes[child as usize];
                 node.rows[STRATEGY] > 1

@@ -87,7 +87,7 @@ impl<'a> Export<'a> {
             let child = match edge.target {
                 Target::Ending(_) => None,
                 Target::Node(index) => Some((address.0, index)),
-                Target::Opening(branch) | Target::Shared(branch) => Some((branch, 0)),
+                Target::Branch(branch) | Target::Shared(branch) => Some((branch, 0)),
             };
             match self.setting.same_action(node.state, edge.action, state) {
                 Some(action) => kept.push(Kept { action, row, child }),

@@ -55,7 +55,7 @@ struct Import<'a> {
 }
 
 /// The most of the first openings that the opener never makes, and that the others answer alike.
-pub fn quiet_openings(setting: Setting, strategies: &[Arc<PublicStrategy>]) -> Step {
+pub fn quiet_openings(setting: Setting, strategies: &[Arc<PublicStrategy>], shares: bool) -> Step {
     let root = &setting.graph.states[ROOT];
     let Some(opener) = strategies.get(usize::from(root.mover)) else { return 0 };
     let lowest = opener.node(opener.root()).map_or(root.default, |(edges, _)| edges[0].action);
@@ -69,7 +69,7 @@ pub fn quiet_openings(setting: Setting, strategies: &[Arc<PublicStrategy>]) -> S
     };
     let quiet = (0..lowest.min(root.raises.end))
         .take_while(|&opening| root.raises.contains(&opening) && is_answered(opening));
-    let usual = openings::first_quiet(setting);
+    let usual = openings::first_quiet(setting, shares);
     openings::can_share(setting, ROOT, (quiet.count() as Step).min(usual))
 }
 
@@ -186,7 +186,7 @@ impl Import<'_> {
             node.edges += 1;
         }
         branch.nodes.push(node);
-        // Openings are numbered before any shared branch.
+        // Those of the openings are numbered before any shared branch.
         children.sort_by_key(|&(at, _)| self.is_shared(point, &branch.edges[at]));
         for (at, mut after) in children {
             let edge = branch.edges[at];
@@ -205,7 +205,7 @@ impl Import<'_> {
                 }
                 Target::Shared(*self.shared.entry(state).or_insert(index))
             } else if is_root {
-                Target::Opening(self.wait_for(after))
+                Target::Branch(self.wait_for(after))
             } else {
                 let child = branch.nodes.len() as u32;
                 self.node(branch, &after, false);

@@ -70,7 +70,7 @@ impl Learner {
         strategies: &[Arc<PublicStrategy>],
         nash_conv: f64,
     ) {
-        let quiet_openings = import::quiet_openings(setting, strategies);
+        let quiet_openings = import::quiet_openings(setting, strategies, self.policy.shares);
         self.steps = Steps::after((tuning::ITERATIONS_TO_ONE / nash_conv.max(1e-4)) as u64);
         let start = Start {
             strategies,
@@ -169,7 +169,7 @@ impl Learner {
         if self.awaits_review {
             return true;
         } else if self.trees.is_empty() {
-            self.plant(setting, openings::first_quiet(setting));
+            self.plant(setting, openings::first_quiet(setting, self.policy.shares));
         }
         if self.steps.is_between_epochs() {
             let is_large = self.blocks() >= tuning::LEAST_PARALLEL_BLOCKS;

@@ -251,6 +251,14 @@ impl Search<'_> {
                     {
                         continue;
                     }
+                    // Reading the state after a redeal is dear, so it must be able to gain enough.
+                    if let Some(mask) = taken.mask.filter(|_| setting.is_duel()) {
+                        values.fill(isa.splat(mass(showdown, line)));
+                        rows::bar(isa, &mut values, &graph.masks[mask]);
+                        if rows::gain(isa, &values, best, &weights) <= terms.least_gain[STRATEGY] {
+                            continue;
+                        }
+                    }
                     let then = self.outside.action(showdown, (id, action), line, &mut values);
                     let next = taken
                         .redeal

@@ -12,8 +12,8 @@
 //! | Part | Files |
 //! |---|---|
 //! | The game as tables | `graph`, `reader`, `sums`, `payoffs`, `setting` |
-//! | The arena | `tree`, `choice`; `copy` rebuilds it, `attach`, `import` and `export` convert it |
-//! | The walk | `traverse`, `walk`, `line`, `showdown`; a review adds `missing` and `outside` |
+//! | The arena | `tree`, `choice`; `copy` rebuilds it, `trunk` cuts it, `attach`, `import` and `export` convert it |
+//! | The walk | `traverse`, `crossing`, `walk`, `line`, `showdown`; a review adds `missing` and `outside` |
 //! | The growth policy | `policy`, `draft`, `openings`, `progress`, `tuning` |
 //! | The loop | `engine`, `round`, `learner`, `steps` |
 //! | Re-solving and locks | `resolve`, `gadget`, `locked` |
@@ -23,6 +23,7 @@ mod chances;
 mod checks;
 mod choice;
 mod copy;
+mod crossing;
 mod draft;
 mod engine;
 mod export;
@@ -51,6 +52,7 @@ mod sums;
 mod tests;
 mod traverse;
 mod tree;
+mod trunk;
 mod tuning;
 mod walk;
 

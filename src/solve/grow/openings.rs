@@ -39,8 +39,8 @@ pub fn can_share(setting: Setting, id: StateId, most: Step) -> Step {
     if !answers.is_empty() && (0..count - 1).all(answers_alike) { count } else { 0 }
 }
 
-/// The number of quiet openings with which a round begins.
-pub fn first_quiet(setting: Setting) -> Step {
+/// The number of quiet openings with which a round begins, if its tree `shares` branches or not.
+pub fn first_quiet(setting: Setting, shares: bool) -> Step {
     if !has_claims(setting) {
         return hinted_below(setting, Step::MAX);
     } else if !setting.is_duel() {
@@ -50,9 +50,10 @@ pub fn first_quiet(setting: Setting) -> Step {
     }
     let tops = tops(setting);
     let firsts = std::iter::once(0).chain(tops.iter().map(|top| top + 1));
-    let safe = firsts
-        .zip(&tops)
-        .filter(|&(first, &top)| best_odds(setting, first, top) >= tuning::SAFE_LEVEL);
+    let safe = firsts.zip(&tops).filter(|&(first, &top)| match shares {
+        true => odds(setting, top) >= tuning::SAFE_WITH_REDEALS,
+        false => best_odds(setting, first, top) >= tuning::SAFE_LEVEL,
+    });
     safe.last().map_or(0, |(_, &top)| quiet_below(setting, top))
 }
 

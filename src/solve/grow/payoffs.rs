@@ -5,8 +5,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::graph::{EndingId, Graph, Grouped, MAX_SERIES, StateId, Sums};
 use super::pages::Pages;
+use super::tuning;
 use crate::game::public::{Hands, Rules};
-use crate::solve::simd::vector::LANES;
+use crate::solve::simd::vector::{Block, LANES, padded};
 use crate::{Evaluation, Turn};
 
 /// The most players whose sums are valued in vectors.
@@ -32,6 +33,8 @@ pub struct Tables {
     /// Whether a block holds each player's groups, and the players are few.
     pub fits_vectors: bool,
     pub totals: usize,
+    /// If it settles a claim, a guess at how often each player calls with each of their groups.
+    pub calls: Option<Box<[Vec<Block>]>>,
     /// A table for each player, with room for reading whole blocks past its end.
     payoffs: Vec<f32>,
 }
@@ -40,6 +43,12 @@ impl Tables {
     #[inline(always)]
     pub fn of(&self, player: usize) -> &[f32] {
         &self.payoffs[player * (self.totals + 2 * LANES)..]
+    }
+
+    /// Halfway between what the least sum pays and what the greatest does.
+    #[inline(always)]
+    pub fn middling(&self, player: usize) -> f32 {
+        0.5 * (self.of(player)[0] + self.of(player)[self.totals - 1])
     }
 }
 
@@ -91,7 +100,12 @@ impl Payoffs {
             sums.groupings.iter().map(|&id| graph.groupings[id].clone()).collect();
         let fits_vectors = (2..=MAX_VECTOR_PLAYERS).contains(&players)
             && groupings.iter().all(|own| own.prior.len() <= LANES);
-        Some(Tables { groupings, fits_vectors, totals: sums.tables[0].len(), payoffs })
+        let [seldom, always] = tuning::CALLING_CHANCES;
+        let calls = |odds: &f32| ((1.0 - odds - seldom) / (always - seldom)).clamp(0.0, 1.0).into();
+        let calls = (sums.claim.as_ref()).map(|claim| {
+            claim.odds_given.iter().map(|own| padded(own.iter().map(calls))).collect()
+        });
+        Some(Tables { groupings, fits_vectors, totals: sums.tables[0].len(), calls, payoffs })
     }
 
     /// Whether, of two raises of one series that are called, the lower is never worse for the mover.

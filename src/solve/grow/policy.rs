@@ -84,7 +84,8 @@ impl Size {
 impl Review {
     /// About what the strategies would gain by one more action at each node after the opening.
     fn promise(&self) -> f64 {
-        let is_later = |one: &&Candidate| one.is_first && (one.branch > 0 || one.after.is_some());
+        let is_later =
+            |one: &&Candidate| one.is_first && (one.branch + one.node > 0 || one.after.is_some());
         self.candidates.iter().flatten().filter(is_later).map(|one| f64::from(one.gain)).sum()
     }
 }
@@ -152,6 +153,9 @@ impl Policy {
         self.was_limited |= is_due && room <= 0.0;
         self.progress.note(nash_conv, size.iterations);
 
+        if self.shares && nash_conv < tuning::PATIENT_NASH_CONV {
+            self.stalls = self.stalls.max(1);
+        }
         let quiet = self.quiet_openings;
         // With little room, a pause is due to the memory.
         let may_stall =
@@ -202,8 +206,8 @@ impl Policy {
     /// makes growth due by `excess`.
     fn quota(&self, size: Size, excess: f64, room: f64) -> usize {
         let rows = size.rows[STRATEGY] as f64;
-        let usual = tuning::LEAST_QUOTA
-            + tuning::GROWTH * size.pace() * f64::from(self.patience().min(2)) * rows;
+        let factor = if self.stalls > 0 && !self.shares { 2.0 } else { 1.0 };
+        let usual = tuning::LEAST_QUOTA + tuning::GROWTH * size.pace() * factor * rows;
         // Where the NashConv is zero, the excess is no number. With shared branches it is always
         // large, and says little.
         let excess =
@@ -244,7 +248,10 @@ impl Policy {
         let favoured = Step::from(self.favoured_epochs > 0)
             * if self.shares { tuning::SHARED_PACE.into() } else { 1 };
         self.favoured_epochs = self.favoured_epochs.saturating_sub(1);
-        let [strategies, responses] = tuning::IDLE_EPOCHS;
+        let [strategies, responses] = match self.shares {
+            true => tuning::SHARED_IDLE_EPOCHS[usize::from(self.stalls > 0)],
+            false => tuning::IDLE_EPOCHS,
+        };
         let factor = if self.shares && self.stalls == 0 {
             tuning::SHARED_PACE.pow(2).into()
         } else {

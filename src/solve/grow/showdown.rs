@@ -77,22 +77,24 @@ impl<'a, I: Isa> Showdown<'a, I> {
     #[inline(always)]
     pub fn guess(&self, id: EndingId, caller: usize, line: &Line, out: &mut [Block]) {
         let Setting { graph, payoffs, .. } = self.setting;
-        let claim = graph.endings[id].sums.as_ref().and_then(|sums| sums.claim.as_ref());
-        let [seldom, always] = tuning::CALLING_CHANCES;
-        let calls = |odds: &f32| ((1.0 - odds - seldom) / (always - seldom)).clamp(0.0, 1.0);
-        let calls: Option<smallvec::SmallVec<[f32; LANES]>> =
-            claim.map(|claim| claim.odds_given[caller].iter().map(calls).collect());
-        let share = calls.as_deref().map(|calls| (caller, calls));
-        match payoffs.tables(graph, id).filter(|tables| tables.fits_vectors) {
-            Some(tables) => {
-                let groups = &tables.groupings[self.player].of_hand;
-                rows::spread(self.isa, self.by_group(tables, line, share), groups, out);
-            }
-            None => {
-                out.fill(ZERO);
-                self.add_in_floats(id, line, share, out);
-            }
-        }
+        let (isa, tables) = (self.isa, payoffs.tables(graph, id));
+        let calls = tables.and_then(|tables| Some(&tables.calls.as_ref()?[caller]));
+        let share = calls.map(|calls| (caller, floats(calls)));
+        let Some(tables) = tables.filter(|tables| tables.fits_vectors) else {
+            out.fill(ZERO);
+            return self.add_in_floats(id, line, share, out);
+        };
+        let values = if let Some(calls) = calls.filter(|_| self.is_duel) {
+            let other = &tables.groupings[caller];
+            let all = line.ranges.by_play[0].sums::<I, false>(isa, other);
+            let (calling, table) = (isa.mul(all, calls[0]), tables.of(self.player));
+            let called = rows::correlate(isa, &calling.0[..other.prior.len()], table);
+            let rest = tables.middling(self.player) * isa.total(isa.sub(all, calling));
+            isa.mul(isa.add(called, isa.splat(rest)), isa.splat(line.chance))
+        } else {
+            self.by_group(tables, line, share)
+        };
+        rows::spread(isa, values, &tables.groupings[self.player].of_hand, out);
     }
 
     /// Each responder of `line`, with the player whose payoff counts on that line and its weight.
@@ -154,8 +156,7 @@ impl<'a, I: Isa> Showdown<'a, I> {
                 }
             }
             if share.is_some() {
-                let middling = 0.5 * (table[0] + table[tables.totals - 1]);
-                block = isa.add(block, Block([middling * (masses[0] - masses[1]); LANES]));
+                block = isa.add(block, isa.splat(tables.middling(payee) * (masses[0] - masses[1])));
             }
             sum = isa.mul_add(block, Block([weight; LANES]), sum);
         }
@@ -185,8 +186,7 @@ impl<'a, I: Isa> Showdown<'a, I> {
             };
             let sums: Vec<Vec<f64>> = self.others().map(sums).collect();
             let totals = convolve(sums.iter().map(Vec::as_slice));
-            let middling = 0.5 * f64::from(table[0] + table[tables.totals - 1]);
-            let rest = middling * (all - totals.iter().sum::<f64>());
+            let rest = f64::from(tables.middling(payee)) * (all - totals.iter().sum::<f64>());
             for (group, value) in values.iter_mut().enumerate() {
                 let terms = totals.iter().zip(&table[group..]).map(|(a, &b)| a * f64::from(b));
                 *value += weight * (terms.sum::<f64>() + rest) as f32;

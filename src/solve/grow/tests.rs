@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::graph::ROOT;
 use super::learner::Learner;
 use super::openings::{fewer_quiet, first_quiet};
-use super::{Known, Payoffs, Round, Setting, outcome_chances};
+use super::{Known, Payoffs, Round, Setting, outcome_chances, trunk};
 use crate::eval::public::{Policy, evaluate};
 use crate::eval::stages::chances;
 use crate::game::public::Rules;
@@ -77,6 +77,9 @@ fn assert_solves(name: &str, rules: &dyn Rules, shares: bool, target: f64) -> Ro
         run_epoch(&mut round, setting);
         epochs += 1;
         assert!(epochs < 90, "{name}: {}", round.nash_conv());
+        if epochs == 7 {
+            round.learner.trees.iter_mut().for_each(|tree| trunk::cut(&known.graph, tree, 20));
+        }
         if epochs.is_power_of_two() {
             assert_exact(&round);
             // What a file leaves out is restored for another reading of the game.
@@ -130,6 +133,33 @@ fn redeals_are_solved_with_and_without_shared_branches() {
 }
 
 #[test]
+fn a_large_tree_is_cut_evenly_and_walked_alike_on_any_threads() {
+    for game in [dice(&[5, 5], 6), dice(&[5, 5, 5], 6)].map(|builder| builder.build().unwrap()) {
+        let rules: &dyn Rules = &game;
+        let [one, three] = [1, 3].map(|threads| {
+            let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
+            let (setting, mut round) =
+                (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let has_trunk = |round: &Round| {
+                round.learner.trees.iter().any(|tree| tree.branches[0].nodes.len() > 1)
+            };
+            while !has_trunk(&round) {
+                assert!(round.learner.size().iterations < 400);
+                pool.install(|| run_epoch(&mut round, setting));
+            }
+            pool.install(|| run_epoch(&mut round, setting));
+            round
+        });
+        assert!(postcard::to_stdvec(&one).unwrap() == postcard::to_stdvec(&three).unwrap());
+        let mut branches = one.learner.trees.iter().flat_map(|tree| &tree.branches[1..]);
+        assert!(branches.all(|branch| branch.blocks() <= super::tuning::LEAST_PARALLEL_BLOCKS));
+        let found = Payoffs::of_game(rules).best_responses(&exact(rules, &one));
+        assert!((found.iter().sum::<f64>() - one.nash_conv()).abs() < 5e-5);
+    }
+}
+
+#[test]
 fn games_without_claims_are_solved_too() {
     assert_solves("chance", &Leduc::new(), false, 0.003);
     assert_solves("three without tables", &Leduc::with(3, 2).unwrap(), false, 0.1);
@@ -177,7 +207,7 @@ fn quiet_openings_end_just_below_the_top_of_a_level() {
         let rules: &dyn Rules = &game;
         let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
         let setting = known.setting(&payoffs, Some(&rules));
-        assert_eq!((first_quiet(setting), known.graph.states[ROOT].series), (first, 5));
+        assert_eq!((first_quiet(setting, false), known.graph.states[ROOT].series), (first, 5));
         let stalls =
             [(13, 0.001), (12, 0.001), (11, 0.001), (13, 0.01), (12, 0.01), (13, 0.1), (4, 0.1)];
         let fewer = stalls.map(|(quiet, floor)| fewer_quiet(setting, quiet, floor));

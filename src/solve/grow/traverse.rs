@@ -1,10 +1,11 @@
-//! The walk of a whole tree: its root, its openings side by side, and its shared branches in order.
+//! The walk of a whole tree: its trunk, its branches side by side, and its shared branches in order.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
+use super::crossing::{Crossing, Notes};
 use super::gadget::Gadget;
 use super::graph::ROOT;
 use super::line::{Line, Reach, with_ranges};
@@ -14,7 +15,7 @@ use super::setting::Setting;
 use super::showdown::Showdown;
 use super::tree::{Branch, RESPONSE, Responders, STRATEGY, Tree};
 use super::tuning;
-use super::walk::{Entry, Openings, Update, Walk};
+use super::walk::{Update, Walk};
 use crate::solve::simd::rows;
 use crate::solve::simd::vector::{Block, Isa, ZERO, floats, padded, with_isa};
 use crate::{Budget, parallel};
@@ -77,8 +78,8 @@ impl<'a> Traversal<'a> {
             ),
         };
         let showdown = Showdown::new(isa, self.setting, self.player, self.play);
-        let (branch, openings) = (Branch::default(), Openings::Enter);
-        Walk { showdown, update, stride: 1.0, search, branch, branches, openings }
+        let (branch, crossing) = (Branch::default(), Crossing::Enter);
+        Walk { showdown, update, stride: 1.0, search, branch, branches, crossing }
     }
 
     fn run_as<I: Isa, const DUEL: bool, const REVIEW: bool>(
@@ -121,10 +122,10 @@ impl<'a> Traversal<'a> {
         };
         if is_parallel {
             let weights = std::mem::take(&mut walk.update.weights);
-            walk.openings = Openings::Note(Vec::new());
+            walk.crossing = Crossing::Note(Notes::default());
             from_root(&mut walk);
             walk.update.weights = weights;
-            self.open_all(&mut walk, scratch);
+            self.enter_all(&mut walk, scratch);
         }
         // The response needs the values of later branches, and the strategy the reach of earlier ones.
         if play == RESPONSE {
@@ -166,42 +167,34 @@ impl<'a> Traversal<'a> {
         of_player.collect()
     }
 
-    /// Walks the openings that `root` has noted, and hands it their values.
-    fn open_all<I: Isa, const DUEL: bool, const REVIEW: bool>(
+    /// Walks the branches that `root` has noted, and hands it their values.
+    fn enter_all<I: Isa, const DUEL: bool, const REVIEW: bool>(
         &self,
         root: &mut Walk<I, DUEL, REVIEW>,
         scratch: usize,
     ) {
-        let Openings::Note(entries) = &root.openings else { return };
-        let mut found = vec![(Vec::new(), Vec::new()); entries.len()];
-        let branches = entries.iter().map(|entry| std::mem::take(&mut root.branches[entry.branch]));
-        let mut branches: Vec<Branch> = branches.collect();
-        let mut tasks: Vec<_> = entries.iter().zip(&mut branches).zip(&mut found).collect();
-        tasks.sort_by_key(|((_, branch), _)| Reverse(branch.blocks()));
-        let (isa, graph) = (root.showdown.isa, self.setting.graph);
-        parallel::for_each_if(true, tasks, |((entry, branch), (values, candidates))| {
-            let Entry { responders, chance, ref own, .. } = *entry;
-            let state = &graph.states[branch.nodes[0].state];
-            values.resize(graph.hands_of(state, self.player).prior.len(), ZERO);
+        let Crossing::Note(notes) = &root.crossing else { return };
+        let mut values = vec![ZERO; notes.entries.iter().map(|entry| entry.blocks).sum()];
+        let mut candidates = vec![Vec::new(); notes.entries.len()];
+        let mut branches: Vec<_> = root.branches.iter_mut().map(Some).collect();
+        let (mut rest, mut tasks) = (&mut values[..], Vec::with_capacity(candidates.len()));
+        for (entry, candidates) in notes.entries.iter().zip(&mut candidates) {
+            let branch = branches[entry.branch].take().expect("one edge leads to a branch");
+            tasks.push((entry, branch, rows::take(&mut rest, entry.blocks), candidates));
+        }
+        tasks.sort_by_cached_key(|(_, branch, ..)| Reverse(branch.blocks()));
+        let isa = root.showdown.isa;
+        parallel::for_each_if(true, tasks, |(entry, branch, values, candidates)| {
             let mut walk = self.walk::<I, DUEL, REVIEW>(isa, std::slice::from_mut(branch));
             walk.stride = entry.stride;
-            let reach = entry
-                .reach
-                .iter()
-                .map(|(other, [first, second])| (*other, [&first[..], &second[..]]));
-            with_ranges(&reach.collect::<Vec<Reach>>(), None, &mut |ranges| {
-                let line = &Line { ranges, responders, chance, own };
+            notes.with_line(entry, &mut |line| {
                 with_scratch(scratch, |scratch| walk.enter(0, line, values, scratch));
             });
             *candidates = walk.search.candidates;
             candidates.iter_mut().for_each(|candidate| candidate.branch = entry.branch as u32);
         });
-        for (entry, branch) in entries.iter().zip(branches) {
-            root.branches[entry.branch] = branch;
-        }
-        let (values, candidates): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         root.search.candidates = candidates.concat();
-        root.openings = Openings::Take(values.into_iter());
+        root.crossing = Crossing::Take(values, 0);
     }
 
     /// Walks a shared branch, unless nothing can have changed there.

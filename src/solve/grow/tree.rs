@@ -22,7 +22,7 @@ pub const RESPONSE: usize = 1;
 /// A set of players, one bit each.
 pub type Responders = u32;
 
-/// A hash of the actions since the start of a branch. A collision can only misjudge a candidate.
+/// A hash of the actions that lead to a node. A collision can only misjudge a candidate.
 pub type Key = u32;
 
 pub fn key_after(key: Key, action: Step) -> Key {
@@ -32,8 +32,8 @@ pub fn key_after(key: Key, action: Step) -> Key {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tree {
     pub responders: Responders,
-    /// The root alone, then one for each opening, so that threads can work on them side by side,
-    /// and last the shared ones. Each comes after all that lead to it.
+    /// The *trunk*, which holds the first nodes; then those that it leads to, which threads walk
+    /// side by side; and last the shared ones. Each comes after all that lead to it.
     pub branches: Vec<Branch>,
     pub first_shared: usize,
     /// One for each player. It is empty unless the player chooses the hand.
@@ -121,7 +121,7 @@ pub enum Target {
     /// At once, or by the next player's default action.
     Ending(#[serde(skip)] EndingId),
     Node(u32),
-    Opening(u32),
+    Branch(u32),
     Shared(u32),
 }
 
@@ -144,6 +144,14 @@ impl Node {
     #[inline(always)]
     pub fn edge_range(&self) -> Range<usize> {
         self.first_edge as usize..self.first_edge as usize + usize::from(self.edges)
+    }
+
+    /// The blocks of each of its rows.
+    pub fn row_blocks(&self, graph: &Graph) -> usize {
+        match self.mover {
+            CHANCE => 0,
+            mover => graph.hands_of(&graph.states[self.state], mover.into()).prior.len(),
+        }
     }
 
     /// Where all the rows of one kind of play lie, if each has this many blocks.

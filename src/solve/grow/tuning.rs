@@ -70,6 +70,8 @@ pub const LEAST_GAIN: f64 = 0.15;
 pub const LEAST_RESPONSE_GAIN: f64 = 1e-4;
 /// An edge is dropped after being unused for so many epochs: the same trade.
 pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
+/// The same with shared branches, before and after the first stall.
+pub const SHARED_IDLE_EPOCHS: [[u8; 2]; 2] = [[2, 2], [3, 4]];
 /// An edge is unused below this share of its node's average: the same trade.
 pub const UNUSED: [f32; 2] = [0.003, 0.001];
 /// Below this NashConv the shares of unused edges fall with it, so that games are solved closely.
@@ -84,6 +86,9 @@ pub const SPARE_ROWS: (f32, u8) = (0.01, 6);
 pub const SHARED_PACE: u8 = 2;
 /// With shared branches progress is slow from the start, and no stall is seen before this iteration.
 pub const SHARED_STALL: u64 = 800;
+/// Below this NashConv they grow as after a stall, with rare actions too. More solves a game more
+/// closely in the end, but more slowly at first.
+pub const PATIENT_NASH_CONV: f64 = 0.05;
 
 // The scores of candidates.
 
@@ -127,6 +132,9 @@ pub const QUIET_ODDS: f32 = 0.65;
 /// In a duel they end in the highest level whose best claim for the opener's hand is true this
 /// often: the same trade.
 pub const SAFE_LEVEL: f32 = 0.88;
+/// With shared branches they end in the highest level whose top is true this often, since a redeal
+/// can still make it true: the same trade.
+pub const SAFE_WITH_REDEALS: f32 = 0.45;
 /// If a level's top is true this often whatever the hand, it alone is free at first. Else two are.
 pub const VERY_SAFE: f32 = 0.75;
 /// A stall frees one more opening of a level, up to this many after the top. Then it frees the top
@@ -164,5 +172,8 @@ pub const ROOM_SHARE: f64 = 0.6;
 /// The responses go on growing until the room is overdrawn by this share. Without their answers the
 /// strategies learn to exploit them.
 pub const RESPONSE_ROOM: f64 = 0.05;
+/// A tree is cut into branches that hold at most one part in so many of it. More keeps more threads
+/// busy, but makes the trunk, which one thread walks, longer.
+pub const PARTS: usize = 32;
 /// With fewer blocks than this, waking another thread costs more than it saves.
 pub const LEAST_PARALLEL_BLOCKS: usize = 20_000;

@@ -1,5 +1,6 @@
 //! The walk of a tree, for one player in one kind of play.
 
+use super::crossing::Crossing;
 use super::graph::{CHANCE, Move, SLOTS};
 use super::line::{Line, Range, Ranges};
 use super::locked::Locked;
@@ -26,25 +27,6 @@ pub struct Update {
     pub stride: f32,
 }
 
-/// What the walk does at an opening.
-pub enum Openings {
-    Enter,
-    /// It notes the line there, and changes nothing.
-    Note(Vec<Entry>),
-    /// It takes the values that other walks have found, in the order of the notes.
-    Take(std::vec::IntoIter<Vec<Block>>),
-}
-
-/// How play comes to an opening.
-pub struct Entry {
-    pub branch: usize,
-    pub reach: Vec<(usize, [Vec<Block>; 2])>,
-    pub responders: Responders,
-    pub chance: f32,
-    pub own: Vec<Block>,
-    pub stride: f32,
-}
-
 /// A walk either makes an [`Update`], or is a *review*: it values the player's average against the
 /// others' averages, and finds the actions that it lacks. In place of a response's average, a review
 /// takes the best response in the whole game.
@@ -59,7 +41,7 @@ pub struct Walk<'a, 'b, I, const DUEL: bool, const REVIEW: bool> {
     /// The one that is being walked. It has been taken out of `branches`.
     pub branch: Branch,
     pub branches: &'b mut [Branch],
-    pub openings: Openings,
+    pub crossing: Crossing,
 }
 
 impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW> {
@@ -258,29 +240,24 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
                 self.others_turn(child, line, out, scratch)
             }
             Target::Node(child) => self.visit(child, line, out, scratch),
-            Target::Opening(branch) => self.open(branch as usize, line, out, scratch),
+            Target::Branch(branch) => self.cross(branch as usize, line, out, scratch),
             _ => {}
         }
     }
 
-    /// The values of an opening are summed apart, so that they have the same bits on any thread.
+    /// The values of a branch are summed apart, so that they have the same bits on any thread.
     #[inline(never)]
-    fn open(&mut self, branch: usize, line: &Line, out: &mut [Block], scratch: &mut [Block]) {
+    fn cross(&mut self, branch: usize, line: &Line, out: &mut [Block], scratch: &mut [Block]) {
         let (isa, (values, scratch)) = (self.showdown.isa, scratch.split_at_mut(out.len()));
         values.fill(ZERO);
-        match &mut self.openings {
-            Openings::Enter => self.enter(branch, line, values, scratch),
-            Openings::Note(entries) => {
-                let of_player = |other: usize| {
-                    (other, line.ranges.of(other).by_play.each_ref().map(|own| own.reach.to_vec()))
-                };
-                let (reach, own) =
-                    (self.showdown.others().map(of_player).collect(), line.own.into());
-                let Line { responders, chance, .. } = *line;
-                entries.push(Entry { branch, reach, responders, chance, own, stride: self.stride });
+        match &mut self.crossing {
+            Crossing::Enter => self.enter(branch, line, values, scratch),
+            Crossing::Note(notes) => {
+                return notes.add((branch, out.len(), self.stride), line, self.showdown.others());
             }
-            Openings::Take(found) => {
-                found.next().iter().for_each(|found| values.copy_from_slice(found))
+            Crossing::Take(found, taken) => {
+                values.copy_from_slice(&found[*taken..][..out.len()]);
+                *taken += out.len();
             }
         }
         isa.enter(
@@ -317,7 +294,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
                 line = &narrowed;
             } else if !REVIEW
                 && self.update.stride > 1.0
-                && matches!(edge.target, Target::Node(_) | Target::Opening(_))
+                && matches!(edge.target, Target::Node(_) | Target::Branch(_))
                 && rows::sum(isa, &self.branch.regrets[play][row]) == 0.0
             {
                 if self.update.skips {
@@ -333,7 +310,7 @@ impl<I: Isa, const DUEL: bool, const REVIEW: bool> Walk<'_, '_, I, DUEL, REVIEW>
             }
             self.stride = stride;
         }
-        if index == 0 && matches!(self.openings, Openings::Note(_)) {
+        if matches!(self.crossing, Crossing::Note(_)) {
             return;
         } else if let Some(lock) = self.branch.lock_of(index) {
             return self.decide_locked((index, lock), line, values, out);

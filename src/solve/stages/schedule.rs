@@ -229,8 +229,8 @@ impl Schedule {
         Order { round, iterations: shared.load().epoch_length.min(most), has_room: self.has_room }
     }
 
-    /// The waiting rounds that will run next. They go out early, because a cluster has more cores
-    /// than there are running rounds.
+    /// The waiting rounds that will run next, and have no answer yet. They go out early, because a
+    /// cluster has more cores than there are running rounds.
     fn next_rounds(&self, game: Match, remote: &Remote) -> Vec<usize> {
         let share = if remote.keeps_rounds() { f64::INFINITY } else { RUNNING_SHARE };
         let mut room = share * game.kinds.memory;
@@ -239,7 +239,10 @@ impl Schedule {
             room -= (self.rounds[round].resting_bytes() + (1 << 18)) as f64;
             room > 0.0
         };
-        self.waiting.iter().rev().take_while(fits).copied().collect()
+        let is_missing = |&round: &usize| {
+            !remote.answers.contains_key(&self.order(round, &self.rounds[round], u64::MAX))
+        };
+        self.waiting.iter().rev().take_while(fits).copied().filter(is_missing).collect()
     }
 
     /// Goes on until some rounds are running, or the pass ends. Returns whether it has.
