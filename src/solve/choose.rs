@@ -66,7 +66,7 @@ pub(super) fn start<'a, G: Game>(
             }
         }
         return match on_public_tree(game, form.rules, options, additions) {
-            Err(Error::TooLarge { .. }) if may_sample => sample(),
+            Err(Error::TooLarge { .. }) if may_sample && !wide::is_ranked(form.rules) => sample(),
             engine => engine,
         };
     }

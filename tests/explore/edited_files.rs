@@ -24,7 +24,7 @@ const FILES: [(&str, Option<&str>); 10] = [
     ("seven-fields", Some("1,2")),
     ("seven-fields-merged", Some("2")),
 ];
-const EDITS: usize = 18;
+const EDITS: usize = 9;
 const OPENING: usize = 12;
 
 /// The header, the strategy and the solver's state.

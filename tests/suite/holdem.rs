@@ -1,13 +1,28 @@
 //! Hold'em endgames, against the figures of postflop-solver at its commit 9d1509f.
 
 use parlour::games::Holdem;
-use parlour::{Error, Profile, Solver, TreeKind, check, evaluate};
+use parlour::{Bytes, Error, Profile, Solver, TreeKind, check, evaluate};
 
 use crate::support::assert_close;
 
 fn small(board: &str) -> Holdem {
     let ranges = [Some("AA,KQs,76s:0.5"), Some("AKs,JJ")];
     Holdem::builder().board(board).stack(400).bets([0.5]).ranges(ranges).build().unwrap()
+}
+
+#[test]
+fn a_turn_that_does_not_fit_is_refused_with_its_size() {
+    let game = Holdem::builder().board("4s8hTc9h").stack(2250).build().unwrap();
+    for (memory, size) in [("8M", "nodes that can be held in 8"), ("100M", "past the memory limit")]
+    {
+        let error =
+            Solver::new(&game).memory(memory.parse::<Bytes>().unwrap()).iterations(1).solve();
+        let error = error.unwrap_err();
+        assert!(
+            matches!(error, Error::TooLarge { .. }) && error.to_string().contains(size),
+            "{error}"
+        );
+    }
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl Info {
                 ["Estimated size".into(), size.to_string()],
             ];
             if grows {
-                let text = "needs no flat tree: it stores what it plays, within --memory";
+                let text = "needs no flat tree: it works on the public tree, within --memory";
                 rows.push(["Solving".into(), text.into()]);
             }
             match &uniform {

@@ -4,10 +4,10 @@ use super::form::Form;
 use super::tree::{Ending, Kind, Node};
 use crate::eval::public::Cost;
 use crate::game::Ranking;
-use crate::game::public::{Cursor, Hands, Rules};
+use crate::game::public::{Cursor, Hands, Rules, Step};
 use crate::solve::simd::vector::Block;
 use crate::strategy::MAX_PUBLIC_DEPTH;
-use crate::{Budget, Result, Turn};
+use crate::{Budget, Bytes, Error, Result, Turn};
 
 /// What a hand takes at a node of the answer, with a little to spare for its evaluation.
 const ANSWER_BYTES: f64 = 5.0;
@@ -29,7 +29,8 @@ struct Compiler<'g, 'b> {
 
 /// `None` unless the game is a duel with a constant sum that fits in memory, in which each player
 /// is dealt a hand, keeps it, and may take every action with it. A game whose endings group the
-/// hands is left to the tree that grows, which values them faster.
+/// hands is left to the tree that grows, which values them faster. One that [`is_ranked`] and does
+/// not fit is refused.
 pub fn compile<'g>(rules: &'g dyn Rules, budget: &Budget) -> Result<Option<Form<'g>>> {
     let is_duel = rules.players() == 2 && rules.constant_sum().is_some();
     let Some([Hands::Dealt(first), Hands::Dealt(second)]) =
@@ -38,10 +39,19 @@ pub fn compile<'g>(rules: &'g dyn Rules, budget: &Budget) -> Result<Option<Form<
         return Ok(None);
     };
     let hands = first.len().max(second.len());
-    let most_nodes = (budget.memory.get() as f64 / (ANSWER_BYTES * hands as f64 + 200.0))
-        .min(2e9 / hands as f64);
+    let (memory, node_bytes) = (budget.memory.get() as f64, ANSWER_BYTES * hands as f64 + 200.0);
+    let most_nodes = (memory / node_bytes).min(2e9 / hands as f64);
+    let too_large = |size: String, advice: &str| match is_ranked(rules) {
+        true => Err(Error::too_large(format!("the public tree {size}"), advice)),
+        false => Ok(None),
+    };
+    let too_many = || {
+        let (nodes, memory) = (most_nodes as u64, budget.memory);
+        let size = format!("has more than the {nodes} nodes that can be held in {memory}");
+        too_large(size, "allow more memory, or try a game with fewer actions")
+    };
     if Cost::estimate(rules, |_| true, 4.0 * most_nodes).nodes > 4.0 * most_nodes {
-        return Ok(None);
+        return too_many();
     }
     let arbitrary = |count: usize| {
         (0..count).map(|hand| (1.0 + (hand as f64).sin().abs()) / count as f64).collect()
@@ -58,14 +68,42 @@ pub fn compile<'g>(rules: &'g dyn Rules, budget: &Budget) -> Result<Option<Form<
         scale: f64::MIN_POSITIVE,
     };
     if compiler.visit(1.0).is_none() {
-        return budget.check().map(|()| None);
+        budget.check()?;
+        return if compiler.nodes.len() < compiler.most_nodes { Ok(None) } else { too_many() };
     }
     let Compiler { nodes, decisions, endings, scale, .. } = compiler;
     let form = Form::new(rules, (&nodes, decisions as usize), endings, [first, second], scale);
     let blocks: usize = form.parts.iter().flat_map(|part| part.blocks).sum();
-    let bytes = (STATE_COPIES * blocks * size_of::<Block>()) as f64
-        + nodes.len() as f64 * (ANSWER_BYTES * hands as f64 + 200.0);
-    Ok((bytes <= budget.memory.get() as f64).then_some(form))
+    let bytes =
+        (STATE_COPIES * blocks * size_of::<Block>()) as f64 + nodes.len() as f64 * node_bytes;
+    if bytes <= memory {
+        return Ok(Some(form));
+    }
+    let (needed, memory) = (Bytes::new(bytes as u64), budget.memory);
+    too_large(format!("needs {needed}, past the memory limit of {memory}"), "allow more memory")
+}
+
+/// Whether the first line of play is one of a duel that is held whole, and ends in a ranking, as in
+/// poker. Most of such a tree is played, so a part of it gives no useful answer.
+pub fn is_ranked(rules: &dyn Rules) -> bool {
+    let mut cursor = rules.cursor();
+    while cursor.turn() != Turn::Over {
+        let actions = cursor.actions();
+        if actions == 0
+            || cursor.path().len() >= MAX_PUBLIC_DEPTH
+            || !(0..actions).all(|action| is_plain(&*cursor, action))
+        {
+            return false;
+        }
+        cursor.push(0);
+    }
+    rules.players() == 2 && cursor.grouping(0).is_none() && cursor.ranking(0).is_some()
+}
+
+/// Whether every hand may take the action, and stays as it is.
+fn is_plain(cursor: &dyn Cursor, action: Step) -> bool {
+    cursor.turn() == Turn::Chance
+        || (cursor.legal_hands(action).is_none() && cursor.redeal(action).is_none())
 }
 
 impl<'g> Compiler<'g, '_> {
@@ -86,11 +124,10 @@ impl<'g> Compiler<'g, '_> {
         self.nodes.push(Node { kind, size: 0 });
         for action in 0..actions {
             let cursor = &mut self.cursor;
-            let is_plain = turn == Turn::Chance
-                || (cursor.legal_hands(action).is_none() && cursor.redeal(action).is_none());
+            is_plain(&**cursor, action).then_some(())?;
             let chance = if turn == Turn::Chance { chance * cursor.chance(action) } else { chance };
             cursor.push(action);
-            is_plain.then(|| self.visit(chance))??;
+            self.visit(chance)?;
             self.cursor.pop();
         }
         self.nodes[index].size = (self.nodes.len() - index) as u32;

@@ -15,6 +15,6 @@ mod tests;
 mod tree;
 mod walk;
 
-pub(crate) use compile::compile;
+pub(crate) use compile::{compile, is_ranked};
 pub(crate) use engine::WideEngine;
 pub(crate) use run::WideState;
