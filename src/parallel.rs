@@ -3,6 +3,7 @@
 //! Each of rayon's parallel iterators compiles to hundreds of functions, for each game that it is
 //! used with. Here all callers share one, which keeps builds quick.
 
+use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -44,6 +45,24 @@ pub(crate) fn for_each_if<T: Send>(is_large: bool, items: Vec<T>, work: impl Fn(
     let rest = Mutex::new(items.into_iter());
     let next = || rest.lock().unwrap_or_else(PoisonError::into_inner).next();
     run(threads > 1, threads, &|_| std::iter::from_fn(next).for_each(&work));
+}
+
+/// Does `work` for the items of all `shares`, one for each thread. A thread takes its own from the
+/// front, and so finds their memory in its caches when the work is repeated. It then helps with the
+/// others from the back, so the smallest should come last.
+pub(crate) fn for_each_by_thread<T: Send>(shares: Vec<VecDeque<T>>, work: impl Fn(T) + Sync) {
+    let shares: Vec<_> = shares.into_iter().map(Mutex::new).collect();
+    run(true, shares.len(), &|_| {
+        let own = rayon::current_thread_index().unwrap_or(0);
+        for offset in 0..shares.len() {
+            let share = &shares[(own + offset) % shares.len()];
+            let next = || {
+                let mut share = share.lock().unwrap_or_else(PoisonError::into_inner);
+                if offset == 0 { share.pop_front() } else { share.pop_back() }
+            };
+            std::iter::from_fn(next).for_each(&work);
+        }
+    });
 }
 
 /// Does both at once.

@@ -15,7 +15,7 @@ use super::openings;
 use super::setting::Setting;
 use super::split::restore_defaults;
 use super::tree::{
-    Branch, Edge, Node, RESPONSE, STRATEGY, Target, Tree, key_after, plays, responders_after,
+    Branch, Edge, Key, Node, RESPONSE, STRATEGY, Target, Tree, key_after, plays, responders_after,
 };
 use super::{trunk, tuning};
 use crate::game::public::Step;
@@ -51,6 +51,7 @@ struct Copier<'a, I> {
     hands: usize,
     /// Until all branches have their indices, an edge to a shared one holds its state.
     starts: Starts,
+    dropped: Vec<Key>,
     /// In the trunk, the edges at which branches begin.
     crossings: Option<Vec<Child>>,
 }
@@ -83,9 +84,9 @@ fn copy_on<I: Isa>(
         let drafter = Drafter { isa, setting, growth, old: &old };
         let mut copier = Copier::new(drafter, of_branch(index), hands(child.place.state));
         let target = copier.subtree(&Child { old: old.first(), ..child });
-        let Copier { mut new, starts, .. } = copier;
+        let Copier { mut new, starts, dropped, .. } = copier;
         new.finish(old);
-        (target, new, starts)
+        (target, new, starts, dropped)
     };
 
     let old_root = old.branches.first_mut().map(std::mem::take).unwrap_or_default();
@@ -103,7 +104,8 @@ fn copy_on<I: Isa>(
     };
     root.crossings = Some(Vec::new());
     root.subtree(&Child { old: old_root.first(), ..Child::first(place, 0) });
-    let Copier { new: mut root, mut starts, crossings, .. } = root;
+    let Copier { new: mut root, mut starts, dropped, crossings, .. } = root;
+    old.dropped.extend(dropped);
     let children = crossings.unwrap_or_default();
 
     // An opening that has become the last quiet one starts from the answer that it shared.
@@ -127,16 +129,18 @@ fn copy_on<I: Isa>(
     };
     let openings: Vec<_> = children.into_iter().map(with_old).collect();
     let mut branches = vec![root];
-    for (edge, (target, branch, found)) in
+    for (edge, (target, branch, found, dropped)) in
         edges.into_iter().zip(parallel::map_if(is_large, openings, copy_branch))
     {
         let is_kept = matches!(target, Target::Node(_));
         branches[0].edges[edge].target =
             if is_kept { Target::Branch(branches.len() as u32) } else { target };
         branches.extend(is_kept.then_some(branch));
+        old.dropped.extend(dropped);
         found.into_iter().for_each(|(state, then)| _ = starts.entry(state).or_insert(then));
     }
 
+    old.dropped.sort();
     let first_shared = branches.len();
     let old_index: FxHashMap<StateId, usize> =
         (old.first_shared..old_states.len()).map(|index| (old_states[index], index)).collect();
@@ -161,7 +165,7 @@ fn copy_on<I: Isa>(
             )
         };
         let level: Vec<_> = level.into_iter().map(with_old).collect();
-        for (_, mut branch, found) in parallel::map_if(is_large, level, copy_branch) {
+        for (_, mut branch, found, _) in parallel::map_if(is_large, level, copy_branch) {
             let state = &graph.states[branch.nodes[0].state];
             branch.shared.values = vec![ZERO; graph.hands_of(state, 1 - strategist).prior.len()];
             branches.push(branch);
@@ -203,8 +207,6 @@ impl Branch {
     }
 
     fn finish(&mut self, old: Self) {
-        self.dropped.extend(&old.dropped);
-        self.dropped.sort_unstable();
         // Shrinking copies aligned rows, and the copies can take the place of the old ones.
         drop(old);
         self.regrets.iter_mut().chain(&mut self.averages).for_each(Vec::shrink_to_fit);
@@ -220,7 +222,15 @@ impl<'a, I: Isa> Copier<'a, I> {
             new.regrets[play].reserve(drafter.old.regrets[play].len() * 5 / 4);
         }
         new.averages[STRATEGY].reserve(new.regrets[STRATEGY].capacity());
-        Self { drafter, new, chosen, hands, starts: Starts::default(), crossings: None }
+        Self {
+            drafter,
+            new,
+            chosen,
+            hands,
+            starts: Starts::default(),
+            dropped: Vec::new(),
+            crossings: None,
+        }
     }
 
     /// Copies or makes all that follows an edge, and returns the edge's target.
@@ -267,13 +277,13 @@ impl<'a, I: Isa> Copier<'a, I> {
         for edge in old_node
             .map_or(&[][..], |node| old.edges_of(node))
             .iter()
-            .filter(|edge| edge.has_row[STRATEGY])
+            .filter(|edge| edge.has_row[STRATEGY] && !growth.shares)
         {
             if !drafts
                 .iter()
                 .any(|draft| draft.old_action == Some(edge.action) && draft.edge.has_row[STRATEGY])
             {
-                self.new.dropped.push(key_after(place.key, edge.action));
+                self.dropped.push(key_after(place.key, edge.action));
             }
         }
         let (node, state) = (self.push(place, &drafts), &graph.states[place.state]);

@@ -207,7 +207,8 @@ impl Learner {
             with_isa!(|isa| complete_averages(isa, setting, tree));
             let shared = (tree.first_shared..tree.branches.len())
                 .map(|at| (tree.branches[at].nodes[0].state, at));
-            let terms = Some(Terms { shared: &shared.collect(), ..policy.terms() });
+            let (shared, dropped) = (shared.collect(), std::mem::take(&mut tree.dropped));
+            let terms = Some(Terms { shared: &shared, dropped: &dropped, ..policy.terms() });
             let (mut gains, mut floor, mut candidates) = (vec![0.0; players], 0.0, Vec::new());
             for (player, play, responders) in turns(setting, tree) {
                 let mut traversal = Traversal {
@@ -229,6 +230,7 @@ impl Learner {
                     gains[player] -= traversal.run(tree).0 / f64::from(tuning::OWN_WEIGHT);
                 }
             }
+            tree.dropped = dropped;
             candidates.sort_by_key(|one| (one.branch, one.node));
             (gains, floor, candidates)
         });

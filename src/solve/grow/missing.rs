@@ -7,7 +7,7 @@ use super::graph::{ROOT, StateId};
 use super::line::Line;
 use super::outside::{Outside, called, guess, lowest_raises, promising_raises};
 use super::showdown::Showdown;
-use super::tree::{Branch, Edge, RESPONSE, STRATEGY, Target, key_after};
+use super::tree::{Branch, Edge, Key, RESPONSE, STRATEGY, Target, key_after};
 use super::tuning;
 use crate::game::public::Step;
 use crate::solve::simd::rows;
@@ -41,6 +41,15 @@ pub struct Terms<'a> {
     pub least_priority: f32,
     /// The shared branch of each state that has one.
     pub shared: &'a FxHashMap<StateId, usize>,
+    /// The tree's list of dropped edges.
+    pub dropped: &'a [Key],
+}
+
+impl Terms<'_> {
+    fn times_dropped(&self, key: Key) -> usize {
+        let later = &self.dropped[self.dropped.partition_point(|&other| other < key)..];
+        later.iter().take_while(|&&other| other == key).count()
+    }
 }
 
 #[derive(Default)]
@@ -217,7 +226,7 @@ impl Search<'_> {
                 let prior = &graph.hands_of(state, showdown.player).prior;
                 rows::add_scaled(isa, &mut weights, prior, tuning::ABSENT_WEIGHT * total);
                 let add = |this: &mut Self, action: Step, then, gain: f32, cheapness: f32| {
-                    let failures = || site.branch.times_dropped(key_after(key, action)) as i32;
+                    let failures = || terms.times_dropped(key_after(key, action)) as i32;
                     if gain > terms.least_gain[STRATEGY] {
                         let gain = gain * tuning::DROPPED_DISCOUNT.powi(failures());
                         let plain = this.candidate(site, action, STRATEGY, gain);

@@ -104,13 +104,18 @@ impl Policy {
         *self = Self { quiet_openings, favoured_epochs, ..Self::new(self.seed, shares) };
     }
 
-    /// Those of the next review, for a tree without shared branches.
+    /// Those of the next review, for a tree with no shared branches and no dropped edges.
     pub fn terms(&self) -> Terms<'static> {
         static NONE: LazyLock<FxHashMap<StateId, usize>> = LazyLock::new(FxHashMap::default);
         // The next review sets a new threshold, which may be lower.
         let least_gain = [self.least_gain / 3.0, tuning::LEAST_RESPONSE_GAIN * self.nash_conv];
         let least_priority = if self.stalls == 0 { tuning::LEAST_PRIORITY } else { 0.0 };
-        Terms { least_gain: least_gain.map(|gain| gain as f32), least_priority, shared: &NONE }
+        Terms {
+            least_gain: least_gain.map(|gain| gain as f32),
+            least_priority,
+            shared: &NONE,
+            dropped: &[],
+        }
     }
 
     fn patience(&self) -> u8 {

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
@@ -176,15 +177,26 @@ impl<'a> Traversal<'a> {
         let Crossing::Note(notes) = &root.crossing else { return };
         let mut values = vec![ZERO; notes.entries.iter().map(|entry| entry.blocks).sum()];
         let mut candidates = vec![Vec::new(); notes.entries.len()];
-        let mut branches: Vec<_> = root.branches.iter_mut().map(Some).collect();
-        let (mut rest, mut tasks) = (&mut values[..], Vec::with_capacity(candidates.len()));
-        for (entry, candidates) in notes.entries.iter().zip(&mut candidates) {
-            let branch = branches[entry.branch].take().expect("one edge leads to a branch");
-            tasks.push((entry, branch, rows::take(&mut rest, entry.blocks), candidates));
+        // Each thread has a run of branches, which stays the same whichever of them play reaches.
+        let threads = rayon::current_num_threads();
+        let (all, mut before) = (root.branches.iter().map(Branch::blocks).sum::<usize>(), 0);
+        let mut branches = Vec::with_capacity(root.branches.len());
+        for branch in &mut *root.branches {
+            before += branch.blocks();
+            branches.push(Some((threads * (before - branch.blocks() / 2) / (all + 1), branch)));
         }
-        tasks.sort_by_cached_key(|(_, branch, ..)| Reverse(branch.blocks()));
+        let (mut rest, mut shares) = (&mut values[..], Vec::new());
+        shares.resize_with(threads, VecDeque::new);
+        for (entry, candidates) in notes.entries.iter().zip(&mut candidates) {
+            let (thread, branch) = branches[entry.branch].take().expect("one edge leads there");
+            let values = rows::take(&mut rest, entry.blocks);
+            shares[thread].push_back((entry, branch, values, candidates));
+        }
+        for share in &mut shares {
+            share.make_contiguous().sort_by_key(|(_, branch, ..)| Reverse(branch.blocks()));
+        }
         let isa = root.showdown.isa;
-        parallel::for_each_if(true, tasks, |(entry, branch, values, candidates)| {
+        parallel::for_each_by_thread(shares, |(entry, branch, values, candidates)| {
             let mut walk = self.walk::<I, DUEL, REVIEW>(isa, std::slice::from_mut(branch));
             walk.stride = entry.stride;
             notes.with_line(entry, &mut |line| {

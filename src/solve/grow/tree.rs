@@ -38,6 +38,9 @@ pub struct Tree {
     pub first_shared: usize,
     /// One for each player. It is empty unless the player chooses the hand.
     pub choices: Vec<Choice>,
+    /// The keys of the strategies' edges that were dropped, sorted, once for each time. Many lines
+    /// lead to a shared branch, so a tree that may have one keeps none.
+    pub dropped: Vec<Key>,
     /// The blocks of scratch space that the longest line needs.
     #[serde(skip)]
     pub scratch: usize,
@@ -57,8 +60,6 @@ pub struct Branch {
     /// Laid out like the regrets. Those of the responses exist only during an epoch.
     pub averages: [Vec<Block>; 2],
     pub rows: [u32; 2],
-    /// The keys of the strategies' edges that were dropped, sorted, once for each time.
-    pub dropped: Vec<Key>,
     pub shared: Shared,
     /// The nodes with a lock, in order, each with its number among the locks.
     #[serde(skip)]
@@ -220,11 +221,6 @@ impl Branch {
     pub fn lock_of(&self, node: u32) -> Option<usize> {
         let place = self.locked.binary_search_by_key(&node, |own| own.0).ok()?;
         Some(self.locked[place].1)
-    }
-
-    pub fn times_dropped(&self, key: Key) -> usize {
-        let later = &self.dropped[self.dropped.partition_point(|&other| other < key)..];
-        later.iter().take_while(|&&other| other == key).count()
     }
 
     /// The scratch space for walking it, if no player has more than so many `blocks` of hands.

@@ -11,8 +11,7 @@ pub fn cut(graph: &Graph, tree: &mut Tree, most: usize) {
         return;
     }
     let mut old = std::mem::replace(&mut tree.branches, vec![Branch::default()]);
-    let mut old_trunk = std::mem::take(&mut old[0]);
-    let trunk = Branch { dropped: std::mem::take(&mut old_trunk.dropped), ..Branch::default() };
+    let (old_trunk, trunk) = (std::mem::take(&mut old[0]), Branch::default());
     let mut cutter = Cutter { graph, most, old, trunk, new: &mut tree.branches };
     cutter.add(&old_trunk, &vec![usize::MAX; old_trunk.nodes.len()], 0);
     tree.branches[0] = cutter.trunk;

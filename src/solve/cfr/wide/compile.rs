@@ -7,12 +7,14 @@ use crate::game::Ranking;
 use crate::game::public::{Cursor, Hands, Rules, Step};
 use crate::solve::simd::vector::Block;
 use crate::strategy::MAX_PUBLIC_DEPTH;
-use crate::{Budget, Bytes, Error, Result, Turn};
+use crate::{Budget, Bytes, Error, Result, Turn, parallel};
 
 /// What a hand takes at a node of the answer, with a little to spare for its evaluation.
 const ANSWER_BYTES: f64 = 5.0;
 /// The regrets and the averages, and a copy of both while the run is saved.
 const STATE_COPIES: usize = 4;
+/// Enough to pay for a cursor, and few enough to keep all threads busy.
+const ENDINGS_A_TASK: usize = 64;
 
 struct Compiler<'g, 'b> {
     cursor: Box<dyn Cursor<'g> + 'g>,
@@ -20,9 +22,15 @@ struct Compiler<'g, 'b> {
     nodes: Vec<Node>,
     most_nodes: usize,
     decisions: u32,
-    endings: Vec<Ending<'g>>,
+    /// The path to each ending, and the probability of chance's actions on it.
+    endings: Vec<(Vec<Step>, f64)>,
+}
+
+/// Finds out which endings the game's rankings can value.
+struct Reader<'g, 'b> {
+    cursor: Box<dyn Cursor<'g> + 'g>,
     /// A reach with no pattern for each player, and room for two showdowns.
-    reach: [Vec<f64>; 2],
+    reach: &'b [Vec<f64>; 2],
     values: [Vec<f64>; 2],
     scale: f64,
 }
@@ -63,15 +71,23 @@ pub fn compile<'g>(rules: &'g dyn Rules, budget: &Budget) -> Result<Option<Form<
         most_nodes: most_nodes as usize,
         decisions: 0,
         endings: Vec::new(),
-        reach: [first.len(), second.len()].map(arbitrary),
-        values: Default::default(),
-        scale: f64::MIN_POSITIVE,
     };
     if compiler.visit(1.0).is_none() {
         budget.check()?;
         return if compiler.nodes.len() < compiler.most_nodes { Ok(None) } else { too_many() };
     }
-    let Compiler { nodes, decisions, endings, scale, .. } = compiler;
+    let Compiler { nodes, decisions, endings, .. } = compiler;
+    let reach = &[first.len(), second.len()].map(arbitrary);
+    let read = parallel::all(parallel::map(endings.chunks(ENDINGS_A_TASK), |endings| {
+        let (cursor, values) = (rules.cursor(), Default::default());
+        let mut reader = Reader { cursor, reach, values, scale: f64::MIN_POSITIVE };
+        let read = |(path, chance): &(Vec<Step>, f64)| {
+            budget.check().map(|()| reader.ending(path, *chance))
+        };
+        Ok::<_, Error>((endings.iter().map(read).collect::<Result<Vec<_>>>()?, reader.scale))
+    }))?;
+    let scale = read.iter().map(|own| own.1).fold(f64::MIN_POSITIVE, f64::max);
+    let endings = read.into_iter().flat_map(|own| own.0).collect();
     let form = Form::new(rules, (&nodes, decisions as usize), endings, [first, second], scale);
     let blocks: usize = form.parts.iter().flat_map(|part| part.blocks).sum();
     let bytes =
@@ -106,7 +122,7 @@ fn is_plain(cursor: &dyn Cursor, action: Step) -> bool {
         || (cursor.legal_hands(action).is_none() && cursor.redeal(action).is_none())
 }
 
-impl<'g> Compiler<'g, '_> {
+impl Compiler<'_, '_> {
     fn visit(&mut self, chance: f64) -> Option<()> {
         let index = self.nodes.len();
         (index < self.most_nodes && self.cursor.path().len() < MAX_PUBLIC_DEPTH).then_some(())?;
@@ -137,17 +153,23 @@ impl<'g> Compiler<'g, '_> {
     fn ending(&mut self, chance: f64) -> Option<Kind> {
         self.budget.check().ok()?;
         (0..2).all(|player| self.cursor.grouping(player).is_none()).then_some(())?;
-        let ending = match [0, 1].map(|player| self.ranking(player, chance)) {
+        self.endings.push((self.cursor.path().to_vec(), chance));
+        Some(Kind::Ending(self.endings.len() as u32 - 1))
+    }
+}
+
+impl<'g> Reader<'g, '_> {
+    fn ending(&mut self, path: &[Step], chance: f64) -> Ending<'g> {
+        self.cursor.seek(path);
+        match [0, 1].map(|player| self.ranking(player, chance)) {
             [Some((ranking, first)), Some((same, second))] if std::ptr::eq(ranking, same) => {
                 Ending::Ranked(
                     ranking,
                     [first, second].map(|payoffs| payoffs.map(|paid| chance * paid)),
                 )
             }
-            _ => Ending::Other(self.cursor.path().to_vec(), chance),
-        };
-        self.endings.push(ending);
-        Some(Kind::Ending(self.endings.len() as u32 - 1))
+            _ => Ending::Other(path.to_vec(), chance),
+        }
     }
 
     /// The game's ranking, if it gives the game's showdown.

@@ -50,7 +50,7 @@ impl<'g> WideEngine<'g> {
 
     fn evaluate(&self, strategies: &[Arc<PublicStrategy>], budget: &Budget) -> Result<Evaluation> {
         let rules = self.run.form.rules;
-        (0..2).try_for_each(|player| strategies[player].validate(rules, player))?;
+        parallel::all(parallel::map(0..2, |player| strategies[player].validate(rules, player)))?;
         evaluate_stored(rules, strategies, budget)
     }
 
