@@ -4,10 +4,12 @@ import argparse
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import parlour
+from parlour._cluster import Cluster
 
 # What the simulation assumes of the cluster. A job is two of Dask's tasks, at 0.5 ms each.
 CORES = (2, 10, 100)
@@ -38,7 +40,6 @@ class Recorder(Executor):
     def __init__(self) -> None:
         self.batches: list[list[Job]] = []
         self.jobs = 0
-        self.is_open = False
         self.answer = b""
 
     def get_executor(self) -> Executor:
@@ -46,10 +47,9 @@ class Recorder(Executor):
 
     def submit(self, work: Callable[..., Any], /, *arguments: Any, **_: Any) -> Any:
         if len(arguments) == 1:
-            return Done(self, self.answer)
-        if not self.is_open:
-            self.batches.append([])
-            self.is_open = True
+            done: Future[bytes] = Future()
+            done.set_result(self.answer)
+            return done
         (earlier, job), started = arguments, time.process_time()
         kept, self.answer = work(earlier, job)
         seconds, traffic = time.process_time() - started, len(job) + len(self.answer)
@@ -57,19 +57,6 @@ class Recorder(Executor):
         self.batches[-1].append(Job(seconds, earlier and earlier.job, size, traffic))
         self.jobs += 1
         return Round(kept, self.jobs - 1)
-
-
-class Done(Future[Any]):
-    """An answer. Reading it ends the batch."""
-
-    def __init__(self, recorder: Recorder, answer: bytes) -> None:
-        super().__init__()
-        self.recorder = recorder
-        self.set_result(answer)
-
-    def result(self, timeout: float | None = None) -> Any:
-        self.recorder.is_open = False
-        return super().result(timeout)
 
 
 def simulate(batches: list[list[Job]], cores: int) -> float:
@@ -95,22 +82,29 @@ def simulate(batches: list[list[Job]], cores: int) -> float:
     return total
 
 
+def timed(given: argparse.Namespace, executor: Executor | None) -> tuple[str, float]:
+    game = parlour.liars_dice(given.dice, rules="perudo")
+    options: parlour.Options = {"target": given.target, "memory": given.memory, "threads": 1}
+    started = time.process_time()
+    return str(parlour.solve(game, executor=executor, **options)), time.process_time() - started
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dice", type=int, nargs="+", default=[5, 5, 5, 5])
     parser.add_argument("--target", type=float, default=0.05)
     parser.add_argument("--memory", default="16G")
-    given, recorder = parser.parse_args(), Recorder()
-    game = parlour.liars_dice(given.dice, rules="perudo")
+    given, recorder, run_kept = parser.parse_args(), Recorder(), Cluster.run_kept
 
-    def timed(executor: Executor | None) -> tuple[parlour.Solution, float]:
-        options: parlour.Options = {"target": given.target, "memory": given.memory, "threads": 1}
-        started = time.process_time()
-        return parlour.solve(game, executor=executor, **options), time.process_time() - started
+    # An executor sees single jobs, and cannot tell where a batch begins.
+    def run_batch(*arguments: Any) -> Any:
+        recorder.batches.append([])
+        return run_kept(*arguments)
 
-    _, alone = timed(None)
-    solution, seconds = timed(recorder)
-    batches = recorder.batches
+    with ProcessPoolExecutor(1) as other_core, patch.object(Cluster, "run_kept", run_batch):
+        without_jobs = other_core.submit(timed, given, None)
+        solution, seconds = timed(given, recorder)
+    alone, batches = without_jobs.result()[1], recorder.batches
     jobs = [job for batch in batches for job in batch]
     working, traffic = sum(job.seconds for job in jobs), sum(job.traffic for job in jobs)
     print(solution)
@@ -118,6 +112,7 @@ def main() -> None:
     print(f"{len(jobs)} jobs in {len(batches)} batches: {working:.0f} s, {traffic / 1e9:.1f} GB")
     print(f"The longest job: {max(job.seconds for job in jobs):.2f} s")
     print(f"The caller's own work: {seconds - working:.1f} s")
+    print(f"Sending the jobs out, as assumed: {len(jobs) * SECONDS_A_JOB:.1f} s")
     for cores in CORES:
         whole = simulate(batches, cores) + (seconds - working) / CALLER_CORES
         print(f"Simulated on {cores} cores: {whole:.1f} s, {alone / whole:.1f} times one core")
