@@ -202,6 +202,11 @@ impl Policy {
         if setting.is_duel() && openings::needs_lower_level(setting, self.quiet_openings, floor) {
             return Some(fewer);
         }
+        // A lower level doubles the tree, and the last freed opening may just need more time.
+        if setting.is_duel() && fewer + 1 < self.quiet_openings && self.stalls == 0 {
+            self.stalls = 1;
+            return None;
+        }
         (self.quiet_openings, self.favoured_epochs) =
             (fewer, openings::favoured_epochs(setting, fewer));
         None
