@@ -73,12 +73,7 @@ impl Attachment<'_> {
         let Some(edges) = branch.edges.get(node.edge_range()) else { return false };
         let rows_fit = |play: usize| {
             let rows = edges.iter().filter(|edge| edge.has_row[play]).count();
-            let blocks = || graph.hands_of(state, state.mover.into()).prior.len();
-            let all = if rows == 0 {
-                node.block_range(play, 0)
-            } else {
-                node.block_range(play, blocks())
-            };
+            let all = node.block_range(play, node.row_blocks(graph));
             rows == usize::from(node.rows[play]) && all.end <= branch.regrets[play].len()
         };
         let edge_fits = |(at, edge): (usize, &super::tree::Edge)| {

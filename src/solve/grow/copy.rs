@@ -15,7 +15,7 @@ use super::openings;
 use super::setting::Setting;
 use super::split::restore_defaults;
 use super::tree::{
-    Branch, Edge, Key, Node, RESPONSE, STRATEGY, Target, Tree, key_after, plays, responders_after,
+    Branch, Key, Node, RESPONSE, STRATEGY, Target, Tree, key_after, plays, responders_after,
 };
 use super::{trunk, tuning};
 use crate::game::public::Step;
@@ -108,29 +108,35 @@ fn copy_on<I: Isa>(
     old.dropped.extend(dropped);
     let children = crossings.unwrap_or_default();
 
-    // An opening that has become the last quiet one starts from the answer that it shared.
-    let is_new_answer = |child: &Child| {
-        child.depth == 1 && child.place.is_shared_answer && !matches!(child.old, Target::Branch(_))
+    // Each opening that was quiet, and now needs a subtree, starts from the answer that it shared.
+    let old_quiet = old_root.nodes.first().map_or(0, |node| node.quiet);
+    let was_quiet = |child: &Child| {
+        child.depth == 1
+            && root.edges[child.edge].action < old_quiet
+            && !matches!(child.old, Target::Branch(_))
     };
-    let to_answer = old_root
-        .nodes
-        .first()
-        .and_then(|node| old_root.edges_of(node).iter().find(|edge| edge.action + 1 == node.quiet));
-    let mut answer = to_answer
-        .filter(|_| children.iter().any(is_new_answer))
+    let to_answer = (old_root.nodes.first())
+        .and_then(|node| old_root.edges_of(node).iter().find(|edge| edge.action + 1 == old_quiet));
+    let answer = to_answer
+        .filter(|_| children.iter().any(was_quiet))
         .map(|edge| trunk::gather(graph, (&old_root, &old.branches), edge.target));
-    root.finish(old_root);
     let edges: Vec<usize> = children.iter().map(|child| child.edge).collect();
     let with_old = |child: Child| match child.old {
         Target::Branch(index) => {
             (std::mem::take(&mut old.branches[index as usize]), Some(index as usize), child)
         }
-        _ => (answer.take_if(|_| is_new_answer(&child)).unwrap_or_default(), None, child),
+        _ => (
+            answer.as_ref().filter(|_| was_quiet(&child)).cloned().unwrap_or_default(),
+            None,
+            child,
+        ),
     };
-    let openings: Vec<_> = children.into_iter().map(with_old).collect();
+    let children: Vec<_> = children.into_iter().map(with_old).collect();
+    drop(answer);
+    root.finish(old_root);
     let mut branches = vec![root];
     for (edge, (target, branch, found, dropped)) in
-        edges.into_iter().zip(parallel::map_if(is_large, openings, copy_branch))
+        edges.into_iter().zip(parallel::map_if(is_large, children, copy_branch))
     {
         let is_kept = matches!(target, Target::Node(_));
         branches[0].edges[edge].target =
@@ -335,7 +341,7 @@ impl<'a, I: Isa> Copier<'a, I> {
             (place.is_shared_answer, place.quiet, place.key);
         let blocks = node.row_blocks(graph);
         for draft in drafts {
-            new.edges.push(Edge { ..draft.edge });
+            new.edges.push(draft.edge);
             node.edges += 1;
             for play in [STRATEGY, RESPONSE].into_iter().filter(|&play| draft.edge.has_row[play]) {
                 node.rows[play] += 1;

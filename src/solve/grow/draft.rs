@@ -9,8 +9,8 @@ use super::missing::Candidate;
 use super::setting::Setting;
 use super::tree::{Branch, Edge, Key, Node, RESPONSE, Responders, STRATEGY, Target, plays};
 use crate::game::public::Step;
-use crate::solve::simd::rows::{self, LEAST_REGRET, TINY};
-use crate::solve::simd::vector::{Isa, floats};
+use crate::solve::simd::rows::{self, TINY};
+use crate::solve::simd::vector::Isa;
 
 /// What the policy asks of the next tree.
 #[derive(Clone, Copy)]
@@ -22,8 +22,6 @@ pub struct Growth {
     pub unused: [f32; 2],
     /// For each kind of play, the epochs for which an unused edge stays.
     pub idle_epochs: [u8; 2],
-    /// Whether a response keeps what it has regrets for, at nodes that it has not come to.
-    pub keeps_unreached: bool,
     /// Whether the histories after a strategy's redeal share a branch.
     pub shares: bool,
     /// The factor for the strategies' averages.
@@ -101,17 +99,25 @@ impl<I: Isa> Drafter<'_, I> {
                 require(&mut drafts, raise, [true, needed[RESPONSE]]).is_favoured = true;
             }
         }
-        if needed[RESPONSE] && place.quiet > 0 {
-            require(&mut drafts, place.quiet - 1, [false, true]);
+        // A response has the last quiet opening, and those that have just been freed.
+        if needed[RESPONSE] {
+            let quiet = node.map_or(0, |node| node.quiet).max(place.quiet);
+            for opening in place.quiet.saturating_sub(1)..quiet {
+                require(&mut drafts, opening, [false, true]);
+            }
         }
         // A new response may at once raise in any series. Else a strategy would learn to exploit it.
         if needed[RESPONSE] && node.is_none_or(|node| node.rows[RESPONSE] == 0) {
-            let mut seen = 0u32;
-            for raise in raises.take(usize::from(state.series) + 1) {
-                if seen & 1 << state.series_of(raise) == 0 {
+            let mut left = (1u32 << state.series) - 1;
+            for raise in raises {
+                let series = 1 << state.series_of(raise);
+                if left & series != 0 {
                     require(&mut drafts, raise, [false, true]);
                 }
-                seen |= 1 << state.series_of(raise);
+                left &= !series;
+                if left == 0 {
+                    break;
+                }
             }
         }
         drafts
@@ -138,17 +144,14 @@ impl<I: Isa> Drafter<'_, I> {
     fn used(&self, node: &Node, place: Place, needed: [bool; 2]) -> Drafts {
         let (old, graph) = (self.old, self.setting.graph);
         let state = &graph.states[node.state];
-        let blocks = match node.mover {
-            CHANCE => 1,
-            mover => graph.hands_of(state, mover.into()).prior.len(),
-        };
+        let blocks = node.row_blocks(graph);
         let uses = [STRATEGY, RESPONSE].map(|play| {
             let all = old.averages[play].get(node.block_range(play, blocks)).unwrap_or_default();
             let mut uses = SmallVec::<[f32; 16]>::new();
             self.isa.enter(
                 #[inline(always)]
                 || {
-                    for row in all.chunks_exact(blocks) {
+                    for row in all.chunks_exact(blocks.max(1)) {
                         uses.push(rows::sum(self.isa, row));
                     }
                 },
@@ -163,14 +166,7 @@ impl<I: Isa> Drafter<'_, I> {
             for play in [STRATEGY, RESPONSE].into_iter().filter(|&play| edge.has_row[play]) {
                 let first = node.first_block[play] as usize + row[play] * blocks;
                 if let Some(&used) = uses[play].get(row[play]) {
-                    let is_wanted = || {
-                        let regrets = floats(&old.regrets[play][first..][..blocks]);
-                        play == RESPONSE
-                            && self.growth.keeps_unreached
-                            && regrets.iter().any(|&x| x > LEAST_REGRET)
-                    };
-                    let is_idle =
-                        if used < 1e4 * TINY { !is_wanted() } else { used <= least[play] };
+                    let is_idle = used < 1e4 * TINY || used <= least[play];
                     kept.idle[play] = if is_idle { edge.idle[play].saturating_add(1) } else { 0 };
                 }
                 (old_rows[play], kept.has_row[play]) = (Some(first..first + blocks), needed[play]);

@@ -301,8 +301,7 @@ fn complete_averages<I: Isa>(isa: I, setting: Setting, tree: &mut Tree) {
             #[inline(always)]
             || {
                 for node in nodes.iter().filter(|node| node.mover != CHANCE) {
-                    let blocks =
-                        graph.hands_of(&graph.states[node.state], node.mover.into()).prior.len();
+                    let blocks = node.row_blocks(graph);
                     let own = &mut averages[RESPONSE][node.block_range(RESPONSE, blocks)];
                     rows::keep_positive(isa, own, blocks);
                     if node.is_split {

@@ -207,8 +207,10 @@ impl Search<'_> {
             || {
                 let total = rows::sum(isa, line.own);
                 // In a duel no hand wins more than the opponent's reach.
-                let most = || total * mass(showdown, line) - rows::dot(isa, best, line.own);
-                if total == 0.0 || (setting.is_duel() && most() < terms.least_gain[STRATEGY]) {
+                let most = if setting.is_duel() { mass(showdown, line) } else { f32::INFINITY };
+                if total == 0.0
+                    || total * most - rows::dot(isa, best, line.own) < terms.least_gain[STRATEGY]
+                {
                     return;
                 }
                 let (id, key, edges, quiet) = match site.after {
@@ -262,7 +264,7 @@ impl Search<'_> {
                     }
                     // Reading the state after a redeal is dear, so it must be able to gain enough.
                     if let Some(mask) = taken.mask.filter(|_| setting.is_duel()) {
-                        values.fill(isa.splat(mass(showdown, line)));
+                        values.fill(isa.splat(most));
                         rows::bar(isa, &mut values, &graph.masks[mask]);
                         if rows::gain(isa, &values, best, &weights) <= terms.least_gain[STRATEGY] {
                             continue;

@@ -276,7 +276,6 @@ impl Policy {
                 strategies * self.patience(),
                 responses * if spares { tuning::SPARE_ROWS.1 } else { 1 },
             ],
-            keeps_unreached: size.is_duel,
             shares: self.shares,
             rescale,
         }

@@ -215,6 +215,21 @@ fn quiet_openings_end_just_below_the_top_of_a_level() {
     }
 }
 
+#[test]
+fn openings_that_are_freed_together_keep_their_answer() {
+    let game = dice(&[5, 5], 6).build().unwrap();
+    let rules: &dyn Rules = &game;
+    let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
+    let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
+    while round.nash_conv() > 0.2 {
+        run_epoch(&mut round, setting);
+    }
+    round.learner.policy.quiet_openings -= 4;
+    run_epoch(&mut round, setting);
+    // Calling one of them would give the opener over 0.7.
+    assert!(round.learner.review_now(setting)[0] < 0.3);
+}
+
 impl Learner {
     /// The best responses to the averages as they stand.
     fn review_now(&mut self, setting: Setting) -> Vec<f64> {

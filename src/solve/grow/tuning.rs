@@ -36,11 +36,11 @@ pub const ITERATIONS_TO_ONE: f64 = 2.0;
 
 /// An epoch has this many iterations for each square root of the rows. Shorter epochs grow the tree
 /// sooner, but judge its actions on noise.
-pub const EPOCH_FACTOR: f64 = 0.2;
+pub const EPOCH_FACTOR: f64 = 0.14;
 /// The fewest iterations of an epoch, which must pay for its review and its copy of the tree.
 pub const LEAST_EPOCH: f64 = 15.0;
 /// An epoch also has at least this share of the iterations so far: the same trade.
-pub const EPOCH_SHARE: f64 = 0.05;
+pub const EPOCH_SHARE: f64 = 0.03;
 /// After growth the average counts as this many epochs. Fewer shows new actions sooner, but smooths
 /// less.
 pub const SPAN_AFTER_GROWTH: f64 = 3.0;
@@ -68,8 +68,9 @@ pub const LEAST_GAIN: f64 = 0.15;
 /// A response's action must gain this much of the NashConv, times the others' reach. More keeps the
 /// tree smaller, but lets the strategies learn to exploit the responses.
 pub const LEAST_RESPONSE_GAIN: f64 = 1e-4;
-/// An edge is dropped after being unused for so many epochs: the same trade.
-pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
+/// An edge is dropped after being unused for so many epochs: the same trade. A response can drop
+/// sooner, since each review finds exactly what it lacks.
+pub const IDLE_EPOCHS: [u8; 2] = [2, 1];
 /// The same with shared branches, before and after the first stall.
 pub const SHARED_IDLE_EPOCHS: [[u8; 2]; 2] = [[2, 2], [3, 4]];
 /// An edge is unused below this share of its node's average: the same trade.
