@@ -294,7 +294,7 @@ impl<'a, I: Isa> Copier<'a, I> {
         }
         let (node, state) = (self.push(place, &drafts), &graph.states[place.state]);
         let mut children = SmallVec::new();
-        for (at, Draft { edge, then, .. }) in node.edge_range().zip(&drafts) {
+        for (at, Draft { edge, then, old_action, .. }) in node.edge_range().zip(&drafts) {
             let (taken, is_shared_answer) =
                 (graph.move_of(state, edge.action), edge.action + 1 == place.quiet);
             let responders = responders_after(place.responders, node.mover, edge.has_row);
@@ -307,9 +307,10 @@ impl<'a, I: Isa> Copier<'a, I> {
             let added: SmallVec<_> =
                 here.iter().filter(|one| one.after == Some(edge.action)).copied().collect();
             self.new.edges[at].is_special = taken.mask.is_some() || taken.redeal.is_some();
-            if let Some(ending) =
-                otherwise.filter(|_| matches!(edge.target, Target::Ending(_)) && added.is_empty())
-            {
+            let is_freed =
+                old_action.is_none() && old_node.is_some_and(|old| edge.action < old.quiet);
+            let is_bare = matches!(edge.target, Target::Ending(_)) && added.is_empty() && !is_freed;
+            if let Some(ending) = otherwise.filter(|_| is_bare) {
                 self.new.edges[at].target = ending;
                 continue;
             }

@@ -9,8 +9,8 @@ use super::missing::Candidate;
 use super::setting::Setting;
 use super::tree::{Branch, Edge, Key, Node, RESPONSE, Responders, STRATEGY, Target, plays};
 use crate::game::public::Step;
-use crate::solve::simd::rows::{self, TINY};
-use crate::solve::simd::vector::Isa;
+use crate::solve::simd::rows::{self, LEAST_REGRET, TINY};
+use crate::solve::simd::vector::{Isa, floats};
 
 /// What the policy asks of the next tree.
 #[derive(Clone, Copy)]
@@ -22,6 +22,8 @@ pub struct Growth {
     pub unused: [f32; 2],
     /// For each kind of play, the epochs for which an unused edge stays.
     pub idle_epochs: [u8; 2],
+    /// Whether a response keeps what it has regrets for, at nodes that it has not come to.
+    pub keeps_unreached: bool,
     /// Whether the histories after a strategy's redeal share a branch.
     pub shares: bool,
     /// The factor for the strategies' averages.
@@ -108,16 +110,12 @@ impl<I: Isa> Drafter<'_, I> {
         }
         // A new response may at once raise in any series. Else a strategy would learn to exploit it.
         if needed[RESPONSE] && node.is_none_or(|node| node.rows[RESPONSE] == 0) {
-            let mut left = (1u32 << state.series) - 1;
-            for raise in raises {
-                let series = 1 << state.series_of(raise);
-                if left & series != 0 {
+            let mut seen = 0u32;
+            for raise in raises.take(usize::from(state.series) + 1) {
+                if seen & 1 << state.series_of(raise) == 0 {
                     require(&mut drafts, raise, [false, true]);
                 }
-                left &= !series;
-                if left == 0 {
-                    break;
-                }
+                seen |= 1 << state.series_of(raise);
             }
         }
         drafts
@@ -166,7 +164,14 @@ impl<I: Isa> Drafter<'_, I> {
             for play in [STRATEGY, RESPONSE].into_iter().filter(|&play| edge.has_row[play]) {
                 let first = node.first_block[play] as usize + row[play] * blocks;
                 if let Some(&used) = uses[play].get(row[play]) {
-                    let is_idle = used < 1e4 * TINY || used <= least[play];
+                    let is_wanted = || {
+                        let regrets = floats(&old.regrets[play][first..][..blocks]);
+                        play == RESPONSE
+                            && self.growth.keeps_unreached
+                            && regrets.iter().any(|&x| x > LEAST_REGRET)
+                    };
+                    let is_idle =
+                        if used < 1e4 * TINY { !is_wanted() } else { used <= least[play] };
                     kept.idle[play] = if is_idle { edge.idle[play].saturating_add(1) } else { 0 };
                 }
                 (old_rows[play], kept.has_row[play]) = (Some(first..first + blocks), needed[play]);

@@ -65,13 +65,18 @@ impl Size {
     /// A larger tree, and a finer strategy, take longer to settle after growth.
     pub fn shortest_epoch(self) -> f64 {
         let rows = (self.rows[0] + self.rows[1]) as f64 / self.roots as f64;
-        (tuning::EPOCH_FACTOR * self.pace() * rows.sqrt())
+        let haste = if self.is_large_duel() { tuning::TABLE_PACE } else { 1.0 };
+        (tuning::EPOCH_FACTOR * haste * self.pace() * rows.sqrt())
             .max(
                 tuning::LEAST_EPOCH
                     * self.pace()
                     * if self.roots > 1 { tuning::SHARED_PACE.into() } else { 1.0 },
             )
-            .max(tuning::EPOCH_SHARE * self.iterations as f64)
+            .max(tuning::EPOCH_SHARE * haste * self.iterations as f64)
+    }
+
+    fn is_large_duel(self) -> bool {
+        self.is_duel && self.roots == 1 && self.blocks >= tuning::SMALL_BLOCKS
     }
 
     /// A duel needs all the actions that good play uses. More players have many equilibria, and
@@ -260,6 +265,7 @@ impl Policy {
         self.favoured_epochs = self.favoured_epochs.saturating_sub(1);
         let [strategies, responses] = match self.shares {
             true => tuning::SHARED_IDLE_EPOCHS[usize::from(self.stalls > 0)],
+            false if size.is_large_duel() => tuning::LARGE_IDLE_EPOCHS,
             false => tuning::IDLE_EPOCHS,
         };
         let factor = if self.shares && self.stalls == 0 {
@@ -276,6 +282,7 @@ impl Policy {
                 strategies * self.patience(),
                 responses * if spares { tuning::SPARE_ROWS.1 } else { 1 },
             ],
+            keeps_unreached: size.is_duel && !size.is_large_duel(),
             shares: self.shares,
             rescale,
         }

@@ -36,15 +36,16 @@ pub const ITERATIONS_TO_ONE: f64 = 2.0;
 
 /// An epoch has this many iterations for each square root of the rows. Shorter epochs grow the tree
 /// sooner, but judge its actions on noise.
-pub const EPOCH_FACTOR: f64 = 0.14;
+pub const EPOCH_FACTOR: f64 = 0.2;
 /// The fewest iterations of an epoch, which must pay for its review and its copy of the tree.
 pub const LEAST_EPOCH: f64 = 15.0;
 /// An epoch also has at least this share of the iterations so far: the same trade.
-pub const EPOCH_SHARE: f64 = 0.03;
+pub const EPOCH_SHARE: f64 = 0.05;
 /// After growth the average counts as this many epochs. Fewer shows new actions sooner, but smooths
 /// less.
 pub const SPAN_AFTER_GROWTH: f64 = 3.0;
-/// Outside duels, the epochs and the steps of growth are this much of a duel's.
+/// Outside duels, the epochs and the steps of growth are this much of a small duel's. So are the
+/// epochs of a large duel.
 pub const TABLE_PACE: f64 = 0.75;
 
 // Growth.
@@ -68,9 +69,10 @@ pub const LEAST_GAIN: f64 = 0.15;
 /// A response's action must gain this much of the NashConv, times the others' reach. More keeps the
 /// tree smaller, but lets the strategies learn to exploit the responses.
 pub const LEAST_RESPONSE_GAIN: f64 = 1e-4;
-/// An edge is dropped after being unused for so many epochs: the same trade. A response can drop
-/// sooner, since each review finds exactly what it lacks.
-pub const IDLE_EPOCHS: [u8; 2] = [2, 1];
+/// An edge is dropped after being unused for so many epochs: the same trade.
+pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
+/// The same in a large duel, where rows cost most of the time. A small one would stall with these.
+pub const LARGE_IDLE_EPOCHS: [u8; 2] = [2, 1];
 /// The same with shared branches, before and after the first stall.
 pub const SHARED_IDLE_EPOCHS: [[u8; 2]; 2] = [[2, 2], [3, 4]];
 /// An edge is unused below this share of its node's average: the same trade.
