@@ -14,6 +14,7 @@ use super::missing::Candidate;
 use super::openings;
 use super::setting::Setting;
 use super::split::restore_defaults;
+use super::support::Support;
 use super::tree::{
     Branch, Key, Node, RESPONSE, STRATEGY, Target, Tree, key_after, plays, responders_after,
 };
@@ -47,6 +48,7 @@ struct Copier<'a, I> {
     new: Branch,
     /// Those of the old branch, sorted by node.
     chosen: &'a [Candidate],
+    support: &'a Support,
     /// A shared branch must have fewer of the strategy's hands than this, so that none leads back.
     hands: usize,
     /// Until all branches have their indices, an edge to a shared one holds its state.
@@ -56,16 +58,17 @@ struct Copier<'a, I> {
     crossings: Option<Vec<Child>>,
 }
 
-/// The tree `old`, which may be empty, with the `chosen` actions. They are sorted by branch and node.
-pub fn copy(setting: Setting, old: Tree, chosen: &[Candidate], growth: Growth) -> Tree {
-    with_isa!(|isa| copy_on(isa, setting, old, chosen, growth))
+/// The tree `old`, which may be empty, with new actions: the candidates that were chosen, sorted by
+/// branch and node, and the support of a response.
+pub fn copy(setting: Setting, old: Tree, added: (&[Candidate], &Support), growth: Growth) -> Tree {
+    with_isa!(|isa| copy_on(isa, setting, old, added, growth))
 }
 
 fn copy_on<I: Isa>(
     isa: I,
     setting: Setting,
     mut old: Tree,
-    chosen: &[Candidate],
+    (chosen, support): (&[Candidate], &Support),
     growth: Growth,
 ) -> Tree {
     let (graph, responders) = (setting.graph, old.responders);
@@ -82,7 +85,7 @@ fn copy_on<I: Isa>(
     // Copies a branch, unless it turns out not to be needed.
     let copy_branch = |(old, index, child): (Branch, Option<usize>, Child)| {
         let drafter = Drafter { isa, setting, growth, old: &old };
-        let mut copier = Copier::new(drafter, of_branch(index), hands(child.place.state));
+        let mut copier = Copier::new(drafter, of_branch(index), support, hands(child.place.state));
         let target = copier.subtree(&Child { old: old.first(), ..child });
         let Copier { mut new, starts, dropped, .. } = copier;
         new.finish(old);
@@ -91,7 +94,7 @@ fn copy_on<I: Isa>(
 
     let old_root = old.branches.first_mut().map(std::mem::take).unwrap_or_default();
     let drafter = Drafter { isa, setting, growth, old: &old_root };
-    let mut root = Copier::new(drafter, of_branch(Some(0)), hands(ROOT));
+    let mut root = Copier::new(drafter, of_branch(Some(0)), support, hands(ROOT));
     let (quiet, is_shared_answer) = (growth.quiet_openings, false);
     let place = Place {
         state: ROOT,
@@ -222,7 +225,12 @@ impl Branch {
 }
 
 impl<'a, I: Isa> Copier<'a, I> {
-    fn new(drafter: Drafter<'a, I>, chosen: &'a [Candidate], hands: usize) -> Self {
+    fn new(
+        drafter: Drafter<'a, I>,
+        chosen: &'a [Candidate],
+        support: &'a Support,
+        hands: usize,
+    ) -> Self {
         let mut new = Branch::default();
         for play in [STRATEGY, RESPONSE] {
             new.regrets[play].reserve(drafter.old.regrets[play].len() * 5 / 4);
@@ -232,6 +240,7 @@ impl<'a, I: Isa> Copier<'a, I> {
             drafter,
             new,
             chosen,
+            support,
             hands,
             starts: Starts::default(),
             dropped: Vec::new(),
@@ -279,6 +288,7 @@ impl<'a, I: Isa> Copier<'a, I> {
             old_node,
             place,
             own.filter(|one| one.play == RESPONSE || depth < most_depth),
+            if depth < most_depth { self.support.at(place.key) } else { &[] },
         );
         for edge in old_node
             .map_or(&[][..], |node| old.edges_of(node))
@@ -309,7 +319,12 @@ impl<'a, I: Isa> Copier<'a, I> {
             self.new.edges[at].is_special = taken.mask.is_some() || taken.redeal.is_some();
             let is_freed =
                 old_action.is_none() && old_node.is_some_and(|old| edge.action < old.quiet);
-            let is_bare = matches!(edge.target, Target::Ending(_)) && added.is_empty() && !is_freed;
+            let (key, depth) = (key_after(place.key, edge.action), depth + 1);
+            let is_supported = || !edge.has_row[STRATEGY] && !self.support.at(key).is_empty();
+            let is_bare = matches!(edge.target, Target::Ending(_))
+                && added.is_empty()
+                && !is_freed
+                && !is_supported();
             if let Some(ending) = otherwise.filter(|_| is_bare) {
                 self.new.edges[at].target = ending;
                 continue;
@@ -325,7 +340,6 @@ impl<'a, I: Isa> Copier<'a, I> {
                 place.state == ROOT && taken.redeal.is_some() && !edge.has_row[STRATEGY];
             let quiet =
                 if is_opening { openings::can_share(setting, state, place.quiet) } else { 0 };
-            let (key, depth) = (key_after(place.key, edge.action), depth + 1);
             let place =
                 Place { state, key, responders, quiet, is_shared_answer, then: *then, lock };
             children.push(Child { edge: at, old: edge.target, place, added, otherwise, depth });

@@ -65,12 +65,14 @@ pub struct Drafter<'a, I> {
 }
 
 impl<I: Isa> Drafter<'_, I> {
-    /// The defaults, the edges of the old `node` that are in use, and the `added` ones.
+    /// The defaults, the edges of the old `node` that are in use, the `added` ones, and for the
+    /// strategy the `supported` ones.
     pub fn draft<'c>(
         &self,
         node: Option<&Node>,
         place: Place,
         added: impl Iterator<Item = &'c Candidate>,
+        supported: &[Step],
     ) -> Drafts {
         let graph = self.setting.graph;
         let state = &graph.states[place.state];
@@ -94,6 +96,13 @@ impl<I: Isa> Drafter<'_, I> {
         for candidate in added.filter(|candidate| needed[candidate.play]) {
             let kinds = [candidate.play == STRATEGY, needed[RESPONSE]];
             require(&mut drafts, candidate.action, kinds).then = candidate.then;
+        }
+        let is_allowed = |&&action: &&Step| {
+            (place.quiet..state.count()).contains(&action)
+                && !(place.is_shared_answer && graph.move_of(state, action).ends_play())
+        };
+        for &action in supported.iter().filter(|_| needed[STRATEGY]).filter(is_allowed) {
+            require(&mut drafts, action, needed);
         }
         let raises = state.raises.start.max(place.quiet)..state.raises.end;
         if needed[STRATEGY] && (place.state == ROOT || place.is_shared_answer) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::izip;
 use serde::{Deserialize, Serialize};
 
 use super::attach::attach;
@@ -9,12 +10,13 @@ use super::choice::Choice;
 use super::copy::copy;
 use super::graph::{CHANCE, ROOT};
 use super::import::{self, Start};
-use super::missing::{Candidate, Terms};
+use super::missing::{Candidate, Found, Terms};
 use super::openings;
 use super::policy::{Policy, Review, Size};
 use super::setting::Setting;
 use super::split::restore_defaults;
 use super::steps::{Step, Steps};
+use super::support::Support;
 use super::traverse::{Task, Traversal};
 use super::tree::{Branch, Edge, Node, RESPONSE, Responders, STRATEGY, Tree, plays};
 use super::tuning;
@@ -60,7 +62,7 @@ impl Learner {
         self.trees = responders(setting).into_iter().map(tree).collect();
         self.steps = Steps::default();
         self.policy.begin(setting, quiet_openings, true);
-        self.copy_trees(setting, Vec::new());
+        self.copy_trees(setting, Vec::new(), Vec::new());
     }
 
     /// Plays as `strategies` do, as if it had found them. Their NashConv is in scaled payoffs.
@@ -82,7 +84,7 @@ impl Learner {
             import::import(setting, start, responders)
         });
         self.policy.begin(setting, quiet_openings, false);
-        self.copy_trees(setting, Vec::new());
+        self.copy_trees(setting, Vec::new(), Vec::new());
     }
 
     /// Restores what a file leaves out. Returns whether the learner can go on.
@@ -133,6 +135,7 @@ impl Learner {
             blocks: self.blocks(),
             roots: roots.unwrap_or(1),
             iterations: self.steps.iterations(),
+            freed_at: self.policy.freed_at,
             is_duel: self.trees.len() == 2,
         }
     }
@@ -202,14 +205,14 @@ impl Learner {
 
     /// Follows the last iteration of an epoch.
     pub fn review(&mut self, setting: Setting, budget: &Budget) -> Result<Review> {
-        let (players, policy) = (setting.graph.players(), &self.policy);
+        let (players, terms) = (setting.graph.players(), self.policy.terms(self.size()));
         let reviews = parallel::map(&mut self.trees, |tree| {
             with_isa!(|isa| complete_averages(isa, setting, tree));
             let shared = (tree.first_shared..tree.branches.len())
                 .map(|at| (tree.branches[at].nodes[0].state, at));
             let (shared, dropped) = (shared.collect(), std::mem::take(&mut tree.dropped));
-            let terms = Some(Terms { shared: &shared, dropped: &dropped, ..policy.terms() });
-            let (mut gains, mut floor, mut candidates) = (vec![0.0; players], 0.0, Vec::new());
+            let terms = Some(Terms { shared: &shared, dropped: &dropped, ..terms });
+            let (mut gains, mut floor, mut all) = (vec![0.0; players], 0.0, Found::default());
             for (player, play, responders) in turns(setting, tree) {
                 let mut traversal = Traversal {
                     setting,
@@ -219,7 +222,7 @@ impl Learner {
                     task: Task::Review(terms, budget),
                 };
                 let (value, found) = traversal.run(tree);
-                candidates.extend(found);
+                all.append(found);
                 if play == RESPONSE {
                     gains[player] += value;
                 } else if setting.payoffs.is_zero_sum {
@@ -231,17 +234,16 @@ impl Learner {
                 }
             }
             tree.dropped = dropped;
-            candidates.sort_by_key(|one| (one.branch, one.node));
-            (gains, floor, candidates)
+            all.candidates.sort_by_key(|one| (one.branch, one.node));
+            (gains, floor, all)
         });
         budget.check()?;
-        Ok(Review {
-            best_responses: (0..players)
-                .map(|player| reviews.iter().map(|one| one.0[player]).sum())
-                .collect(),
-            floor: setting.payoffs.is_zero_sum.then(|| reviews.iter().map(|one| one.1).sum()),
-            candidates: reviews.into_iter().map(|one| one.2).collect(),
-        })
+        let best_responses =
+            (0..players).map(|player| reviews.iter().map(|one| one.0[player]).sum()).collect();
+        let floor = setting.payoffs.is_zero_sum.then(|| reviews.iter().map(|one| one.1).sum());
+        let (candidates, played) =
+            reviews.into_iter().map(|(.., found)| (found.candidates, found.played)).unzip();
+        Ok(Review { best_responses, floor, candidates, played })
     }
 
     /// Ends an epoch. The strategies gain actions if that is due, and at most the share `room`.
@@ -249,17 +251,28 @@ impl Learner {
         self.awaits_review = false;
         match self.policy.choose(setting, &mut review, self.size(), room) {
             Some(quiet_openings) => self.plant(setting, quiet_openings),
-            None => self.copy_trees(setting, review.candidates),
+            None => {
+                let supports = self.policy.supports(&review, room);
+                self.copy_trees(setting, review.candidates, supports);
+            }
         }
     }
 
-    fn copy_trees(&mut self, setting: Setting, mut chosen: Vec<Vec<Candidate>>) {
+    fn copy_trees(
+        &mut self,
+        setting: Setting,
+        mut chosen: Vec<Vec<Candidate>>,
+        mut supports: Vec<Support>,
+    ) {
         let size = self.size();
         let rescale = self.steps.end_epoch(self.policy.has_grown.then(|| size.shortest_epoch()));
         let growth = self.policy.growth(size, rescale);
         chosen.resize(self.trees.len(), Vec::new());
-        let trees = std::mem::take(&mut self.trees).into_iter().zip(&chosen);
-        self.trees = parallel::map(trees, |(tree, chosen)| copy(setting, tree, chosen, growth));
+        supports.resize_with(self.trees.len(), Support::default);
+        let trees = izip!(std::mem::take(&mut self.trees), &chosen, &supports);
+        self.trees = parallel::map(trees, |(tree, chosen, support)| {
+            copy(setting, tree, (chosen, support), growth)
+        });
     }
 }
 

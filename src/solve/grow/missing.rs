@@ -7,11 +7,15 @@ use super::graph::{ROOT, StateId};
 use super::line::Line;
 use super::outside::{Outside, called, guess, lowest_raises, promising_raises};
 use super::showdown::Showdown;
+use super::support::Played;
 use super::tree::{Branch, Edge, Key, RESPONSE, STRATEGY, Target, key_after};
 use super::tuning;
 use crate::game::public::Step;
 use crate::solve::simd::rows;
 use crate::solve::simd::vector::{Block, Isa, ZERO};
+
+/// A weight below this is rounding, or the least that every average has.
+const LEAST_PLAYED: f32 = 1e-7;
 
 /// An action that one kind of play lacks.
 #[derive(Clone, Copy)]
@@ -39,6 +43,8 @@ pub struct Terms<'a> {
     pub least_gain: [f32; 2],
     /// A strategy's redeal needs this share of the greatest priority among them.
     pub least_priority: f32,
+    /// Whether the actions that a response has played are wanted too.
+    pub lists_played: bool,
     /// The shared branch of each state that has one.
     pub shared: &'a FxHashMap<StateId, usize>,
     /// The tree's list of dropped edges.
@@ -52,6 +58,20 @@ impl Terms<'_> {
     }
 }
 
+/// What the review of one walk finds.
+#[derive(Clone, Default)]
+pub struct Found {
+    pub candidates: Vec<Candidate>,
+    pub played: Vec<Played>,
+}
+
+impl Found {
+    pub fn append(&mut self, other: Self) {
+        self.candidates.extend(other.candidates);
+        self.played.extend(other.played);
+    }
+}
+
 #[derive(Default)]
 pub struct Search<'a> {
     /// `None` in a walk that wants values alone.
@@ -59,7 +79,7 @@ pub struct Search<'a> {
     pub outside: Outside<'a>,
     /// The branch that is being walked.
     pub branch: u32,
-    pub candidates: Vec<Candidate>,
+    pub found: Found,
 }
 
 /// A turn at which actions may be missing.
@@ -97,6 +117,21 @@ impl Search<'_> {
         }
     }
 
+    /// Notes the actions in a response's average, at a node that the opponent reaches with `mass`.
+    #[inline(always)]
+    fn list_played<I: Isa>(&mut self, isa: I, site: Site, blocks: usize, mass: f32) {
+        let node = &site.branch.nodes[site.node as usize];
+        let averages = &site.branch.averages[RESPONSE][node.block_range(RESPONSE, blocks)];
+        let edges = site.branch.edges_of(node).iter().filter(|edge| edge.has_row[RESPONSE]);
+        let (key, node_weight) = (node.key, rows::sum(isa, averages));
+        for (&Edge { action, .. }, row) in edges.zip(averages.chunks_exact(blocks)) {
+            let weight = mass * rows::sum(isa, row);
+            if weight > LEAST_PLAYED {
+                self.found.played.push(Played { key, action, weight, node_weight });
+            }
+        }
+    }
+
     /// Raises a response's `best` by the actions that are not stored. Those that gain become
     /// candidates.
     #[inline(never)]
@@ -122,12 +157,15 @@ impl Search<'_> {
             #[inline(always)]
             || {
                 let mass = mass(showdown, line);
+                if terms.lists_played {
+                    self.list_played(isa, site, best.len(), mass);
+                }
                 let least = (terms.least_gain[RESPONSE] * mass).max(1e-9);
                 for raise in lowest_raises(showdown, node.state, node.quiet, is_answered) {
                     called(showdown, state, raise, line, &mut values);
                     let gain = rows::gain(isa, &values, best, prior);
                     rows::keep_best(isa, &values, best);
-                    self.candidates.extend(
+                    self.found.candidates.extend(
                         (gain > least).then(|| self.candidate(site, raise, RESPONSE, gain)),
                     );
                 }
@@ -141,7 +179,7 @@ impl Search<'_> {
                         redeals.push((action, rows::greatest(isa, &values)));
                     } else {
                         let gain = rows::gain(isa, &values, best, prior);
-                        self.candidates.extend(
+                        self.found.candidates.extend(
                             (gain > least).then(|| self.candidate(site, action, RESPONSE, gain)),
                         );
                     }
@@ -158,7 +196,7 @@ impl Search<'_> {
                         rows::bar(isa, &mut values, &graph.masks[mask]);
                     }
                     let gain = rows::gain(isa, &values, &before, prior);
-                    self.candidates.extend(
+                    self.found.candidates.extend(
                         (gain > least).then(|| self.candidate(site, action, RESPONSE, gain)),
                     );
                 }
@@ -200,16 +238,19 @@ impl Search<'_> {
         let Some(terms) = self.terms.filter(|_| self.outside.goes_on(best.len())) else { return };
         let (isa, setting, node) =
             (showdown.isa, showdown.setting, &site.branch.nodes[site.node as usize]);
-        let (graph, first) = (setting.graph, self.candidates.len());
+        let (graph, first) = (setting.graph, self.found.candidates.len());
         let [mut weights, mut values] = [(); 2].map(|()| self.outside.row(best.len(), ZERO));
         isa.enter(
             #[inline(always)]
             || {
                 let total = rows::sum(isa, line.own);
+                if total == 0.0 {
+                    return;
+                }
                 // In a duel no hand wins more than the opponent's reach.
-                let most = if setting.is_duel() { mass(showdown, line) } else { f32::INFINITY };
-                if total == 0.0
-                    || total * most - rows::dot(isa, best, line.own) < terms.least_gain[STRATEGY]
+                let most = if setting.is_duel() { Some(mass(showdown, line)) } else { None };
+                if let Some(most) = most
+                    && total * most - rows::dot(isa, best, line.own) < terms.least_gain[STRATEGY]
                 {
                     return;
                 }
@@ -232,7 +273,11 @@ impl Search<'_> {
                     if gain > terms.least_gain[STRATEGY] {
                         let gain = gain * tuning::DROPPED_DISCOUNT.powi(failures());
                         let plain = this.candidate(site, action, STRATEGY, gain);
-                        this.candidates.push(Candidate { then, score: gain * cheapness, ..plain });
+                        this.found.candidates.push(Candidate {
+                            then,
+                            score: gain * cheapness,
+                            ..plain
+                        });
                     }
                 };
                 for raise in promising_raises(showdown, id, quiet).filter(is_missing) {
@@ -263,7 +308,7 @@ impl Search<'_> {
                         continue;
                     }
                     // Reading the state after a redeal is dear, so it must be able to gain enough.
-                    if let Some(mask) = taken.mask.filter(|_| setting.is_duel()) {
+                    if let Some((mask, most)) = taken.mask.zip(most) {
                         values.fill(isa.splat(most));
                         rows::bar(isa, &mut values, &graph.masks[mask]);
                         if rows::gain(isa, &values, best, &weights) <= terms.least_gain[STRATEGY] {
@@ -297,11 +342,11 @@ impl Search<'_> {
         self.outside.recycle(weights);
         self.outside.recycle(values);
         // Actions at one node compete for the same hands, so each gains less once another is there.
-        self.candidates[first..].sort_by(|a, b| b.score.total_cmp(&a.score));
+        self.found.candidates[first..].sort_by(|a, b| b.score.total_cmp(&a.score));
         let most =
             if terms.shared.is_empty() { tuning::ADDED_A_NODE } else { 2 * tuning::ADDED_A_NODE };
-        self.candidates.truncate(first + most);
-        for (rank, candidate) in self.candidates[first..].iter_mut().enumerate() {
+        self.found.candidates.truncate(first + most);
+        for (rank, candidate) in self.found.candidates[first..].iter_mut().enumerate() {
             candidate.score *= tuning::RIVAL_DISCOUNT.powi(rank as i32);
             candidate.is_first = rank == 0;
         }

@@ -14,7 +14,7 @@
 //! | The game as tables | `graph`, `reader`, `sums`, `payoffs`, `setting` |
 //! | The arena | `tree`, `choice`; `copy` rebuilds it, `trunk` cuts it, `attach`, `import` and `export` convert it |
 //! | The walk | `traverse`, `crossing`, `walk`, `line`, `showdown`; a review adds `missing` and `outside` |
-//! | The growth policy | `policy`, `draft`, `openings`, `progress`, `tuning` |
+//! | The growth policy | `policy`, `draft`, `support`, `openings`, `progress`, `tuning` |
 //! | The loop | `engine`, `round`, `learner`, `steps` |
 //! | Re-solving and locks | `resolve`, `gadget`, `locked` |
 
@@ -48,6 +48,7 @@ mod showdown;
 mod split;
 mod steps;
 mod sums;
+mod support;
 #[cfg(test)]
 mod tests;
 mod traverse;

@@ -11,6 +11,7 @@ use super::missing::{Candidate, Terms};
 use super::openings;
 use super::progress::Progress;
 use super::setting::Setting;
+use super::support::{Played, Support};
 use super::tree::{RESPONSE, STRATEGY};
 use super::tuning;
 use crate::game::public::Step;
@@ -22,6 +23,8 @@ pub struct Policy {
     /// Whether the histories after a strategy's redeal share a branch.
     pub shares: bool,
     pub quiet_openings: Step,
+    /// The iteration at which a patient policy last freed some of them.
+    pub freed_at: u64,
     /// Whether the strategies gained actions before this epoch.
     pub has_grown: bool,
     /// Whether the memory limit has held the tree back.
@@ -35,7 +38,8 @@ pub struct Policy {
     /// The epochs for which the lowest raise above the quiet openings is still tried.
     favoured_epochs: u8,
     /// The stalls that freed no opening. Each doubles the time that a new action has to prove itself.
-    stalls: u8,
+    /// A low NashConv counts as the first.
+    pub stalls: u8,
 }
 
 /// What the end of an epoch finds.
@@ -48,6 +52,7 @@ pub struct Review {
     pub floor: Option<f64>,
     /// Those of each tree.
     pub candidates: Vec<Vec<Candidate>>,
+    pub played: Vec<Vec<Played>>,
 }
 
 /// How large the trees of a learner are.
@@ -58,6 +63,8 @@ pub struct Size {
     /// The most branches of one tree that learn from a start of their own.
     pub roots: usize,
     pub iterations: u64,
+    /// That of the policy.
+    pub freed_at: u64,
     pub is_duel: bool,
 }
 
@@ -65,18 +72,25 @@ impl Size {
     /// A larger tree, and a finer strategy, take longer to settle after growth.
     pub fn shortest_epoch(self) -> f64 {
         let rows = (self.rows[0] + self.rows[1]) as f64 / self.roots as f64;
-        let haste = if self.is_large_duel() { tuning::TABLE_PACE } else { 1.0 };
-        (tuning::EPOCH_FACTOR * haste * self.pace() * rows.sqrt())
-            .max(
-                tuning::LEAST_EPOCH
-                    * self.pace()
-                    * if self.roots > 1 { tuning::SHARED_PACE.into() } else { 1.0 },
-            )
-            .max(tuning::EPOCH_SHARE * haste * self.iterations as f64)
+        let (of_rows, age) = match self.is_large_duel() {
+            true => {
+                let age = self.iterations as f64 - tuning::RENEWAL * self.freed_at as f64;
+                (tuning::TABLE_PACE, tuning::TABLE_PACE * age)
+            }
+            false => (self.pace(), self.iterations as f64),
+        };
+        let shared = if self.roots > 1 { tuning::SHARED_PACE.into() } else { 1.0 };
+        (tuning::EPOCH_FACTOR * of_rows * rows.sqrt())
+            .max(tuning::LEAST_EPOCH * self.pace() * shared)
+            .max(tuning::EPOCH_SHARE * age)
+    }
+
+    fn is_small(self) -> bool {
+        self.blocks < tuning::SMALL_BLOCKS
     }
 
     fn is_large_duel(self) -> bool {
-        self.is_duel && self.roots == 1 && self.blocks >= tuning::SMALL_BLOCKS
+        self.is_duel && self.roots == 1 && !self.is_small()
     }
 
     /// A duel needs all the actions that good play uses. More players have many equilibria, and
@@ -110,17 +124,23 @@ impl Policy {
     }
 
     /// Those of the next review, for a tree with no shared branches and no dropped edges.
-    pub fn terms(&self) -> Terms<'static> {
+    pub fn terms(&self, size: Size) -> Terms<'static> {
         static NONE: LazyLock<FxHashMap<StateId, usize>> = LazyLock::new(FxHashMap::default);
         // The next review sets a new threshold, which may be lower.
         let least_gain = [self.least_gain / 3.0, tuning::LEAST_RESPONSE_GAIN * self.nash_conv];
-        let least_priority = if self.stalls == 0 { tuning::LEAST_PRIORITY } else { 0.0 };
+        let least_priority = if self.is_patient() { 0.0 } else { tuning::LEAST_PRIORITY };
         Terms {
             least_gain: least_gain.map(|gain| gain as f32),
             least_priority,
+            lists_played: self.is_patient() && size.is_large_duel() && !self.shares,
             shared: &NONE,
             dropped: &[],
         }
+    }
+
+    /// Until then the policy keeps the trees small, and from then on it looks for rarer lines.
+    fn is_patient(&self) -> bool {
+        self.stalls > 0
     }
 
     fn patience(&self) -> u8 {
@@ -129,9 +149,7 @@ impl Policy {
 
     /// Whether the run is down to its fine points on so small a tree that spare rows cost little.
     fn can_spare_rows(&self, size: Size) -> bool {
-        size.is_duel
-            && self.nash_conv < 3.0 * tuning::FINE_NASH_CONV
-            && size.blocks < tuning::SMALL_BLOCKS
+        size.is_duel && size.is_small() && self.nash_conv < 3.0 * tuning::FINE_NASH_CONV
     }
 
     /// The responses visit the lines that they do not play in one of so many iterations.
@@ -162,8 +180,14 @@ impl Policy {
         self.has_waited = !is_due;
         self.was_limited |= is_due && room <= 0.0;
         self.progress.note(nash_conv, size.iterations);
+        // Play is worse while it is forced, and that is no stall.
+        if self.is_patient() && size.is_large_duel() && self.favoured_epochs > 0 {
+            self.progress.wait_from(size.iterations);
+        }
 
-        if self.shares && nash_conv < tuning::PATIENT_NASH_CONV {
+        if (self.shares || size.is_large_duel())
+            && nash_conv < tuning::PATIENT_NASH_CONV[usize::from(self.shares)]
+        {
             self.stalls = self.stalls.max(1);
         }
         let quiet = self.quiet_openings;
@@ -177,6 +201,10 @@ impl Policy {
                 return fewer;
             }
         }
+        let has_freed = quiet != self.quiet_openings;
+        if has_freed && self.is_patient() {
+            self.freed_at = size.iterations;
+        }
         let rows = size.rows[STRATEGY] as f64;
         self.least_gain =
             tuning::LEAST_GAIN * nash_conv / rows / f64::from(self.patience()).powi(3);
@@ -187,13 +215,12 @@ impl Policy {
             _ => f64::from(one.gain) > self.least_gain,
         };
         review.candidates.iter_mut().for_each(|all| all.retain(is_kept));
-        self.has_grown =
-            self.keep_best(&mut review.candidates, quota, size) || quiet != self.quiet_openings;
+        self.has_grown = self.keep_best(&mut review.candidates, quota, size) || has_freed;
         None
     }
 
     fn answer_stall(&mut self, setting: Setting, floor: f64, promise: f64) -> Option<Step> {
-        if self.quiet_openings == 0 || (self.shares && self.stalls == 0) {
+        if self.quiet_openings == 0 || (self.shares && !self.is_patient()) {
             self.stalls += u8::from(self.stalls < u8::MAX);
             // The lowest opening may have been dropped before it had its subtree, and then it never
             // promises anything again.
@@ -208,8 +235,8 @@ impl Policy {
             return Some(fewer);
         }
         // A lower level doubles the tree, and the last freed opening may just need more time.
-        if setting.is_duel() && fewer + 1 < self.quiet_openings && self.stalls == 0 {
-            self.stalls = 1;
+        if setting.is_duel() && fewer + 1 < self.quiet_openings && !self.is_patient() {
+            self.stalls += 1;
             return None;
         }
         (self.quiet_openings, self.favoured_epochs) =
@@ -221,7 +248,7 @@ impl Policy {
     /// makes growth due by `excess`.
     fn quota(&self, size: Size, excess: f64, room: f64) -> usize {
         let rows = size.rows[STRATEGY] as f64;
-        let factor = if self.stalls > 0 && !self.shares { 2.0 } else { 1.0 };
+        let factor = if self.is_patient() && !self.shares { 2.0 } else { 1.0 };
         let usual = tuning::LEAST_QUOTA + tuning::GROWTH * size.pace() * factor * rows;
         // Where the NashConv is zero, the excess is no number. With shared branches it is always
         // large, and says little.
@@ -255,6 +282,12 @@ impl Policy {
         scores.iter().any(|&score| score >= least)
     }
 
+    /// For each tree, what its strategy gets from the response in the other. It follows `choose`.
+    pub fn supports(&self, review: &Review, room: f64) -> Vec<Support> {
+        let played = review.played.iter().rev().filter(|_| room > 0.0);
+        played.map(|played| Support::new(played, tuning::LEAST_SUPPORT * self.nash_conv)).collect()
+    }
+
     /// What the next copy of the trees does.
     pub fn growth(&mut self, size: Size, rescale: f32) -> Growth {
         let spares = self.can_spare_rows(size);
@@ -263,12 +296,13 @@ impl Policy {
         let favoured = Step::from(self.favoured_epochs > 0)
             * if self.shares { tuning::SHARED_PACE.into() } else { 1 };
         self.favoured_epochs = self.favoured_epochs.saturating_sub(1);
+        let drops_early = size.is_large_duel() && !self.is_patient();
         let [strategies, responses] = match self.shares {
-            true => tuning::SHARED_IDLE_EPOCHS[usize::from(self.stalls > 0)],
-            false if size.is_large_duel() => tuning::LARGE_IDLE_EPOCHS,
+            true => tuning::SHARED_IDLE_EPOCHS[usize::from(self.is_patient())],
+            false if drops_early => tuning::LARGE_IDLE_EPOCHS,
             false => tuning::IDLE_EPOCHS,
         };
-        let factor = if self.shares && self.stalls == 0 {
+        let factor = if self.shares && !self.is_patient() {
             tuning::SHARED_PACE.pow(2).into()
         } else {
             1.0 / size.pace().powi(2) as f32
@@ -282,7 +316,7 @@ impl Policy {
                 strategies * self.patience(),
                 responses * if spares { tuning::SPARE_ROWS.1 } else { 1 },
             ],
-            keeps_unreached: size.is_duel && !size.is_large_duel(),
+            keeps_unreached: size.is_duel && !drops_early,
             shares: self.shares,
             rescale,
         }

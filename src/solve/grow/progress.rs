@@ -19,6 +19,10 @@ impl Progress {
         }
     }
 
+    pub fn wait_from(&mut self, iterations: u64) {
+        self.since = self.since.max(iterations);
+    }
+
     /// Whether the run has stalled, although its trees are solved down to their `floor`. That is
     /// judged sooner if the missing raises `promise` little. The wait then begins anew.
     pub fn take_stall(&mut self, iterations: u64, floor: f64, promise: f64) -> bool {

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::graph::ROOT;
 use super::learner::Learner;
 use super::openings::{fewer_quiet, first_quiet};
+use super::tree::{Key, STRATEGY, Tree};
 use super::{Known, Payoffs, Round, Setting, outcome_chances, trunk};
 use crate::eval::public::{Policy, evaluate};
 use crate::eval::stages::chances;
-use crate::game::public::Rules;
+use crate::game::public::{Rules, Step};
 use crate::game::stages::{Plan, Stages};
 use crate::games::liars_dice::{Builder, LiarsDice, Match, MatchKind, Raise, Wild};
 use crate::games::{Holdem, Leduc, SevenFields};
@@ -222,12 +225,44 @@ fn openings_that_are_freed_together_keep_their_answer() {
     let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
     let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
     while round.nash_conv() > 0.2 {
+        assert!(round.learner.size().iterations < 400);
         run_epoch(&mut round, setting);
     }
     round.learner.policy.quiet_openings -= 4;
     run_epoch(&mut round, setting);
     // Calling one of them would give the opener over 0.7.
     assert!(round.learner.review_now(setting)[0] < 0.3);
+}
+
+#[test]
+fn a_strategy_gets_the_lines_that_the_same_players_response_plays() {
+    let game = dice(&[5, 5], 6).build().unwrap();
+    let rules: &dyn Rules = &game;
+    let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
+    let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
+    while round.learner.size().blocks < super::tuning::SMALL_BLOCKS {
+        assert!(round.learner.size().iterations < 400);
+        run_epoch(&mut round, setting);
+    }
+    round.learner.policy.stalls = 1;
+    round.learner.iterate(setting, u64::MAX);
+    let mut review = round.learner.review(setting, &Budget::new()).unwrap();
+    review.candidates.iter_mut().for_each(Vec::clear);
+    let played = review.played.clone();
+    let edges = |tree: &Tree| -> FxHashSet<(Key, Step)> {
+        let nodes = tree.branches.iter().flat_map(|part| part.nodes.iter().map(move |n| (part, n)));
+        let edges =
+            nodes.flat_map(|(part, node)| part.edges_of(node).iter().map(|e| (node.key, e)));
+        edges.filter(|(_, e)| e.has_row[STRATEGY]).map(|(key, e)| (key, e.action)).collect()
+    };
+    let before = [0, 1].map(|player| edges(round.learner.tree_of(player)));
+    round.learner.grow(setting, review, f64::INFINITY);
+    for (player, played) in played.iter().enumerate() {
+        let played: FxHashSet<_> = played.iter().map(|one| (one.key, one.action)).collect();
+        let new = &edges(round.learner.tree_of(player)) - &before[player];
+        // The others are the defaults of new nodes.
+        assert!(3 * (&new & &played).len() > new.len(), "{} {}", (&new & &played).len(), new.len());
+    }
 }
 
 impl Learner {

@@ -10,7 +10,7 @@ use super::crossing::{Crossing, Notes};
 use super::gadget::Gadget;
 use super::graph::ROOT;
 use super::line::{Line, Reach, with_ranges};
-use super::missing::{Candidate, Search, Terms};
+use super::missing::{Found, Search, Terms};
 use super::outside::Outside;
 use super::setting::Setting;
 use super::showdown::Showdown;
@@ -52,12 +52,12 @@ pub struct Traversal<'a> {
 }
 
 impl<'a> Traversal<'a> {
-    /// Returns the player's value, and the candidates of a review.
-    pub fn run(&self, tree: &mut Tree) -> (f64, Vec<Candidate>) {
+    /// Returns the player's value, and what a review finds.
+    pub fn run(&self, tree: &mut Tree) -> (f64, Found) {
         with_isa!(|isa| self.run_on(isa, tree))
     }
 
-    fn run_on<I: Isa>(&self, isa: I, tree: &mut Tree) -> (f64, Vec<Candidate>) {
+    fn run_on<I: Isa>(&self, isa: I, tree: &mut Tree) -> (f64, Found) {
         match (self.setting.is_duel(), self.task) {
             (true, Task::Update(_)) => self.run_as::<I, true, false>(isa, tree),
             (false, Task::Update(_)) => self.run_as::<I, false, false>(isa, tree),
@@ -87,7 +87,7 @@ impl<'a> Traversal<'a> {
         &self,
         isa: I,
         tree: &mut Tree,
-    ) -> (f64, Vec<Candidate>) {
+    ) -> (f64, Found) {
         let (Self { player, play, responders, .. }, graph) = (*self, self.setting.graph);
         let (chosen, root) = (self.chosen_hands(tree), &graph.states[ROOT]);
         let first_reach = |player: usize, play: usize| match chosen.get(player) {
@@ -136,7 +136,7 @@ impl<'a> Traversal<'a> {
         if play == STRATEGY {
             shared.for_each(|index| self.enter_shared(&mut walk, index, scratch));
         }
-        let candidates = walk.search.candidates;
+        let found = walk.search.found;
         if let Some(gadget) = tree.gadget.as_mut().filter(|_| !REVIEW && play == RESPONSE) {
             gadget.update(&values);
         }
@@ -145,9 +145,9 @@ impl<'a> Traversal<'a> {
             tree.choices[player].update(play, &values, update.discount);
         } else if play == RESPONSE {
             let all = &floats(&values)[..graph.hands_of(root, player).count];
-            return (all.iter().copied().fold(f32::MIN, f32::max).into(), candidates);
+            return (all.iter().copied().fold(f32::MIN, f32::max).into(), found);
         }
-        (if REVIEW { rows::precise_dot(&values, prior) } else { 0.0 }, candidates)
+        (if REVIEW { rows::precise_dot(&values, prior) } else { 0.0 }, found)
     }
 
     /// For each player and kind of play, the probability of each hand, if any are chosen.
@@ -176,7 +176,7 @@ impl<'a> Traversal<'a> {
     ) {
         let Crossing::Note(notes) = &root.crossing else { return };
         let mut values = vec![ZERO; notes.entries.iter().map(|entry| entry.blocks).sum()];
-        let mut candidates = vec![Vec::new(); notes.entries.len()];
+        let mut found = vec![Found::default(); notes.entries.len()];
         // Each thread has a run of branches, which stays the same whichever of them play reaches.
         let threads = rayon::current_num_threads();
         let (all, mut before) = (root.branches.iter().map(Branch::blocks).sum::<usize>(), 0);
@@ -187,25 +187,29 @@ impl<'a> Traversal<'a> {
         }
         let (mut rest, mut shares) = (&mut values[..], Vec::new());
         shares.resize_with(threads, VecDeque::new);
-        for (entry, candidates) in notes.entries.iter().zip(&mut candidates) {
+        for (entry, found) in notes.entries.iter().zip(&mut found) {
             let (thread, branch) = branches[entry.branch].take().expect("one edge leads there");
             let values = rows::take(&mut rest, entry.blocks);
-            shares[thread].push_back((entry, branch, values, candidates));
+            shares[thread].push_back((entry, branch, values, found));
         }
         for share in &mut shares {
             share.make_contiguous().sort_by_key(|(_, branch, ..)| Reverse(branch.blocks()));
         }
         let isa = root.showdown.isa;
-        parallel::for_each_by_thread(shares, |(entry, branch, values, candidates)| {
+        parallel::for_each_by_thread(shares, |(entry, branch, values, found)| {
             let mut walk = self.walk::<I, DUEL, REVIEW>(isa, std::slice::from_mut(branch));
             walk.stride = entry.stride;
             notes.with_line(entry, &mut |line| {
                 with_scratch(scratch, |scratch| walk.enter(0, line, values, scratch));
             });
-            *candidates = walk.search.candidates;
-            candidates.iter_mut().for_each(|candidate| candidate.branch = entry.branch as u32);
+            *found = walk.search.found;
+            found
+                .candidates
+                .iter_mut()
+                .for_each(|candidate| candidate.branch = entry.branch as u32);
         });
-        root.search.candidates = candidates.concat();
+        root.search.found = Found::default();
+        found.into_iter().for_each(|found| root.search.found.append(found));
         root.crossing = Crossing::Take(values, 0);
     }
 

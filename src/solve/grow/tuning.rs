@@ -41,6 +41,9 @@ pub const EPOCH_FACTOR: f64 = 0.2;
 pub const LEAST_EPOCH: f64 = 15.0;
 /// An epoch also has at least this share of the iterations so far: the same trade.
 pub const EPOCH_SHARE: f64 = 0.05;
+/// A large duel leaves out this share of the iterations before openings were last freed, since their
+/// subtrees grow by epochs. More has them grown sooner, but with more noise.
+pub const RENEWAL: f64 = 0.8;
 /// After growth the average counts as this many epochs. Fewer shows new actions sooner, but smooths
 /// less.
 pub const SPAN_AFTER_GROWTH: f64 = 3.0;
@@ -69,12 +72,15 @@ pub const LEAST_GAIN: f64 = 0.15;
 /// A response's action must gain this much of the NashConv, times the others' reach. More keeps the
 /// tree smaller, but lets the strategies learn to exploit the responses.
 pub const LEAST_RESPONSE_GAIN: f64 = 1e-4;
+/// After a stall in a large duel, a strategy gets each action of the same player's response whose
+/// probability is this much of the NashConv. Less finds longer lines, among more useless ones.
+pub const LEAST_SUPPORT: f64 = 0.001;
 /// An edge is dropped after being unused for so many epochs: the same trade.
 pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
-/// The same in a large duel, where rows cost most of the time. A small one would stall with these.
-pub const LARGE_IDLE_EPOCHS: [u8; 2] = [2, 1];
 /// The same with shared branches, before and after the first stall.
 pub const SHARED_IDLE_EPOCHS: [[u8; 2]; 2] = [[2, 2], [3, 4]];
+/// The same in a large duel until then, where rows cost most of the time. A small one would stall.
+pub const LARGE_IDLE_EPOCHS: [u8; 2] = [2, 1];
 /// An edge is unused below this share of its node's average: the same trade.
 pub const UNUSED: [f32; 2] = [0.003, 0.001];
 /// Below this NashConv the shares of unused edges fall with it, so that games are solved closely.
@@ -89,9 +95,9 @@ pub const SPARE_ROWS: (f32, u8) = (0.01, 6);
 pub const SHARED_PACE: u8 = 2;
 /// With shared branches progress is slow from the start, and no stall is seen before this iteration.
 pub const SHARED_STALL: u64 = 800;
-/// Below this NashConv they grow as after a stall, with rare actions too. More solves a game more
-/// closely in the end, but more slowly at first.
-pub const PATIENT_NASH_CONV: f64 = 0.05;
+/// Below this NashConv a large duel grows as after a stall, with rare actions too; the second is for
+/// shared branches. More solves a game more closely in the end, but more slowly at first.
+pub const PATIENT_NASH_CONV: [f64; 2] = [0.001, 0.05];
 
 // The scores of candidates.
 
