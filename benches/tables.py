@@ -100,12 +100,15 @@ def holdem(_: argparse.Namespace) -> None:
 
 
 def values(arguments: argparse.Namespace) -> None:
-    """Each cell has a proven interval for the value."""
+    """Each cell has a proven interval for the value. The pairs short of NashConv 0.003 follow."""
+    short: list[str] = []
 
     def cell(rule: str, opener: int, other: int) -> str:
         solve = f"solve liars-dice --dice {opener},{other} {rule}"
         found = parlour(f"{solve} --target 0.003 --time {arguments.seconds}")
         (low, high), seconds = found["bounds"], found["seconds"]
+        if not found["converged"]:
+            short.append(f"{opener},{other}: {found['nash_conv']:.2g}")
         # A closer look is cheap for a small game, and worth it where the sign is open.
         if found["converged"] and (seconds < 0.5 or low < 0 < high):
             longer = arguments.seconds if low < 0 < high else 2
@@ -117,6 +120,8 @@ def values(arguments: argparse.Namespace) -> None:
     for title, rule in RULES.items():
         rows = ([str(own), *(cell(rule, own, other) for other in counts)] for own in counts)
         print_table([title, *(f"against {other}" for other in counts)], rows)
+        print(f"{len(counts) ** 2 - len(short)} pairs reach 0.003.", "; ".join(short), end="\n\n")
+        short.clear()
 
 
 def long(_: argparse.Namespace) -> None:
@@ -133,21 +138,6 @@ def growth(_: argparse.Namespace) -> None:
 
     heading = ["Dice each", "Histories (estimated)", "Actions in the strategies", "Time", "Memory"]
     print_table(heading, map(row, range(1, 7)))
-
-
-def pairs(arguments: argparse.Namespace) -> None:
-    """How many pairs of one to five dice reach NashConv 0.003 in time."""
-
-    def row(title: str, rule: str) -> list[str]:
-        left = []
-        for dice in (f"{own},{other}" for own in range(1, 6) for other in range(1, 6)):
-            limits = f"--target 0.003 --time {arguments.seconds}"
-            found = parlour(f"solve liars-dice --dice {dice} {rule} {limits}")
-            left += [] if found["converged"] else [f"{dice}: {found['nash_conv']:.2g}"]
-        return [title, str(25 - len(left)), "; ".join(left)]
-
-    heading = ["Rules", "Pairs of 25", "The others, with their NashConv"]
-    print_table(heading, (row(*one) for one in RULES.items()))
 
 
 def threads(_: argparse.Namespace) -> None:
@@ -168,11 +158,11 @@ def threads(_: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    makers = [targets, real, holdem, long, values, pairs, growth, threads]
+    makers = [targets, real, holdem, long, values, growth, threads]
     tables = {table.__name__: table for table in makers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
-    parser.add_argument("--seconds", type=float, default=30, help="for `values` and `pairs`")
+    parser.add_argument("--seconds", type=float, default=30, help="for `values`")
     arguments = parser.parse_args()
     build_parlour()
     tables[arguments.table](arguments)
