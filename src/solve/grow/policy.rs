@@ -177,6 +177,7 @@ impl Policy {
         self.nash_conv = nash_conv;
         let due = tuning::DUE / if self.can_spare_rows(size) || self.shares { 2.0 } else { 1.0 };
         let is_due = floor > due * nash_conv || circles;
+        let waits_again = self.has_waited && !is_due;
         self.has_waited = !is_due;
         self.was_limited |= is_due && room <= 0.0;
         self.progress.note(nash_conv, size.iterations);
@@ -185,9 +186,11 @@ impl Policy {
             self.progress.wait_from(size.iterations);
         }
 
-        if (self.shares || size.is_large_duel())
-            && nash_conv < tuning::PATIENT_NASH_CONV[usize::from(self.shares)]
-        {
+        // A response may need two new raises in a row. If it drops the second before it has taken up
+        // the first, the floor stays low, and the strategies would wait for ever.
+        let is_stuck = !self.shares && waits_again && self.progress.is_overdue(size.iterations);
+        let is_close = nash_conv < tuning::PATIENT_NASH_CONV[usize::from(self.shares)];
+        if (self.shares || size.is_large_duel()) && (is_stuck || is_close) {
             self.stalls = self.stalls.max(1);
         }
         let quiet = self.quiet_openings;

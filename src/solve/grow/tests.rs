@@ -235,6 +235,18 @@ fn openings_that_are_freed_together_keep_their_answer() {
 }
 
 #[test]
+fn a_duel_whose_responses_drop_what_they_need_goes_on() {
+    let game = dice(&[2, 5], 6).build().unwrap();
+    let rules: &dyn Rules = &game;
+    let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
+    let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
+    while round.nash_conv() > 0.01 {
+        assert!(round.learner.size().iterations < 3000, "{}", round.nash_conv());
+        run_epoch(&mut round, setting);
+    }
+}
+
+#[test]
 fn a_strategy_gets_the_lines_that_the_same_players_response_plays() {
     let game = dice(&[5, 5], 6).build().unwrap();
     let rules: &dyn Rules = &game;
