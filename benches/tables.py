@@ -49,7 +49,8 @@ REAL_TABLES = [
     ("seven-fields --budgets 1,1,1,1,1,1,1,1,1,1", 0.01, 600),
 ]
 LONG_RUNS = [
-    ("liars-dice --dice 5,5 --memory 8G", 2e-4, 900),
+    ("liars-dice --dice 5,5", 2e-4, 900),
+    ("liars-dice --dice 5,5", 5e-5, 900),
     ("liars-dice --dice 5,5 --wild ones --memory 8G", 1e-3, 900),
     ("liars-dice --dice 5,5,5,5 --rules perudo", 1e-3, 1200),
 ]
