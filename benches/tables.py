@@ -16,6 +16,7 @@ TARGETS = [
     ("liars-dice --dice 5,5 --raise max", 1e-3, 10),
     ("liars-dice --dice 5,5", 0.01, 1200),
     ("liars-dice --dice 5,5", 0.005, 60),
+    ("liars-dice --dice 5,5", 0.001, 60),
     ("liars-dice --dice 5,5 --calza", 0.005, 60),
     ("liars-dice --dice 3,3 --reroll --raise max", 1e-2, 60),
     ("liars-dice --banknotes 3", 1e-2, 60),
