@@ -35,6 +35,14 @@ fn run_epoch(round: &mut Round, setting: Setting) {
     assert!(round.run(setting, u64::MAX, f64::INFINITY, &Budget::new()).unwrap());
 }
 
+/// Runs epochs while the round `goes_on`, and fails if it still does at the iteration `limit`.
+fn run_while(round: &mut Round, setting: Setting, limit: u64, goes_on: impl Fn(&Round) -> bool) {
+    while goes_on(round) {
+        assert!(round.learner.size().iterations < limit, "{}", round.nash_conv());
+        run_epoch(round, setting);
+    }
+}
+
 /// A game with no constant sum that the solver knows of.
 struct Unsummed<'a>(&'a dyn Rules);
 
@@ -147,11 +155,10 @@ fn a_large_tree_is_cut_evenly_and_walked_alike_on_any_threads() {
             let has_trunk = |round: &Round| {
                 round.learner.trees.iter().any(|tree| tree.branches[0].nodes.len() > 1)
             };
-            while !has_trunk(&round) {
-                assert!(round.learner.size().iterations < 400);
-                pool.install(|| run_epoch(&mut round, setting));
-            }
-            pool.install(|| run_epoch(&mut round, setting));
+            pool.install(|| {
+                run_while(&mut round, setting, 400, |round| !has_trunk(round));
+                run_epoch(&mut round, setting);
+            });
             round
         });
         assert!(postcard::to_stdvec(&one).unwrap() == postcard::to_stdvec(&three).unwrap());
@@ -224,10 +231,7 @@ fn openings_that_are_freed_together_keep_their_answer() {
     let rules: &dyn Rules = &game;
     let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
     let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
-    while round.nash_conv() > 0.2 {
-        assert!(round.learner.size().iterations < 400);
-        run_epoch(&mut round, setting);
-    }
+    run_while(&mut round, setting, 400, |round| round.nash_conv() > 0.2);
     round.learner.policy.quiet_openings -= 4;
     run_epoch(&mut round, setting);
     // Calling one of them would give the opener over 0.7.
@@ -240,10 +244,7 @@ fn a_duel_whose_responses_drop_what_they_need_goes_on() {
     let rules: &dyn Rules = &game;
     let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
     let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
-    while round.nash_conv() > 0.01 {
-        assert!(round.learner.size().iterations < 3000, "{}", round.nash_conv());
-        run_epoch(&mut round, setting);
-    }
+    run_while(&mut round, setting, 3000, |round| round.nash_conv() > 0.01);
 }
 
 #[test]
@@ -252,10 +253,8 @@ fn a_strategy_gets_the_lines_that_the_same_players_response_plays() {
     let rules: &dyn Rules = &game;
     let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
     let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
-    while round.learner.size().blocks < super::tuning::SMALL_BLOCKS {
-        assert!(round.learner.size().iterations < 400);
-        run_epoch(&mut round, setting);
-    }
+    let is_small = |round: &Round| round.learner.size().blocks < super::tuning::SMALL_BLOCKS;
+    run_while(&mut round, setting, 400, is_small);
     round.learner.policy.stalls = 1;
     round.learner.iterate(setting, u64::MAX);
     let mut review = round.learner.review(setting, &Budget::new()).unwrap();
