@@ -232,3 +232,50 @@ impl<'a, I: Isa> Showdown<'a, I> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::public::Rules;
+    use crate::games::LiarsDice;
+    use crate::solve::cfr::random_weights;
+    use crate::solve::grow::graph::ROOT;
+    use crate::solve::grow::line::with_ranges;
+    use crate::solve::grow::{Known, Payoffs};
+    use crate::solve::simd::vector::with_isa;
+
+    #[test]
+    fn a_duels_guess_is_the_plain_one() {
+        let game = LiarsDice::builder().dice([3, 2]).build().unwrap();
+        let rules: &dyn Rules = &game;
+        let (known, payoffs) = (Known::new(rules), Payoffs::of_game(rules));
+        let (setting, graph) = (known.setting(&payoffs, Some(&rules)), &known.graph);
+        let root = &graph.states[ROOT];
+        let [own, other] = [0, 1].map(|player| graph.hands_of(root, player));
+        let (mut reach, mut random) = (other.prior.to_vec(), random_weights(1, 0));
+        floats_mut(&mut reach).iter_mut().for_each(|reach| *reach *= random() as f32);
+        let mut hedged = 0;
+        for raise in root.raises.clone() {
+            let id = graph.move_of(root, raise).ending.unwrap();
+            let calls = payoffs.tables(graph, id).unwrap().calls.as_ref().unwrap();
+            with_ranges(&[(1, [&reach, &reach])], None, &mut |ranges| {
+                let line = Line { ranges, responders: 2, chance: 0.5, own: &[] };
+                let [mut fast, mut plain, mut called] =
+                    [(); 3].map(|()| vec![ZERO; own.prior.len()]);
+                with_isa!(|isa| {
+                    let showdown = Showdown::new(isa, setting, 0, STRATEGY);
+                    showdown.guess(id, 1, &line, &mut fast);
+                    showdown.add_in_floats(id, &line, Some((1, floats(&calls[1]))), &mut plain);
+                    showdown.add_in_floats(id, &line, None, &mut called);
+                });
+                let is_near = |other: &[Block]| {
+                    let pairs = floats(&fast).iter().zip(floats(other));
+                    pairs.take(own.count).all(|(one, other)| (one - other).abs() < 1e-5)
+                };
+                assert!(is_near(&plain), "{raise}");
+                hedged += usize::from(!is_near(&called));
+            });
+        }
+        assert!(hedged > 0);
+    }
+}
