@@ -7,7 +7,8 @@ use crate::game::presentation::printable;
 use crate::game::walk::Walk;
 use crate::{Budget, Error, Game, Number, Profile, Result, Size, Solution, Turn};
 
-const MAX_HISTORIES: f64 = 1e8;
+/// [`InformationSets::all`] refuses a game with more histories than this.
+pub const MAX_HISTORIES: f64 = 1e8;
 /// About the bytes that one action takes, from the walk to the printed list.
 const ACTION_BYTES: u64 = 400;
 /// About the nanoseconds that a node takes.

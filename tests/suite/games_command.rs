@@ -137,3 +137,10 @@ fn people_see_patterns_players_seats_and_seeds() {
     let lengths = [&solved["seeds"], &solved["value_ranges"], &solved["seat_report"]["seats"]];
     assert_eq!(lengths.map(|list| list.as_array().unwrap().len()), [3; 3]);
 }
+
+#[test]
+fn a_long_strategy_points_to_a_command_that_takes_the_game() {
+    assert!(text("solve leduc --iterations 1").contains("`parlour strategy FILE` lists it all"));
+    let too_large = text("solve holdem --iterations 1");
+    assert!(too_large.contains("`parlour advise`") && !too_large.contains("parlour strategy"));
+}

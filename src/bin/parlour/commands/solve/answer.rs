@@ -1,5 +1,6 @@
 //! What `solve` prints.
 
+use parlour::formats::saved::StoredGame;
 use parlour::formats::strategy_list::StrategyList;
 use parlour::{Algorithm, Summary, TracePoint};
 use serde::Serialize;
@@ -7,12 +8,11 @@ use serde_json::{Map, Value, json};
 
 use super::strategy;
 use crate::failure::Failure;
+use crate::games::title;
 use crate::output::{self, Output};
 
-const REMEDY: &str = "after --save FILE, `parlour strategy FILE`";
-
 pub struct Answer<'a> {
-    pub title: String,
+    pub game: &'a StoredGame,
     pub summary: &'a Summary,
     /// The warning for a strategy that is far from an equilibrium.
     pub caution: Option<&'static str>,
@@ -44,7 +44,8 @@ struct Keys<'a> {
 
 impl Answer<'_> {
     pub fn print(self, output: Output) -> Result<(), Failure> {
-        let Self { title, summary, caution, seeds, strategy, tables } = self;
+        let Self { game, summary, caution, seeds, strategy, tables } = self;
+        let title = title(game);
         let keys = Keys {
             game: &title,
             summary,
@@ -58,7 +59,7 @@ impl Answer<'_> {
             let strategy = keys
                 .strategy
                 .as_ref()
-                .map(|list| strategy::describe(list, REMEDY))
+                .map(|list| strategy::describe(list, || strategy::remedy(game)))
                 .unwrap_or_default();
             Ok(format!("{}\n{seeds}{strategy}{tables}", describe(title.clone(), summary, caution)))
         })

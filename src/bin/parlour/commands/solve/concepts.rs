@@ -166,7 +166,9 @@ fn one(summary: &Summary, list: Option<&StrategyList>, gap: Option<(&str, f64, &
     (
         json,
         output::table(&rows)
-            + &list.map(|list| strategy::describe(list, "--json")).unwrap_or_default(),
+            + &list
+                .map(|list| strategy::describe(list, || "--json lists it all"))
+                .unwrap_or_default(),
     )
 }
 

@@ -16,7 +16,7 @@ use parlour::{Algorithm, Budget, Solution, Spread, StopHandle};
 
 use crate::args::{Force, Outputs, SolverFlags, whole_number};
 use crate::failure::Failure;
-use crate::games::{Chosen, Found, GameArgs, SearchFiles, Task, resumed_search, shown, title};
+use crate::games::{Chosen, Found, GameArgs, SearchFiles, Task, resumed_search, shown};
 use crate::output::{self, Output};
 use crate::progress;
 use answer::{Answer, Seeds};
@@ -166,8 +166,7 @@ impl Solve {
         let strategy = strategy::list(game, solution, self.output, left());
         let is_judged = summary.nash_conv.is_some() && !self.output.is_json();
         let caution = if is_judged { tables::caution_in_time(game, summary)? } else { None };
-        let mut answer =
-            Answer { title: title(game), summary, caution, seeds, strategy, tables: None };
+        let mut answer = Answer { game, summary, caution, seeds, strategy, tables: None };
         if let Some(key) = shown(game).details_key() {
             let wrap_up = StopHandle::new();
             let budget = Budget::new().memory(self.flags.memory).stop_handle(wrap_up.clone());

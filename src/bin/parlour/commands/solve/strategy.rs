@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parlour::formats::saved::StoredGame;
-use parlour::formats::strategy_list::{Entry, InformationSets, StrategyList};
+use parlour::formats::strategy_list::{Entry, InformationSets, MAX_HISTORIES, StrategyList};
 use parlour::{Budget, Size, Solution};
 
 use crate::games::shown;
@@ -38,13 +38,21 @@ pub fn list(
     list.inspect_err(|why| output::note(&format!("note: the strategy is left out: {why}"))).ok()?
 }
 
-/// `remedy` is what shows the rest of a long list.
-pub fn describe(list: &StrategyList, remedy: &str) -> String {
+/// How people see more of a solved game's strategy than its head.
+pub fn remedy(game: &StoredGame) -> &'static str {
+    match Size::estimate(game).is_ok_and(|size| size.histories() <= MAX_HISTORIES) {
+        true => "after --save FILE, `parlour strategy FILE` lists it all",
+        false => "after --save FILE, `parlour advise` and `parlour report` show more of it",
+    }
+}
+
+/// `remedy` says how to see the rest of a long list.
+pub fn describe(list: &StrategyList, remedy: impl FnOnce() -> &'static str) -> String {
     let mut rows = vec![["Player", "Information set", "Play"].map(String::from)];
     let row = |entry: &Entry| [entry.player.to_string(), entry.label.clone(), play(entry)];
     rows.extend(list.entries().iter().take(MOST_LINES).map(row));
     let rest = match list.entries().len() > MOST_LINES {
-        true => format!("and more; {remedy} lists it all\n"),
+        true => format!("and more; {}\n", remedy()),
         false => String::new(),
     };
     output::table(&rows) + &rest
