@@ -39,7 +39,7 @@ pub struct Policy {
     favoured_epochs: u8,
     /// The stalls that freed no opening. Each doubles the time that a new action has to prove itself.
     /// A low NashConv counts as the first.
-    pub stalls: u8,
+    stalls: u8,
 }
 
 /// What the end of an epoch finds.
@@ -132,7 +132,7 @@ impl Policy {
         Terms {
             least_gain: least_gain.map(|gain| gain as f32),
             least_priority,
-            lists_played: self.is_patient() && size.is_large_duel() && !self.shares,
+            lists_played: size.is_large_duel() && !self.shares,
             shared: &NONE,
             dropped: &[],
         }
@@ -177,7 +177,6 @@ impl Policy {
         self.nash_conv = nash_conv;
         let due = tuning::DUE / if self.can_spare_rows(size) || self.shares { 2.0 } else { 1.0 };
         let is_due = floor > due * nash_conv || circles;
-        let waits_again = self.has_waited && !is_due;
         self.has_waited = !is_due;
         self.was_limited |= is_due && room <= 0.0;
         self.progress.note(nash_conv, size.iterations);
@@ -186,11 +185,8 @@ impl Policy {
             self.progress.wait_from(size.iterations);
         }
 
-        // A response may need two new raises in a row. If it drops the second before it has taken up
-        // the first, the floor stays low, and the strategies would wait for ever.
-        let is_stuck = !self.shares && waits_again && self.progress.is_overdue(size.iterations);
         let is_close = nash_conv < tuning::PATIENT_NASH_CONV[usize::from(self.shares)];
-        if (self.shares || size.is_large_duel()) && (is_stuck || is_close) {
+        if (self.shares || size.is_large_duel()) && is_close {
             self.stalls = self.stalls.max(1);
         }
         let quiet = self.quiet_openings;
@@ -287,8 +283,18 @@ impl Policy {
 
     /// For each tree, what its strategy gets from the response in the other. It follows `choose`.
     pub fn supports(&self, review: &Review, room: f64) -> Vec<Support> {
-        let played = review.played.iter().rev().filter(|_| room > 0.0);
+        let may_grow = room > 0.0 && (self.is_patient() || !self.has_waited);
+        let played = review.played.iter().rev().filter(|_| may_grow);
         played.map(|played| Support::new(played, tuning::LEAST_SUPPORT * self.nash_conv)).collect()
+    }
+
+    /// For each kind of play, whether unused edges go an epoch sooner. In a large duel rows cost most
+    /// of the time; a small one would stall that way.
+    fn drops_early(&self, size: Size) -> [bool; 2] {
+        let saves_rows = size.is_large_duel() && !self.is_patient();
+        // The strategies wait for the responses, which may need two new raises in a row. One that
+        // dropped the second before it took up the first would keep them waiting for ever.
+        [saves_rows, saves_rows && !self.has_waited]
     }
 
     /// What the next copy of the trees does.
@@ -299,12 +305,11 @@ impl Policy {
         let favoured = Step::from(self.favoured_epochs > 0)
             * if self.shares { tuning::SHARED_PACE.into() } else { 1 };
         self.favoured_epochs = self.favoured_epochs.saturating_sub(1);
-        let drops_early = size.is_large_duel() && !self.is_patient();
-        let [strategies, responses] = match self.shares {
-            true => tuning::SHARED_IDLE_EPOCHS[usize::from(self.is_patient())],
-            false if drops_early => tuning::LARGE_IDLE_EPOCHS,
-            false => tuning::IDLE_EPOCHS,
-        };
+        let drops_early = self.drops_early(size);
+        let [strategies, responses] = [STRATEGY, RESPONSE].map(|play| match self.shares {
+            true => tuning::SHARED_IDLE_EPOCHS[usize::from(self.is_patient())][play],
+            false => tuning::IDLE_EPOCHS[play] - u8::from(drops_early[play]),
+        });
         let factor = if self.shares && !self.is_patient() {
             tuning::SHARED_PACE.pow(2).into()
         } else {
@@ -319,7 +324,7 @@ impl Policy {
                 strategies * self.patience(),
                 responses * if spares { tuning::SPARE_ROWS.1 } else { 1 },
             ],
-            keeps_unreached: size.is_duel && !drops_early,
+            keeps_unreached: size.is_duel && !drops_early[RESPONSE],
             shares: self.shares,
             rescale,
         }

@@ -23,12 +23,6 @@ impl Progress {
         self.since = self.since.max(iterations);
     }
 
-    /// Whether even the longer wait for progress is over.
-    pub fn is_overdue(&self, iterations: u64) -> bool {
-        iterations as f64
-            > tuning::STALL_WAIT.powi(2) * (self.since as f64).max(4.0 * tuning::LEAST_EPOCH)
-    }
-
     /// Whether the run has stalled, although its trees are solved down to their `floor`. That is
     /// judged sooner if the missing raises `promise` little. The wait then begins anew.
     pub fn take_stall(&mut self, iterations: u64, floor: f64, promise: f64) -> bool {

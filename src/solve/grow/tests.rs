@@ -255,10 +255,11 @@ fn a_strategy_gets_the_lines_that_the_same_players_response_plays() {
     let (setting, mut round) = (known.setting(&payoffs, Some(&rules)), Round::new(rules, 0));
     let is_small = |round: &Round| round.learner.size().blocks < super::tuning::SMALL_BLOCKS;
     run_while(&mut round, setting, 400, is_small);
-    round.learner.policy.stalls = 1;
     round.learner.iterate(setting, u64::MAX);
     let mut review = round.learner.review(setting, &Budget::new()).unwrap();
     review.candidates.iter_mut().for_each(Vec::clear);
+    // Growth is then due.
+    review.floor = Some(review.best_responses.iter().sum());
     let played = review.played.clone();
     let edges = |tree: &Tree| -> FxHashSet<(Key, Step)> {
         let nodes = tree.branches.iter().flat_map(|part| part.nodes.iter().map(move |n| (part, n)));

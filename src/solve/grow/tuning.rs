@@ -72,15 +72,13 @@ pub const LEAST_GAIN: f64 = 0.15;
 /// A response's action must gain this much of the NashConv, times the others' reach. More keeps the
 /// tree smaller, but lets the strategies learn to exploit the responses.
 pub const LEAST_RESPONSE_GAIN: f64 = 1e-4;
-/// After a stall in a large duel, a strategy gets each action of the same player's response whose
+/// In a large duel, a growing strategy gets each action of the same player's response whose
 /// probability is this much of the NashConv. Less finds longer lines, among more useless ones.
 pub const LEAST_SUPPORT: f64 = 0.001;
 /// An edge is dropped after being unused for so many epochs: the same trade.
 pub const IDLE_EPOCHS: [u8; 2] = [3, 2];
 /// The same with shared branches, before and after the first stall.
 pub const SHARED_IDLE_EPOCHS: [[u8; 2]; 2] = [[2, 2], [3, 4]];
-/// The same in a large duel until then, where rows cost most of the time. A small one would stall.
-pub const LARGE_IDLE_EPOCHS: [u8; 2] = [2, 1];
 /// An edge is unused below this share of its node's average: the same trade.
 pub const UNUSED: [f32; 2] = [0.003, 0.001];
 /// Below this NashConv the shares of unused edges fall with it, so that games are solved closely.
